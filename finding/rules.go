@@ -1,0 +1,111 @@
+package finding
+
+// A Rule is the permanent id of one kind of finding.
+type Rule string
+
+// The rules. [Rule.Meaning] explains each.
+const (
+	ManifestInvalid      Rule = "manifest-invalid"
+	ManifestInconsistent Rule = "manifest-inconsistent"
+	ManifestExpired      Rule = "manifest-expired"
+	ReleaseMismatch      Rule = "release-mismatch"
+	SignatureMissing     Rule = "signature-missing"
+	SignatureInvalid     Rule = "signature-invalid"
+	SignerUntrusted      Rule = "signer-untrusted"
+	SignerRevoked        Rule = "signer-revoked"
+	ServerUnreachable    Rule = "server-unreachable"
+	HintChanged          Rule = "hint-changed"
+	HeaderBound          Rule = "header-bound"
+	NameShared           Rule = "name-shared"
+	ToolRemoved          Rule = "tool-removed"
+	ToolRenamed          Rule = "tool-renamed"
+	DefinitionRemoved    Rule = "definition-removed"
+	AddressChanged       Rule = "address-changed"
+	ParameterRemoved     Rule = "parameter-removed"
+	ParameterRequired    Rule = "parameter-required"
+	OutputWidened        Rule = "output-widened"
+	ExecutionRestricted  Rule = "execution-restricted"
+	SchemaUndecided      Rule = "schema-undecided"
+	NotCaptured          Rule = "not-captured"
+	InstructionsChanged  Rule = "instructions-changed"
+	DescriptionChanged   Rule = "description-changed"
+	DefaultChanged       Rule = "default-changed"
+	MetadataChanged      Rule = "metadata-changed"
+	ToolAdded            Rule = "tool-added"
+	DefinitionAdded      Rule = "definition-added"
+	ParameterAdded       Rule = "parameter-added"
+	OutputAdded          Rule = "output-added"
+	HintStated           Rule = "hint-stated"
+	InputCompatible      Rule = "input-compatible"
+	ExecutionRelaxed     Rule = "execution-relaxed"
+	NotCompared          Rule = "not-compared"
+	SameMeaning          Rule = "same-meaning"
+)
+
+type row struct {
+	rule    Rule
+	class   Class
+	meaning string
+}
+
+var table = []row{
+	{ManifestInvalid, Untrusted, "The file is not a well-formed manifest, or needs a newer ssx."},
+	{ManifestInconsistent, Untrusted, "The manifest's order, hashes or entries disagree with its own content."},
+	{ManifestExpired, Untrusted, "The manifest is past its expiry, or older than --max-age allows."},
+	{ReleaseMismatch, Untrusted, "The manifest is for another server, version or artifact than the expected one."},
+	{SignatureMissing, Untrusted, "The manifest is not signed."},
+	{SignatureInvalid, Untrusted, "The manifest was altered after signing, or its key would accept any signature."},
+	{SignerUntrusted, Untrusted, "The signature holds, but its key is not trusted for this server today."},
+	{SignerRevoked, Untrusted, "The signing key is revoked."},
+	{ServerUnreachable, Unreachable, "The server could not be scanned, so nothing is known about its surface."},
+	{HintChanged, Risky, "A stated behaviour hint was flipped, or dropped so that another value applies."},
+	{HeaderBound, Risky, "x-mcp-header now copies an argument into an HTTP header, where proxies can read it."},
+	{NameShared, Risky, "A new definition has the name of another, so a call may reach either."},
+	{ToolRemoved, Breaking, "A tool is gone."},
+	{ToolRenamed, Breaking, "A tool has a new name, so calls to the old one fail."},
+	{DefinitionRemoved, Breaking, "A prompt, template or resource is gone."},
+	{AddressChanged, Breaking, "A template or resource has another URI."},
+	{ParameterRemoved, Breaking, "A parameter is gone, so what callers send for it is refused or ignored."},
+	{ParameterRequired, Breaking, "A parameter must now be given, so calls without it fail."},
+	{OutputWidened, Breaking, "A result may no longer fit the earlier output schema."},
+	{ExecutionRestricted, Breaking, "execution.taskSupport rules out a way of calling the tool that worked before."},
+	{SchemaUndecided, Unknown, "A schema changed in a way that is proven neither harmless nor breaking."},
+	{NotCaptured, Unknown, "The baseline holds something that the source did not capture."},
+	{InstructionsChanged, Text, "The server's instructions to the model changed."},
+	{DescriptionChanged, Text, "A description or title changed."},
+	{DefaultChanged, Text, "A default changed, so a call that omits the value may act differently."},
+	{MetadataChanged, Text, "Something else that a model or client reads changed: _meta, examples, an unused definition, an unknown member."},
+	{ToolAdded, Added, "A tool is new."},
+	{DefinitionAdded, Added, "A prompt, template or resource is new."},
+	{ParameterAdded, Added, "An optional parameter is new."},
+	{OutputAdded, Added, "An output schema, or a property of one, is new."},
+	{HintStated, Added, "A behaviour hint is stated for the first time, away from its default."},
+	{InputCompatible, Compatible, "The input's constraints changed, and every earlier call still works."},
+	{ExecutionRelaxed, Compatible, "execution.taskSupport allows another way of calling the tool."},
+	{NotCompared, Warning, "A part of the surface was not compared, because one side does not record it."},
+	{SameMeaning, Cosmetic, "The same meaning, written another way: another order, a default spelled out, a moot hint, another dialect."},
+}
+
+// Rules returns every rule, worst class first.
+func Rules() []Rule {
+	rules := make([]Rule, len(table))
+	for i, row := range table {
+		rules[i] = row.rule
+	}
+	return rules
+}
+
+// Class returns the class of the rule's findings, or "" if there is no such rule.
+func (r Rule) Class() Class { return r.row().class }
+
+// Meaning explains the rule in a sentence.
+func (r Rule) Meaning() string { return r.row().meaning }
+
+func (r Rule) row() row {
+	for _, row := range table {
+		if row.rule == r {
+			return row
+		}
+	}
+	return row{}
+}

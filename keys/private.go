@@ -1,0 +1,94 @@
+// Package keys reads Ed25519 keys and trust lists, and signs through ssh-agent.
+// No error quotes the text that it was given, since that may be a secret.
+package keys
+
+import (
+	"bytes"
+	"crypto/ed25519"
+	"crypto/x509"
+	"encoding/base64"
+	"errors"
+	"fmt"
+
+	"golang.org/x/crypto/ssh"
+
+	"github.com/ssx-mcp/ssx/canon"
+)
+
+var errNotEd25519 = errors.New("not an Ed25519 key; ssx keygen makes one")
+
+// ParsePrivate reads a private key: an OpenSSH file, PKCS#8 in PEM, or Matrix
+// Scroll's device.json. It calls passphrase, which may be nil, only for an
+// encrypted key.
+func ParsePrivate(data []byte, passphrase func() ([]byte, error)) (ed25519.PrivateKey, error) {
+	text, err := canon.Text(data)
+	if err != nil {
+		return nil, err
+	}
+	if text = bytes.TrimSpace(text); bytes.HasPrefix(text, []byte("{")) {
+		return parseDevice(text)
+	}
+	if bytes.Contains(text, []byte("BEGIN ENCRYPTED PRIVATE KEY")) {
+		return nil, errors.New("encrypted PKCS#8 is not supported; decrypt it with openssl pkey, or use an OpenSSH key")
+	}
+	text = tidyPEM(text)
+	key, err := ssh.ParseRawPrivateKey(text)
+	if _, locked := errors.AsType[*ssh.PassphraseMissingError](err); locked {
+		key, err = unlock(text, passphrase)
+	} else if err != nil {
+		err = errors.New("not a private key in OpenSSH, PKCS#8 or device.json form")
+	}
+	if err != nil {
+		return nil, err
+	}
+	// A file's public half is only a claim, so the key is derived from the seed.
+	switch key := key.(type) {
+	case *ed25519.PrivateKey:
+		return ed25519.NewKeyFromSeed(key.Seed()), nil
+	case ed25519.PrivateKey:
+		return ed25519.NewKeyFromSeed(key.Seed()), nil
+	}
+	return nil, errNotEd25519
+}
+
+// tidyPEM undoes what pasting does to a key: indentation, and line ends as \n.
+func tidyPEM(text []byte) []byte {
+	var tidy []byte
+	for line := range bytes.Lines(bytes.ReplaceAll(text, []byte(`\n`), []byte("\n"))) {
+		tidy = append(append(tidy, bytes.TrimSpace(line)...), '\n')
+	}
+	return tidy
+}
+
+func unlock(text []byte, passphrase func() ([]byte, error)) (any, error) {
+	if passphrase == nil {
+		return nil, errors.New("the key needs a passphrase")
+	}
+	secret, err := passphrase()
+	if err != nil {
+		return nil, err
+	}
+	key, err := ssh.ParseRawPrivateKeyWithPassphrase(text, secret)
+	if errors.Is(err, x509.IncorrectPasswordError) || len(secret) == 0 {
+		return nil, errors.New("wrong passphrase")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot decrypt the key: %w", err)
+	}
+	return key, nil
+}
+
+func parseDevice(text []byte) (ed25519.PrivateKey, error) {
+	v, _ := canon.Parse(text)
+	device, _ := v.(map[string]any)
+	encoded, _ := device["private_key"].(string)
+	seed, err := base64.StdEncoding.DecodeString(encoded)
+	if err != nil || len(seed) != ed25519.SeedSize {
+		return nil, errors.New("not a device.json with a 32-byte private_key in base64")
+	}
+	key := ed25519.NewKeyFromSeed(seed)
+	if claimed, stated := device["public_key"].(string); stated && !rawKey(claimed).Equal(key.Public()) {
+		return nil, errors.New("its public_key does not belong to its private_key")
+	}
+	return key, nil
+}

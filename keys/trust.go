@@ -1,0 +1,84 @@
+package keys
+
+import (
+	"crypto/ed25519"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ssx-mcp/ssx/internal/glob"
+)
+
+const namespace = "ssx"
+
+// A TrustList says whose signatures count. An empty one trusts nobody. Lists
+// are joined with append.
+type TrustList []Entry
+
+// An Entry is one line of a trust list.
+type Entry struct {
+	Key     ed25519.PublicKey
+	Revoked bool // beats every other entry, whatever the fields below say
+
+	// Each is a list of OpenSSH patterns, such as "acme-*,!acme-test". An empty
+	// one restricts nothing.
+	Servers, Namespaces string
+
+	ValidAfter, ValidBefore time.Time // zero for no bound
+	Comment                 string
+}
+
+// Revokes reports whether the list revokes key.
+func (l TrustList) Revokes(key ed25519.PublicKey) bool {
+	return slices.ContainsFunc(l, func(e Entry) bool { return e.Revoked && e.Key.Equal(key) })
+}
+
+// Check returns nil if key may sign for the named server at the given time,
+// and otherwise the reason, worded to follow "the key".
+func (l TrustList) Check(key ed25519.PublicKey, server string, now time.Time) error {
+	if l.Revokes(key) {
+		return errors.New("is revoked")
+	}
+	reason := errors.New("is not in the trust list")
+	for _, e := range l {
+		if e.Key.Equal(key) {
+			if reason = e.admits(server, now); reason == nil {
+				break
+			}
+		}
+	}
+	return reason
+}
+
+func (e Entry) admits(server string, now time.Time) error {
+	switch {
+	case !matches(e.Servers, server):
+		if server == "" {
+			return fmt.Errorf("is trusted only for %s, and the manifest names no server", e.Servers)
+		}
+		return fmt.Errorf("is trusted only for %s, not for %q", e.Servers, server)
+	case !matches(e.Namespaces, namespace):
+		return fmt.Errorf("is trusted only in the namespaces %s, not in %s", e.Namespaces, namespace)
+	case now.Before(e.ValidAfter):
+		return fmt.Errorf("is not trusted until %s", e.ValidAfter.Format(time.RFC3339))
+	case !e.ValidBefore.IsZero() && now.After(e.ValidBefore):
+		return fmt.Errorf("expired from the trust list at %s", e.ValidBefore.Format(time.RFC3339))
+	}
+	return nil
+}
+
+func matches(patterns, name string) bool {
+	matched := patterns == ""
+	for pattern := range strings.SplitSeq(patterns, ",") {
+		pattern, negated := strings.CutPrefix(strings.TrimSpace(pattern), "!")
+		if pattern == "*" || name != "" && glob.Match(pattern, name) {
+			if negated {
+				return false
+			}
+			matched = true
+		}
+	}
+	return matched
+}

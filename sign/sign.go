@@ -1,0 +1,35 @@
+// Package sign adds a signature to a manifest.
+package sign
+
+import (
+	"crypto"
+	"crypto/ed25519"
+	"errors"
+	"time"
+
+	"github.com/ssx-mcp/ssx/manifest"
+)
+
+// Manifest returns m signed by key, in place of any earlier signature. The key
+// is an [ed25519.PrivateKey] or any other Ed25519 signer, such as an agent. The
+// time is a label, and is not signed.
+//
+// It does not judge m: open a manifest from elsewhere with package verify.
+func Manifest(m *manifest.Manifest, key crypto.Signer, at time.Time) (*manifest.Manifest, error) {
+	public, ok := key.Public().(ed25519.PublicKey)
+	if !ok || len(public) != ed25519.PublicKeySize {
+		return nil, errors.New("the signing key is not Ed25519")
+	}
+	message, err := m.SignedBytes()
+	if err != nil {
+		return nil, err
+	}
+	value, err := key.Sign(nil, message, crypto.Hash(0))
+	if err != nil {
+		return nil, err
+	}
+	if _, local := key.(ed25519.PrivateKey); !local && !ed25519.Verify(public, message, value) {
+		return nil, errors.New("the signer returned a signature that does not verify")
+	}
+	return m.WithSignature(manifest.Signature{Key: public, Value: value}, at), nil
+}
