@@ -1,0 +1,97 @@
+package wire
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/ssx-mcp/ssx/canon"
+)
+
+// A refusal is a server's own answer that it will not do something.
+type refusal struct {
+	status  int // HTTP; 0 if that was not at fault
+	code    int64
+	message string
+	data    []byte
+}
+
+func (r *refusal) Error() string {
+	if r.status == 0 {
+		return fmt.Sprintf("the server answered with error %d: %s", r.code, r.message)
+	}
+	text := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", r.status, http.StatusText(r.status)))
+	if r.message != "" {
+		text += ": " + r.message
+	}
+	switch r.status {
+	case http.StatusUnauthorized, http.StatusForbidden:
+		text += "; give valid credentials with --header 'Authorization: Bearer TOKEN'"
+	case http.StatusNotFound, http.StatusMethodNotAllowed:
+		text += "; check the URL's path, which is often /mcp or /sse"
+	}
+	return text
+}
+
+// IsRefusal reports whether the server itself turned the request down, and not
+// because of credentials, load or a gateway.
+func IsRefusal(err error) bool {
+	r, ok := errors.AsType[*refusal](err)
+	return ok && !deniesAccess(err) && r.status != http.StatusRequestTimeout &&
+		r.status != http.StatusTooManyRequests && r.status <= http.StatusNotImplemented
+}
+
+// IsMethodNotFound reports whether the server does not have the method.
+func IsMethodNotFound(err error) bool {
+	r, ok := errors.AsType[*refusal](err)
+	return ok && IsRefusal(err) && r.code == jsonrpc.CodeMethodNotFound
+}
+
+func hasStatus(err error, statuses ...int) bool {
+	r, ok := errors.AsType[*refusal](err)
+	return ok && slices.Contains(statuses, r.status)
+}
+
+func deniesAccess(err error) bool {
+	return hasStatus(err, http.StatusUnauthorized, http.StatusForbidden)
+}
+
+func suggestsLegacySSE(err error) bool {
+	return hasStatus(err, http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed)
+}
+
+// A lostError means that the connection is of no more use, though a new one may be.
+type lostError string
+
+func (e lostError) Error() string { return string(e) }
+
+// explain turns an error from a transport into one that quotes no secret.
+func (s secrets) explain(err error) error {
+	if r, ok := errors.AsType[*refusal](err); ok {
+		return r
+	}
+	if lost, ok := errors.AsType[lostError](err); ok {
+		return lost
+	}
+	if request, ok := errors.AsType[*url.Error](err); ok {
+		err = request.Err // the outer error quotes the URL
+	}
+	text := err.Error()
+	switch {
+	case errors.Is(err, io.EOF):
+		return lostError("the server closed the connection before it answered")
+	case strings.Contains(text, "maximum nesting depth"):
+		return fmt.Errorf("the reply is nested deeper than the limit of %d levels", canon.MaxDepth)
+	case strings.Contains(text, "unsupported content type"):
+		return lostError(s.quote(text[strings.Index(text, "unsupported"):]) + "; that is not an MCP server, though it may be its sign-in page: check the URL and the credentials")
+	case strings.Contains(text, "connection refused"), strings.Contains(text, "no such host"):
+		return lostError(s.quote(text) + "; check the URL, and that the server is running")
+	}
+	return lostError(s.quote(text))
+}

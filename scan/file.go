@@ -1,0 +1,83 @@
+package scan
+
+import (
+	"errors"
+
+	"github.com/ssx-mcp/ssx/canon"
+	"github.com/ssx-mcp/ssx/manifest"
+)
+
+// File returns the surface in a file's content: an array of tools, an object
+// with a tools array, or a JSON-RPC reply that holds one. An object with
+// serverInfo is a whole capture, so the sections that it lacks are empty.
+//
+// It refuses a manifest, whose content package verify hands over.
+func File(data []byte, opts Options) (*manifest.Surface, error) {
+	if manifest.Is(data) {
+		return nil, errors.New("this is a manifest: open it with package verify")
+	}
+	v, err := canon.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	members, err := unwrap(v)
+	if err != nil {
+		return nil, err
+	}
+	info, whole := members["serverInfo"].(map[string]any)
+	if whole {
+		fillAbsent(members)
+	}
+	if !opts.Resources {
+		delete(members, "resources")
+	}
+	if members["tools"] == nil {
+		return nil, errors.New(`no tools found: expected an array of tools, {"tools": […]}, a JSON-RPC reply or a manifest`)
+	}
+	surface, err := manifest.NewSurface(members)
+	if err != nil {
+		return nil, err
+	}
+	for _, tool := range surface.Tools {
+		schema, snakeCase := tool["input_schema"]
+		if _, camelCase := tool["inputSchema"]; snakeCase && !camelCase {
+			tool["inputSchema"] = schema
+			delete(tool, "input_schema")
+		}
+	}
+	surface.Server = serverOf(info)
+	surface.Protocol, _ = members["protocolVersion"].(string)
+	return surface, nil
+}
+
+func unwrap(v any) (map[string]any, error) {
+	if tools, ok := v.([]any); ok {
+		return map[string]any{"tools": tools}, nil
+	}
+	members, _ := v.(map[string]any)
+	if members["tools"] == nil {
+		if members["error"] != nil {
+			return nil, errors.New("this is an error reply, not a list of tools")
+		}
+		if result := members["result"]; result != nil {
+			return unwrap(result)
+		}
+	}
+	if cursor := members["nextCursor"]; cursor != nil && cursor != "" {
+		return nil, errors.New("it has a nextCursor, so it is one page of many; scan the server, or join the pages")
+	}
+	return members, nil
+}
+
+func fillAbsent(members map[string]any) {
+	if members["instructions"] == nil {
+		members["instructions"] = ""
+	}
+	capabilities, _ := members["capabilities"].(map[string]any)
+	for _, l := range lists {
+		// A saved initialize result advertises tools without listing them.
+		if members[l.member] == nil && (l.member != "tools" || capabilities["tools"] == nil) {
+			members[l.member] = []any{}
+		}
+	}
+}

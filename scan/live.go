@@ -1,0 +1,89 @@
+// Package scan captures a surface from a live MCP server or from a file.
+package scan
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/ssx-mcp/ssx/internal/wire"
+	"github.com/ssx-mcp/ssx/manifest"
+)
+
+// A Server is either a command or a URL.
+type Server struct {
+	// Command is run without a shell. It inherits the environment less SSX_* and
+	// SSH_AUTH_SOCK, plus each K=V in Env.
+	Command []string
+	Env     []string
+
+	// URL is reached by streamable HTTP, or else by legacy SSE. Header goes to
+	// its origin only.
+	URL    string
+	Header http.Header
+}
+
+// Options are the choices of a scan.
+type Options struct {
+	// Resources adds the list of resources, which on many servers changes by itself.
+	Resources bool
+	// Warn, if set, is told of what was skipped. The text may quote the server.
+	Warn func(message string)
+}
+
+// Live returns all that the server offers, as it was sent, or an error: never
+// a part. It calls no tool. The context bounds the whole scan, and the server's
+// processes have ended when it returns.
+func Live(ctx context.Context, server Server, opts Options) (*manifest.Surface, error) {
+	if (len(server.Command) > 0) == (server.URL != "") {
+		return nil, errors.New("a server needs either a command or a URL")
+	}
+	var surface *manifest.Surface
+	err := wire.Use(ctx, wire.Server(server), opts.Warn, func(session *wire.Session) (err error) {
+		surface, err = capture(session, opts)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if server.URL != "" {
+		surface.Server.URL = wire.Origin(server.URL)
+	}
+	return surface, nil
+}
+
+func capture(session *wire.Session, opts Options) (*manifest.Surface, error) {
+	members := map[string]any{"instructions": session.Instructions}
+	for _, l := range lists {
+		if l.member == "resources" && !opts.Resources {
+			continue
+		}
+		items, err := l.fetch(session)
+		if err != nil {
+			return nil, err
+		}
+		members[l.member] = items
+	}
+	if secret := session.Leak([]any{members, session.Info}); secret != "" {
+		return nil, fmt.Errorf("what it offers repeats the value of %s, which must not reach a manifest or a report", secret)
+	}
+	surface, err := manifest.NewSurface(members)
+	if err != nil {
+		return nil, fmt.Errorf("in what it sent, %w", err)
+	}
+	surface.Protocol, surface.Server = session.Protocol, serverOf(session.Info)
+	return surface, nil
+}
+
+func serverOf(info map[string]any) manifest.Server {
+	text := func(v any) string {
+		if number, ok := v.(json.Number); ok {
+			return number.String()
+		}
+		s, _ := v.(string)
+		return s
+	}
+	return manifest.Server{Name: text(info["name"]), Version: text(info["version"])}
+}
