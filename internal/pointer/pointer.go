@@ -1,0 +1,54 @@
+// Package pointer works with JSON Pointers (RFC 6901).
+package pointer
+
+import (
+	"strconv"
+	"strings"
+)
+
+var (
+	escaper   = strings.NewReplacer("~", "~0", "/", "~1")
+	unescaper = strings.NewReplacer("~1", "/", "~0", "~")
+)
+
+// Join returns the pointer to a member of what base points to.
+func Join(base, key string) string { return base + "/" + escaper.Replace(key) }
+
+// Index returns the pointer to an item of what base points to.
+func Index(base string, i int) string { return base + "/" + strconv.Itoa(i) }
+
+// Keys returns the steps of a pointer.
+func Keys(pointer string) []string {
+	keys := strings.Split(pointer, "/")[1:]
+	for i, key := range keys {
+		keys[i] = unescaper.Replace(key)
+	}
+	return keys
+}
+
+// Within reports whether pointer is base or lies below it.
+func Within(pointer, base string) bool {
+	rest, ok := strings.CutPrefix(pointer, base)
+	return ok && (rest == "" || rest[0] == '/')
+}
+
+// Get returns the part of v that pointer names.
+func Get(v any, pointer string) (_ any, ok bool) {
+	for _, key := range Keys(pointer) {
+		switch parent := v.(type) {
+		case map[string]any:
+			if v, ok = parent[key]; !ok {
+				return nil, false
+			}
+		case []any:
+			i, err := strconv.Atoi(key)
+			if err != nil || i < 0 || i >= len(parent) || key != strconv.Itoa(i) {
+				return nil, false
+			}
+			v = parent[i]
+		default:
+			return nil, false
+		}
+	}
+	return v, true
+}

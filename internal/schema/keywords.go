@@ -1,0 +1,115 @@
+package schema
+
+import (
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ssx-mcp/ssx/internal/pointer"
+)
+
+// A draft is a dialect of JSON Schema. Later ones are greater.
+type draft int
+
+const (
+	unknownDraft draft = iota
+	draft4
+	draft6
+	draft7
+	draft2019
+	draft2020
+)
+
+func draftOf(schema any) draft {
+	members, _ := schema.(map[string]any)
+	stated, ok := members["$schema"]
+	if !ok {
+		return draft2020
+	}
+	uri, _ := stated.(string)
+	_, uri, _ = strings.Cut(strings.TrimSuffix(uri, "#"), "://json-schema.org/")
+	return map[string]draft{
+		"draft-04/schema": draft4, "draft-06/schema": draft6, "draft-07/schema": draft7,
+		"draft/2019-09/schema": draft2019, "draft/2020-12/schema": draft2020, "schema": draft2020,
+	}[uri]
+}
+
+// A Role says what a keyword's value is.
+type Role int
+
+// The roles of keywords.
+const (
+	Annotation  Role = iota // read by people and models, not by validators
+	Constraint              // a plain value that bears on validation
+	Subschema               // one schema, or for items a list of them
+	Branches                // a list of schemas
+	Members                 // schemas by name
+	Definitions             // schemas by name that apply only through references
+)
+
+type keyword struct {
+	role         Role
+	since, until draft
+}
+
+var keywords = func() map[string]keyword {
+	table := map[string]keyword{}
+	add := func(role Role, since, until draft, names string) {
+		for name := range strings.FieldsSeq(names) {
+			table[name] = keyword{role, since, until}
+		}
+	}
+	add(Constraint, draft4, draft2020, `$schema $ref type enum format minimum maximum exclusiveMinimum exclusiveMaximum multipleOf
+		minLength maxLength pattern minItems maxItems uniqueItems minProperties maxProperties required`)
+	add(Constraint, draft4, draft4, "id")
+	add(Constraint, draft6, draft2020, "$id const")
+	add(Constraint, draft2019, draft2020, "$anchor dependentRequired minContains maxContains")
+	add(Constraint, draft2019, draft2019, "$recursiveRef $recursiveAnchor")
+	add(Constraint, draft2020, draft2020, "$dynamicRef $dynamicAnchor")
+	add(Subschema, draft4, draft2020, "not items additionalProperties")
+	add(Subschema, draft4, draft2019, "additionalItems")
+	add(Subschema, draft6, draft2020, "contains propertyNames")
+	add(Subschema, draft7, draft2020, "if then else")
+	add(Subschema, draft2019, draft2020, "unevaluatedItems unevaluatedProperties")
+	add(Branches, draft4, draft2020, "allOf anyOf oneOf")
+	add(Branches, draft2020, draft2020, "prefixItems")
+	add(Members, draft4, draft2020, "properties patternProperties")
+	add(Members, draft4, draft7, "dependencies")
+	add(Members, draft2019, draft2020, "dependentSchemas")
+	add(Definitions, draft4, draft2020, "$defs definitions")
+	return table
+}()
+
+// Role returns what a keyword is in the document's dialect.
+func (d *Document) Role(name string) Role {
+	if k := keywords[name]; d.draft == unknownDraft || k.since <= d.draft && d.draft <= k.until {
+		return k.role
+	}
+	return Annotation
+}
+
+// Subschemas yields what stands directly under a keyword, by its pointer from
+// the schema that has the keyword.
+func (d *Document) Subschemas(name string, value any) iter.Seq2[string, any] {
+	return func(yield func(string, any) bool) {
+		role, at := d.Role(name), pointer.Join("", name)
+		if items, ok := value.([]any); ok && (role == Branches || role == Subschema) {
+			for i, item := range items {
+				if !yield(pointer.Index(at, i), item) {
+					return
+				}
+			}
+		} else if members, ok := value.(map[string]any); ok && (role == Members || role == Definitions) {
+			for _, key := range sortedKeys(members) {
+				if !yield(pointer.Join(at, key), members[key]) {
+					return
+				}
+			}
+		} else if role == Subschema {
+			yield(at, value)
+		}
+	}
+}
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
