@@ -21,6 +21,10 @@ type Finding struct {
 
 	// Each is nil where there is no such value, which is not the same as null.
 	Before, After json.RawMessage
+	// Witness proves a break: arguments that the old input schema accepts and the
+	// new one rejects, or a result that the new output schema accepts and the old
+	// one rejects.
+	Witness json.RawMessage
 }
 
 // A Kind is a part of a surface.
@@ -57,10 +61,11 @@ func (f Finding) MarshalJSON() ([]byte, error) {
 		Message  string          `json:"message"`
 		Before   json.RawMessage `json:"before,omitempty"`
 		After    json.RawMessage `json:"after,omitempty"`
+		Witness  json.RawMessage `json:"witness,omitempty"`
 	}{
 		f.Rule, f.Rule.Class(), f.Fails, f.Server, f.File,
 		nameIf(Tool), nameIf(Prompt), nameIf(Template), nameIf(Resource),
-		f.Path, f.Message, f.Before, f.After,
+		f.Path, f.Message, f.Before, f.After, f.Witness,
 	})
 }
 

@@ -23,6 +23,7 @@ const (
 	AddressChanged       Rule = "address-changed"
 	ParameterRemoved     Rule = "parameter-removed"
 	ParameterRequired    Rule = "parameter-required"
+	InputNarrowed        Rule = "input-narrowed"
 	OutputWidened        Rule = "output-widened"
 	ExecutionRestricted  Rule = "execution-restricted"
 	SchemaUndecided      Rule = "schema-undecided"
@@ -37,6 +38,7 @@ const (
 	OutputAdded          Rule = "output-added"
 	HintStated           Rule = "hint-stated"
 	InputCompatible      Rule = "input-compatible"
+	OutputCompatible     Rule = "output-compatible"
 	ExecutionRelaxed     Rule = "execution-relaxed"
 	NotCompared          Rule = "not-compared"
 	SameMeaning          Rule = "same-meaning"
@@ -67,6 +69,7 @@ var table = []row{
 	{AddressChanged, Breaking, "A template or resource has another URI."},
 	{ParameterRemoved, Breaking, "A parameter is gone, so what callers send for it is refused or ignored."},
 	{ParameterRequired, Breaking, "A parameter must now be given, so calls without it fail."},
+	{InputNarrowed, Breaking, "The input schema now rejects a call that it accepted."},
 	{OutputWidened, Breaking, "A result may no longer fit the earlier output schema."},
 	{ExecutionRestricted, Breaking, "execution.taskSupport rules out a way of calling the tool that worked before."},
 	{SchemaUndecided, Unknown, "A schema changed in a way that is proven neither harmless nor breaking."},
@@ -81,6 +84,7 @@ var table = []row{
 	{OutputAdded, Added, "An output schema, or a property of one, is new."},
 	{HintStated, Added, "A behaviour hint is stated for the first time, away from its default."},
 	{InputCompatible, Compatible, "The input's constraints changed, and every earlier call still works."},
+	{OutputCompatible, Compatible, "The output's constraints changed, and every result still fits the earlier schema."},
 	{ExecutionRelaxed, Compatible, "execution.taskSupport allows another way of calling the tool."},
 	{NotCompared, Warning, "A part of the surface was not compared, because one side does not record it."},
 	{SameMeaning, Cosmetic, "The same meaning, written another way: another order, a default spelled out, a moot hint, another dialect."},

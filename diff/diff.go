@@ -1,0 +1,81 @@
+// Package diff says how two surfaces differ, and what each difference means.
+package diff
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/manifest"
+)
+
+// Surfaces returns one finding for each edit that leads from the baseline to
+// the current surface: on instructions, then on tools, prompts, templates and
+// resources, each by name. Fails is set as the finding's class does by default.
+func Surfaces(baseline, current *manifest.Surface) []finding.Finding {
+	findings := instructions(baseline.Instructions, current.Instructions)
+	oldTools, newTools, gaps := comparableTools(baseline, current)
+	findings = slices.Concat(findings, gaps,
+		section(finding.Tool, oldTools, newTools),
+		section(finding.Prompt, baseline.Prompts, current.Prompts),
+		section(finding.Template, baseline.Templates, current.Templates),
+		section(finding.Resource, baseline.Resources, current.Resources))
+	server := baseline.Server.Name
+	if server == "" {
+		server = current.Server.Name
+	}
+	for i := range findings {
+		findings[i].Server, findings[i].Fails = server, findings[i].Rule.Class().FailsByDefault()
+	}
+	return findings
+}
+
+func instructions(before, after *string) []finding.Finding {
+	if before == nil || after == nil {
+		return gap(finding.Instructions, "instructions", before != nil, after != nil, before != nil && *before != "" || after != nil && *after != "")
+	}
+	if *before == *after {
+		return nil
+	}
+	c := change{rule: finding.InstructionsChanged, message: "the instructions changed", before: *before, after: *after}
+	return []finding.Finding{c.finding(finding.Instructions, "")}
+}
+
+// gap reports a part that at most one side captured.
+func gap(kind finding.Kind, part string, inBaseline, inCurrent, hasContent bool) []finding.Finding {
+	f := finding.Finding{Rule: finding.NotCompared, Kind: kind}
+	switch {
+	case inBaseline && hasContent:
+		f.Rule, f.Message = finding.NotCaptured, fmt.Sprintf("the baseline holds %s, which the source did not capture; compare with the live server", part)
+	case inBaseline:
+		f.Message = fmt.Sprintf("the source did not capture %s, so new ones would go unseen", part)
+	case inCurrent && hasContent:
+		f.Message = fmt.Sprintf("the baseline does not record %s; scan the live server for one that does", part)
+	default:
+		return nil
+	}
+	return []finding.Finding{f}
+}
+
+func section(kind finding.Kind, before, after []manifest.Definition) []finding.Finding {
+	if kind != finding.Tool && (before == nil || after == nil) {
+		return gap(kind, string(kind)+"s", before != nil, after != nil, len(before)+len(after) > 0)
+	}
+	pairs := match(kind, before, after)
+	findings := make([][]finding.Finding, len(pairs))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, p := range pairs {
+		group.Go(func() error {
+			for _, c := range p.changes(kind) {
+				findings[i] = append(findings[i], c.finding(kind, p.name))
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // nothing above fails
+	return slices.Concat(findings...)
+}
