@@ -97,11 +97,11 @@ func (j *judge) all(edits []edit, whole edit) (changes []change) {
 			judged = append(judged, i)
 		}
 	}
+	j.prepare(excuses)
 	if judged != nil {
-		j.prepare(excuses)
 		j.blame(edits, judged, verdicts)
-	} else if problem := j.newlyInvalid(excuses); problem != nil {
-		edits, verdicts = append(edits, whole), append(verdicts, schema.Verdict{Reason: "the schema cannot be read: " + problem.Error()})
+	} else if v := j.unexpected(); v.Result != schema.Compatible && edits[0].rule != finding.SchemaUndecided {
+		edits, verdicts = append(edits, whole), append(verdicts, v)
 	}
 	for i, e := range edits {
 		changes = append(changes, j.sentence(e, verdicts[i])...)
@@ -109,19 +109,19 @@ func (j *judge) all(edits []edit, whole edit) (changes []change) {
 	return changes
 }
 
-// newlyInvalid catches a new property whose own schema spoils the whole.
-func (j *judge) newlyInvalid(excuses []patch) error {
-	old, now := j.from, j.to
+// unexpected judges schemas in which no edit seemed to bear on validation, so
+// that nothing rests on the walk's being right. A schema that was invalid
+// before is no worse for such edits.
+func (j *judge) unexpected() schema.Verdict {
+	old := j.from
 	if j.direction == output {
-		old, now = now, old
+		old = j.to
 	}
-	if len(excuses) == 0 {
-		return nil
+	v := j.pair.Verdict(j.excused...)
+	if v.Result == schema.Unknown && old.Check() != nil {
+		v.Result = schema.Compatible
 	}
-	if err := now.Check(); err != nil && old.Check() == nil {
-		return err
-	}
-	return nil
+	return v
 }
 
 func (j *judge) prepare(excuses []patch) {

@@ -159,7 +159,7 @@ func (w *walker) keyword(old, now view, s subject, key string) {
 		w.definitions(old, now, key)
 	case respelled(old, now, key):
 		w.note(change{rule: finding.SameMeaning, path: pathOf(old, now, key), message: w.label(s, key+" is written another way, and means the same"), before: before, after: after})
-	case key == "items" && was == nil && is == nil:
+	case key == "items" && was == nil && is == nil && (both || !isAnything(before) && !isAnything(after)):
 		w.schema(old.below(key), now.below(key), subject{s.name + "[]", s.condition})
 	case (key == "items" || key == "prefixItems") && both && len(was) == len(is) && len(is) > 0:
 		for i := range is {

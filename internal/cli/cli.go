@@ -1,0 +1,134 @@
+// Package cli is the ssx command line.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ssx-mcp/ssx/verify"
+)
+
+// Exit statuses.
+const (
+	exitClean    = 0
+	exitCouldNot = 1
+	exitFindings = 2
+)
+
+// A status ends a command that has already said why.
+type status int
+
+func (s status) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+// An invocation is one run of ssx.
+type invocation struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	command        []string // what follows "--"; nil if there is no "--"
+	stdinTaken     bool
+}
+
+// Run runs ssx with the arguments after its name, and returns the exit status.
+func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) (exit int) {
+	in := &invocation{stdin: stdin, stdout: stdout, stderr: stderr}
+	defer func() {
+		if fault := recover(); fault != nil { // Go's own status for a panic would read as a finding
+			in.say("ssx: internal error, please report it: %v\n%s", fault, strings.ReplaceAll(string(debug.Stack()), "\t", "  "))
+			exit = exitCouldNot
+		}
+	}()
+	err := in.run(args)
+	if s, ok := errors.AsType[status](err); ok {
+		return int(s)
+	}
+	if err == nil {
+		return exitClean
+	}
+	in.say("ssx: %v", err)
+	if _, untrusted := errors.AsType[*verify.Error](err); untrusted {
+		return exitFindings
+	}
+	return exitCouldNot
+}
+
+func (in *invocation) run(args []string) error {
+	app := in.app()
+	if last := len(args) - 1; last >= 0 && args[last] == completionFlag {
+		return in.print(complete(app, args[:last]))
+	}
+	if i := slices.Index(args, "--"); i >= 0 {
+		args, in.command = args[:i], args[i+1:]
+	}
+	args, err := flagsFirst(app, args)
+	if err != nil {
+		return err
+	}
+	return app.Run(append([]string{"ssx"}, args...))
+}
+
+func (in *invocation) app() *cli.App {
+	app := &cli.App{
+		Name:      "ssx",
+		Usage:     "sign what an MCP server offers, and see when it changes",
+		UsageText: "ssx COMMAND [FLAGS] ARGUMENTS",
+		Description: sourceHelp + `
+
+Exit status: 0 if nothing fails, 2 if a finding does, 1 if ssx could not run.
+
+Example:
+  ssx scan --sign -o server.json -- npx -y some-mcp-server
+  ssx verify server.json
+  ssx diff server.json -- npx -y some-mcp-server`,
+		Version: version(),
+		Commands: []*cli.Command{
+			in.scanCommand(), in.signCommand(), in.verifyCommand(), in.diffCommand(), in.showCommand(),
+			in.keygenCommand(), in.trustCommand(), in.rulesCommand(), in.completionCommand(),
+		},
+		Action:                    noSuchCommand,
+		Writer:                    in.stdout,
+		ErrWriter:                 in.stderr,
+		HideHelpCommand:           true,
+		DisableSliceFlagSeparator: true,
+		OnUsageError:              flagError,
+		ExitErrHandler:            func(*cli.Context, error) {},
+	}
+	var tame func([]*cli.Command)
+	tame = func(commands []*cli.Command) {
+		for _, c := range commands {
+			c.HideHelpCommand, c.OnUsageError = true, flagError
+			tame(c.Subcommands)
+		}
+	}
+	tame(app.Commands)
+	return app
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+func noSuchCommand(c *cli.Context) error {
+	var names []string
+	for _, command := range c.Command.Subcommands {
+		names = append(names, command.Name)
+	}
+	if c.NArg() == 0 {
+		return usage(c, "a command is missing: %s", strings.Join(names, ", "))
+	}
+	return usage(c, "there is no command %q; the commands are %s", shown(c.Args().First()), strings.Join(names, ", "))
+}
+
+func flagError(c *cli.Context, err error, _ bool) error { return usage(c, "%v", err) }
+
+func usage(c *cli.Context, format string, args ...any) error {
+	return fmt.Errorf("%s\nSee %s --help.", fmt.Sprintf(format, args...), c.Command.HelpName) //nolint:staticcheck,revive // the second line is a sentence
+}

@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"os"
+	"os/exec"
+	"os/signal"
+	"regexp"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ssx-mcp/ssx/internal/review"
+	"github.com/ssx-mcp/ssx/internal/wire"
+	"github.com/ssx-mcp/ssx/manifest"
+	"github.com/ssx-mcp/ssx/scan"
+)
+
+const sourceHelp = `A SOURCE is one of:
+  -- COMMAND ARG...   a stdio server, run without a shell
+  URL                 streamable HTTP, or else legacy SSE
+  FILE, or -          a manifest, a list of tools, or a saved tools/list reply`
+
+func sourceFlags() []cli.Flag {
+	return []cli.Flag{
+		listFlag("env", "set `K=V` for the server's command"),
+		listFlag("header", "send `'K: V'` to the server's URL"),
+		&cli.StringFlag{Name: "timeout", Value: "60s", Usage: "give the whole scan this `DURATION`"},
+	}
+}
+
+func resourcesFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "resources", Usage: "list resources too; on many servers they change by themselves", DisableDefaultText: true}
+}
+
+var urlScheme = regexp.MustCompile(`^(?i)https?://`)
+
+// source reads a SOURCE from the arguments that are left.
+func (in *invocation) source(c *cli.Context, args []string) (review.Input, error) {
+	timeout, err := duration(c, "timeout")
+	isURL := len(args) == 1 && urlScheme.MatchString(args[0])
+	switch {
+	case err != nil:
+		return review.Input{}, err
+	case len(args)+len(in.command) == 0:
+		return review.Input{}, usage(c, "the SOURCE is missing: a file, a URL, or -- and a command")
+	case len(args) > 1, len(args) == 1 && in.command != nil:
+		return review.Input{}, usage(c, "there is more than one SOURCE; a server's command goes after --")
+	case c.IsSet("header") && !isURL:
+		return review.Input{}, usage(c, "--header is for a URL")
+	case c.IsSet("env") && in.command == nil:
+		return review.Input{}, usage(c, "--env is for a command")
+	case in.command == nil && !isURL:
+		return in.file(args[0])
+	}
+	server := scan.Server{Command: in.command, Env: c.StringSlice("env"), Header: http.Header{}}
+	if isURL {
+		server.URL = strings.TrimSpace(args[0])
+	}
+	for _, variable := range server.Env {
+		if strings.IndexByte(variable, '=') < 1 {
+			return review.Input{}, usage(c, "--env takes K=V")
+		}
+	}
+	for _, header := range c.StringSlice("header") {
+		m := headerSyntax.FindStringSubmatch(strings.TrimSpace(header))
+		if m == nil {
+			return review.Input{}, usage(c, "--header takes 'K: V', on one line and with a value")
+		}
+		server.Header.Add(m[1], m[2])
+	}
+	return in.live(server, timeout), nil
+}
+
+var headerSyntax = regexp.MustCompile("^([\\w!#$%&'*+.^`|~-]+):[ \t]*([^\x00-\x08\n-\x1f\x7f]+)$")
+
+func (in *invocation) file(path string) (review.Input, error) {
+	data, err := in.read(path)
+	if _, notProgram := exec.LookPath(path); errors.Is(err, fs.ErrNotExist) && notProgram == nil {
+		err = fmt.Errorf("%w; to run it as a server, put -- before it", err)
+	}
+	return review.Input{Name: path, Data: data, Capture: func(withResources bool) (*manifest.Surface, error) {
+		surface, err := scan.File(data, scan.Options{Resources: withResources})
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", shown(path), err)
+		}
+		return surface, nil
+	}}, err
+}
+
+func (in *invocation) live(server scan.Server, timeout time.Duration) review.Input {
+	name := wire.Server(server).Name()
+	return review.Input{Name: name, Capture: func(withResources bool) (*manifest.Surface, error) {
+		// The server has a process group of its own, so only ssx can pass a signal on.
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+		defer stop()
+		ctx, cancel := context.WithTimeout(ctx, timeout)
+		defer cancel()
+		done := sync.OnceFunc(in.progress("Scanning " + name + "…"))
+		defer done()
+		return scan.Live(ctx, server, scan.Options{Resources: withResources, Warn: func(message string) {
+			done()
+			in.warn(message)
+		}})
+	}}
+}
+
+// open returns a SOURCE's surface, and its manifest if it is one.
+func (in *invocation) open(c *cli.Context, source review.Input) (*manifest.Surface, *manifest.Manifest, error) {
+	var reviewer review.Reviewer
+	if manifest.Is(source.Data) {
+		var err error
+		if reviewer.Trust, _, err = in.trust(c); err != nil {
+			return nil, nil, err
+		}
+	}
+	return reviewer.Open(source, c.Bool("resources"))
+}

@@ -1,0 +1,124 @@
+package report
+
+import (
+	_ "embed"
+	"html/template"
+	"strings"
+
+	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/plain"
+)
+
+//go:embed page.html
+var page string
+
+type htmlPiece struct {
+	Text    string
+	Changed bool
+}
+
+type htmlEdit struct {
+	Class               finding.Class
+	Rule                finding.Rule
+	Who, Names          string
+	Message, Path       string
+	Witness, Example    string
+	Before, After       []htmlPiece
+	Long, Passes, Prose bool
+}
+
+func htmlReport(r *Report, style Style) string {
+	data := struct {
+		Command, Title, Headline, Verdict string
+		Failed                            bool
+		Standings                         []string
+		Counts                            []count
+		Classes                           []finding.Class
+		Edits, Waived                     []htmlEdit
+	}{
+		Command: r.Command, Title: plain.Line(r.title()), Headline: capitalised(r.headline()), Verdict: r.verdict(),
+		Failed: len(r.Failing()) > 0, Counts: r.counts(), Classes: finding.Classes(),
+		Edits: htmlEdits(r.Findings, style), Waived: htmlEdits(r.Waived, style),
+	}
+	for _, standing := range r.standings() {
+		data.Standings = append(data.Standings, plain.Line(standing))
+	}
+	var out strings.Builder
+	if err := template.Must(template.New("page").Parse(page)).Execute(&out, data); err != nil {
+		panic(err) // only a fault in the template can cause this
+	}
+	return out.String()
+}
+
+func htmlEdits(findings []finding.Finding, style Style) (list []htmlEdit) {
+	for _, all := range edits(findings, style) {
+		groups := []group{all}
+		if all[0].Path == "" && len(all) > 1 { // there is room to show each definition that is gone
+			groups = edits(all, Style{Full: true})
+		}
+		for _, g := range groups {
+			list = append(list, htmlEditOf(g, style))
+		}
+	}
+	return list
+}
+
+func htmlEditOf(g group, style Style) htmlEdit {
+	f := g[0]
+	e := htmlEdit{Class: g.class(), Rule: f.Rule, Who: plain.Line(g.who(60)), Message: plain.Line(f.Message), Path: plain.Line(f.Path), Passes: !f.Fails}
+	if names := strings.Join(g.names(), ", "); names != g.who(60) {
+		e.Names = plain.Line(names)
+	}
+	if f.Witness != nil {
+		e.Witness = capitalised(witness(f, style))
+	}
+	if g.varies() {
+		e.Example = plain.Line(subjectName(f))
+	}
+	pieces, prose := sides(f)
+	rows := 0
+	for _, p := range pieces {
+		kept := plain.Lines(p.kept)
+		e.Before = appendPieces(e.Before, htmlPiece{kept, false}, htmlPiece{plain.Lines(p.removed), true})
+		e.After = appendPieces(e.After, htmlPiece{kept, false}, htmlPiece{plain.Lines(p.inserted), true})
+		rows += strings.Count(p.kept+p.removed+p.inserted, "\n")
+	}
+	e.Prose, e.Long = prose, rows > maxValueLines && !prose || f.Path == "" && f.After == nil
+	return e
+}
+
+func appendPieces(list []htmlPiece, pieces ...htmlPiece) []htmlPiece {
+	for _, p := range pieces {
+		if p.Text != "" {
+			list = append(list, p)
+		}
+	}
+	return list
+}
+
+func sides(f finding.Finding) (pieces []piece, prose bool) {
+	if before, after, ok := texts(f); ok {
+		return compareWords(before, after), true
+	}
+	side := func(raw []byte) string {
+		switch v := decode(raw).(type) {
+		case string:
+			prose = f.Before == nil || f.After == nil
+			if prose && v != "" {
+				return v
+			}
+		case map[string]any:
+			if f.Path == "" {
+				var p printer
+				p.print("", outline(v)...)
+				return p.String()
+			}
+		}
+		return layout(raw)
+	}
+	before, after := side(f.Before), side(f.After)
+	if max(strings.Count(before, "\n"), strings.Count(after, "\n")) > 1 && f.Before != nil && f.After != nil {
+		return compareLines(indented(decode(f.Before)), indented(decode(f.After))), false
+	}
+	return compareWords(strings.TrimSuffix(before, "\n"), strings.TrimSuffix(after, "\n")), prose
+}
