@@ -56,29 +56,36 @@ func (w *walker) wrapped(old, now view, s subject) bool {
 		return true
 	}
 
-	rest := nodes(slices.DeleteFunc(branches, func(branch view) bool { return branch.at == best.at }))
+	branches = slices.DeleteFunc(branches, func(branch view) bool { return branch.at == best.at })
 	// Both patches keep what the edits inside the branch have made of it.
-	wrap := plain.update(func(node any) any { return wrapAs(key, node, rest) })
+	wrap := plain.update(func(node any) any { return wrapAs(key, node, nodes(branches)) })
 	unwrap := wrapper.update(func(node any) any {
 		kept, _ := pointer.Get(node, best.at[len(wrapper.home(key)):])
 		return replace(node, []string{key}, func(any) any { return []any{kept} })
 	})
-	others := view{doc: wrapper.doc, at: wrapper.at, node: map[string]any{key: rest}}
+	others := view{doc: wrapper.doc, at: wrapper.at, node: map[string]any{key: nodes(branches)}}
+	shown := view{doc: wrapper.doc, at: wrapper.pointer(key), node: nodes(branches)}
+	if len(branches) == 1 {
+		shown = branches[0]
+	}
+	forms := typesOf(others)
+	if forms == "" || forms == typesOf(plain) {
+		forms = "another form"
+	}
 	nothing := view{doc: plain.doc, node: absent}
-	e := edit{change: change{path: wrapper.pointer(key), before: old.node, after: now.node}}
+	var e edit
 	if unwrapping {
 		w.schema(inner, plain, s)
-		e.message, e.apply, e.revert = "no longer allows "+typesOf(others), unwrap, wrap
+		e = edit{change: change{path: shown.at, message: "no longer allows " + forms, before: shown.node, after: absent}, apply: unwrap, revert: wrap}
 		e.ifHarmless = w.overshadowed(others, nothing, *now.outermost(), s, e.path)
 	} else {
 		w.schema(plain, inner, s)
-		e.message, e.apply, e.revert = "now also allows "+typesOf(others), wrap, unwrap
+		e = edit{change: change{path: shown.at, message: "now also allows " + forms, before: absent, after: w.selfContained(shown)}, apply: wrap, revert: unwrap}
 		e.ifHarmless = w.overshadowed(nothing, others, *now.outermost(), s, e.path)
 	}
-	if len(rest) == 0 {
-		e.message = describe("a wrapping "+key, old.get(key), now.get(key))
-	} else if typesOf(others) == "" {
-		e.message += "other forms"
+	if len(branches) == 0 {
+		e.before, e.after = old.get(key), now.get(key)
+		e.message = describe("a wrapping "+key, e.before, e.after)
 	}
 	e.message = w.label(s, e.message)
 	w.edits = append(w.edits, e)

@@ -17,12 +17,14 @@ func (w *walker) constraint(old, now view, s subject, keys ...string) {
 		v.node = members
 		return v
 	}
-	c := change{path: now.at, message: w.label(s, listed(keys)+" changed"), before: only(old).node, after: only(now).node}
+	c := change{path: now.at, message: w.label(s, listed(keys)+" changed"), before: only(old).node, after: w.selfContained(only(now))}
 	if key := keys[0]; len(keys) == 1 {
 		c = change{path: pathOf(old, now, key), before: old.get(key), after: now.get(key)}
 		c.message = w.label(s, describeKeyword(key, c.before, c.after))
 	} else if was, is := typesOf(old), typesOf(now); was != is && was != "" && is != "" {
 		c.message = w.label(s, fmt.Sprintf("changed from %s to %s", was, is))
+	} else if len(keys) > 3 {
+		c.message = w.label(s, "the schema was rewritten")
 	}
 	w.edits = append(w.edits, edit{
 		change: c, apply: old.set(now.keywords(), keys...), revert: now.set(old.keywords(), keys...),

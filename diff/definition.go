@@ -7,13 +7,17 @@ import (
 	"github.com/ssx-mcp/ssx/internal/pointer"
 )
 
-func (p pair) changes(kind finding.Kind) (changes []change) {
+func (p pair) changes(kind finding.Kind, hashes bool) (changes []change) {
 	if p.before == nil || p.after == nil {
 		return []change{p.presence(kind)}
 	}
 	for _, key := range allKeys(p.before, p.after) {
-		if before, after := get(p.before, key), get(p.after, key); !same(before, after) {
-			changes = append(changes, p.member(kind, key, before, after)...)
+		switch before, after := get(p.before, key), get(p.after, key); {
+		case same(before, after):
+		case hashes && key == schemaHash:
+			changes = append(changes, change{rule: finding.SchemaUndecided, path: "/inputSchema", message: "the input schema changed, and a hash cannot say how", before: before, after: after})
+		default:
+			changes = append(changes, member(kind, key, before, after)...)
 		}
 	}
 	return changes
@@ -35,20 +39,18 @@ func (p pair) presence(kind finding.Kind) change {
 	return change{rule: added, message: fmt.Sprintf("new %s", kind), before: absent, after: p.after}
 }
 
-func (p pair) member(kind finding.Kind, key string, before, after any) []change {
+func member(kind finding.Kind, key string, before, after any) []change {
 	path := pointer.Join("", key)
-	one := func(rule finding.Rule, path, message string) []change {
+	one := func(rule finding.Rule, message string) []change {
 		return []change{{rule: rule, path: path, message: message, before: before, after: after}}
 	}
 	switch string(kind) + path {
 	case "tool/name":
-		return one(finding.ToolRenamed, path, fmt.Sprintf("renamed from %s to %s", before, after))
+		return one(finding.ToolRenamed, fmt.Sprintf("renamed from %s to %s", before, after))
 	case "tool/inputSchema":
 		return schemas(input, before, after)
 	case "tool/outputSchema":
 		return schemas(output, before, after)
-	case "tool/" + schemaHash:
-		return one(finding.SchemaUndecided, "/inputSchema", "the input schema changed, and a hash cannot say how")
 	case "tool/annotations":
 		return group(key, before, after, hints)
 	case "tool/execution":
@@ -56,7 +58,7 @@ func (p pair) member(kind finding.Kind, key string, before, after any) []change 
 	case "prompt/arguments":
 		return arguments(before, after)
 	case "template/uriTemplate", "resource/uri":
-		return one(finding.AddressChanged, path, describe(key, before, after))
+		return one(finding.AddressChanged, describe(key, before, after))
 	}
 	return text(key, path, key, before, after)
 }

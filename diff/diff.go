@@ -19,10 +19,10 @@ func Surfaces(baseline, current *manifest.Surface) []finding.Finding {
 	findings := instructions(baseline.Instructions, current.Instructions)
 	oldTools, newTools, gaps := comparableTools(baseline, current)
 	findings = slices.Concat(findings, gaps,
-		section(finding.Tool, oldTools, newTools),
-		section(finding.Prompt, baseline.Prompts, current.Prompts),
-		section(finding.Template, baseline.Templates, current.Templates),
-		section(finding.Resource, baseline.Resources, current.Resources))
+		section(finding.Tool, oldTools, newTools, baseline.HashOnly || current.HashOnly),
+		section(finding.Prompt, baseline.Prompts, current.Prompts, false),
+		section(finding.Template, baseline.Templates, current.Templates, false),
+		section(finding.Resource, baseline.Resources, current.Resources, false))
 	server := baseline.Server.Name
 	if server == "" {
 		server = current.Server.Name
@@ -60,7 +60,7 @@ func gap(kind finding.Kind, part string, inBaseline, inCurrent, hasContent bool)
 	return []finding.Finding{f}
 }
 
-func section(kind finding.Kind, before, after []manifest.Definition) []finding.Finding {
+func section(kind finding.Kind, before, after []manifest.Definition, hashes bool) []finding.Finding {
 	if kind != finding.Tool && (before == nil || after == nil) {
 		return gap(kind, string(kind)+"s", before != nil, after != nil, len(before)+len(after) > 0)
 	}
@@ -70,7 +70,7 @@ func section(kind finding.Kind, before, after []manifest.Definition) []finding.F
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, p := range pairs {
 		group.Go(func() error {
-			for _, c := range p.changes(kind) {
+			for _, c := range p.changes(kind, hashes) {
 				findings[i] = append(findings[i], c.finding(kind, p.name))
 			}
 			return nil

@@ -140,25 +140,37 @@ func (j *judge) prepare(excuses []patch) {
 // one by one, keeping those that are, to find the ones at fault.
 func (j *judge) blame(edits []edit, judged []int, verdicts []schema.Verdict) {
 	overall := j.pair.Verdict(j.excused...)
-	if overall.Result == schema.Compatible {
+	if overall.Result == schema.Compatible || len(judged) == 1 {
+		verdicts[judged[0]] = overall
 		return
 	}
-	harmless := withDefinitions(j.from.Root, j.to.Root)
-	for _, i := range judged {
-		if verdicts[i] = overall; len(judged) == 1 {
-			return
-		}
+	base := withDefinitions(j.from.Root, j.to.Root)
+	harmless := map[int]bool{}
+	try := func(i int) {
 		if j.pair.Spent() {
 			verdicts[i] = j.pair.Verdict()
-			continue
+			return
 		}
-		edited := edits[i].apply
-		if j.direction == output {
-			edited = edits[i].revert
+		trial := base
+		for _, k := range judged { // in order, since an edit may move the places of earlier ones
+			if harmless[k] || k == i {
+				trial = j.patchOf(edits[k])(trial)
+			}
 		}
-		trial := edited(harmless)
+		j.pair.Charge(20 * len(harmless))
 		if verdicts[i] = j.pair.Verdict(append(slices.Clip(j.excused), trial)...); verdicts[i].Result == schema.Compatible {
-			harmless = trial
+			harmless[i] = true
+		}
+	}
+	last := -1
+	for _, i := range judged {
+		if try(i); harmless[i] {
+			last = i
+		}
+	}
+	for _, i := range judged { // a later edit may make up for an earlier one
+		if i < last && !harmless[i] && !j.pair.Spent() {
+			try(i)
 		}
 	}
 	// Whatever the edits seemed to be one by one, the verdict on the whole stands.
@@ -168,6 +180,13 @@ func (j *judge) blame(edits []edit, judged []int, verdicts []schema.Verdict) {
 	if firstWith(schema.Broken) < 0 && firstWith(overall.Result) < 0 {
 		verdicts[judged[max(0, firstWith(schema.Unknown))]] = overall
 	}
+}
+
+func (j *judge) patchOf(e edit) patch {
+	if j.direction == output {
+		return e.revert
+	}
+	return e.apply
 }
 
 // withDefinitions lends root the definitions that only other has, so that

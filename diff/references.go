@@ -20,7 +20,7 @@ func (w *walker) references(old, now view, s subject) {
 		}
 		return
 	}
-	key := [2]string{was.at, is.at}
+	key := [2]string{was.identity(), is.identity()}
 	if w.followed[key] { // only the references' siblings are new
 		for _, key := range changedKeys(was, is) {
 			if _, sibling := was.homes[key]; sibling || is.homes[key] != "" {
@@ -65,6 +65,9 @@ func (w *walker) definitions(old, now view, key string) {
 // along, which no other finding shows.
 func (w *walker) selfContained(v view) any {
 	whole := v.node
+	if v.keywords() == nil {
+		return whole
+	}
 	reach := v.doc.Reach(v.at, v.node)
 	w.work += len(reach)
 	for _, at := range slices.Sorted(maps.Keys(reach)) {

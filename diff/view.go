@@ -36,6 +36,15 @@ func (v view) home(key string) string {
 	return v.at
 }
 
+// identity is the same for all places that have no schema, of which a walk
+// along a recursive schema would otherwise meet ever more.
+func (v view) identity() string {
+	if v.node == absent {
+		return "absent"
+	}
+	return v.at
+}
+
 func (v view) pointer(key string) string { return pointer.Join(v.home(key), key) }
 
 // below steps to the schema of another value, such as a member or an item.

@@ -11,7 +11,10 @@ import (
 )
 
 // Past this much work on one schema, the walk reports it as one edit.
-const maxWalk = 500_000
+const (
+	maxWalk  = 500_000
+	maxDepth = 1_000
+)
 
 // An edit is a change to a schema. One that bears on validation has patches,
 // and the judge gives it its rule.
@@ -30,7 +33,7 @@ type walker struct {
 	reach        [2]map[string]any // the targets of the references in use, old and new
 	followed     map[[2]string]bool
 	declarations map[place]declaration
-	work         int
+	work, depth  int
 }
 
 type place struct {
@@ -78,9 +81,14 @@ func pathOf(old, now view, key string) string {
 }
 
 func (w *walker) schema(old, now view, s subject) {
-	if w.work++; w.work > maxWalk || same(old.node, now.node) {
+	if w.work += 1 + w.depth/16; w.depth == maxDepth {
+		w.work += maxWalk
+	}
+	if w.work > maxWalk || same(old.node, now.node) {
 		return
 	}
+	w.depth++
+	defer func() { w.depth-- }()
 	was, is := old.keywords(), now.keywords()
 	switch {
 	case was == nil || is == nil:

@@ -127,7 +127,12 @@ func noSuchCommand(c *cli.Context) error {
 	return usage(c, "there is no command %q; the commands are %s", shown(c.Args().First()), strings.Join(names, ", "))
 }
 
-func flagError(c *cli.Context, err error, _ bool) error { return usage(c, "%v", err) }
+func flagError(c *cli.Context, err error, _ bool) error {
+	if takesValue(c.Command, "timeout") {
+		return usage(c, "%v; a server's command and its flags go after --", err)
+	}
+	return usage(c, "%v", err)
+}
 
 func usage(c *cli.Context, format string, args ...any) error {
 	return fmt.Errorf("%s\nSee %s --help.", fmt.Sprintf(format, args...), c.Command.HelpName) //nolint:staticcheck,revive // the second line is a sentence

@@ -18,7 +18,7 @@ import (
 )
 
 func keyFlag() cli.Flag {
-	return &cli.StringFlag{Name: "key", Usage: "sign with the key in `FILE`, or through ssh-agent if that is a .pub (default: $SSX_KEY, else your own key)"}
+	return &cli.StringFlag{Name: "key", Usage: "sign with the key in `FILE`, or through ssh-agent if that is a .pub\n(default: $SSX_KEY, else your own key)"}
 }
 
 // A signingKey is ready to sign. A first key is made only when it is called, so
@@ -28,16 +28,17 @@ type signingKey func() (crypto.Signer, error)
 func (in *invocation) signingKey(c *cli.Context) (signingKey, error) {
 	var signer crypto.Signer
 	var err error
-	if text, set := os.LookupEnv("SSX_KEY"); c.IsSet("key") {
+	switch text, set := os.LookupEnv("SSX_KEY"); {
+	case c.IsSet("key"):
 		signer, err = in.keyFromFile(c.String("key"))
-	} else if set && text == "" {
+	case !set:
+		return in.defaultKey()
+	case text == "":
 		err = errors.New("SSX_KEY is empty; it takes the text of a private key")
-	} else if set {
+	default:
 		if signer, err = in.parseKey([]byte(text), "SSX_KEY"); err != nil {
 			err = fmt.Errorf("SSX_KEY, which takes a key's text: %w", err)
 		}
-	} else {
-		return in.defaultKey()
 	}
 	if err != nil {
 		return nil, err

@@ -20,14 +20,14 @@ func formatNames() (names []string) {
 
 func reviewFlags() []cli.Flag {
 	return []cli.Flag{
-		listFlag("trust", "accept signatures by this `KEY`, or by those in this file (default: $SSX_TRUST, else your own list)"),
+		listFlag("trust", "accept signatures by this `KEY`, or by those in this file\n(default: $SSX_TRUST, else your own list)"),
 		&cli.StringFlag{Name: "server-name", Usage: "require that the manifest names the server `NAME`"},
 		&cli.StringFlag{Name: "server-version", Usage: "require that the manifest names this `VERSION`"},
 		&cli.StringFlag{Name: "max-age", Usage: "require a scan within this `DURATION`, such as 30d"},
 		listFlag("artifact", "require that the manifest records this `FILE`"),
 		&cli.StringFlag{Name: "format", Value: "text", Usage: "write the report in `FORMAT`: " + strings.Join(formatNames(), ", ")},
-		&cli.BoolFlag{Name: "full", Usage: "group nothing and shorten nothing in the report", DisableDefaultText: true},
-		listFlag("fail-on", "fail only on these `CLASSES`, such as breaking,risky, or on any (default: all but cosmetic and warning)"),
+		&cli.BoolFlag{Name: "full", Usage: "group nothing and shorten nothing in the report"},
+		listFlag("fail-on", "fail only on these `CLASSES`, such as breaking,risky, or on any\n(default: all but cosmetic and warning)"),
 		listFlag("ignore", "waive the findings at `'TOOL-GLOB:/pointer'`, or at 'TOOL-GLOB:rule-id'"),
 	}
 }

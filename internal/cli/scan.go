@@ -37,7 +37,7 @@ Example:
   ssx scan --header "Authorization: Bearer $TOKEN" https://mcp.example.com/mcp`,
 		Flags: slices.Concat([]cli.Flag{
 			outputFlag(),
-			&cli.BoolFlag{Name: "sign", Usage: "sign the manifest", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "sign", Usage: "sign the manifest"},
 			keyFlag(),
 			&cli.StringFlag{Name: "expires", Usage: "make the manifest expire this `DURATION` after the scan, such as 90d"},
 			listFlag("artifact", "record the digest of a released `FILE`"),

@@ -37,7 +37,7 @@ func sourceFlags() []cli.Flag {
 }
 
 func resourcesFlag() cli.Flag {
-	return &cli.BoolFlag{Name: "resources", Usage: "list resources too; on many servers they change by themselves", DisableDefaultText: true}
+	return &cli.BoolFlag{Name: "resources", Usage: "list resources too; on many servers they change by themselves"}
 }
 
 var urlScheme = regexp.MustCompile(`^(?i)https?://`)

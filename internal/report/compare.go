@@ -116,22 +116,56 @@ func compact(v any) string {
 
 const shortValue = 100
 
-// layout writes a value on one line if it is short, and ends every line.
+// layout writes a value with as much on a line as fits, and ends every line.
 func layout(raw json.RawMessage) string {
 	if raw == nil {
 		return ""
 	}
-	v := decode(raw)
-	if line := compact(v); len(line) <= shortValue {
-		return line + "\n"
-	}
-	return indented(v)
+	var out strings.Builder
+	writeValue(&out, decode(raw), "")
+	return out.String() + "\n"
 }
 
-func indented(v any) string {
-	text, err := canon.Indent(v)
-	if err != nil {
-		return compact(v) + "\n"
+func writeValue(out *strings.Builder, v any, indent string) {
+	members, _ := v.(map[string]any)
+	items, _ := v.([]any)
+	if len(members)+len(items) == 0 || room(v, shortValue-len(indent)) >= 0 {
+		out.WriteString(compact(v))
+		return
 	}
-	return string(text)
+	brackets, keys := "[]", slices.Sorted(maps.Keys(members))
+	for _, key := range keys {
+		brackets, items = "{}", append(items, members[key])
+	}
+	for i, item := range items {
+		out.WriteString([]string{brackets[:1], ","}[min(i, 1)] + "\n  " + indent)
+		if keys != nil {
+			out.WriteString(compact(keys[i]) + ": ")
+		}
+		writeValue(out, item, indent+"  ")
+	}
+	out.WriteString("\n" + indent + brackets[1:])
+}
+
+// room returns about what is left of a line once v is on it, without reading
+// much more of v than would fit.
+func room(v any, left int) int {
+	switch v := v.(type) {
+	case map[string]any:
+		left -= 2 + 4*len(v)
+		for key, member := range v {
+			if left < 0 {
+				break
+			}
+			left = room(member, left-len(key))
+		}
+		return left
+	case []any:
+		left -= 2 + len(v)
+		for i := 0; i < len(v) && left >= 0; i++ {
+			left = room(v[i], left)
+		}
+		return left
+	}
+	return left - len(compact(v))
 }

@@ -55,7 +55,7 @@ func detail(g group, style Style) []line {
 	if f.Witness != nil {
 		lines = append(lines, marked("! ", notable, witness(f, style)))
 	}
-	if len(lines) > 0 && g.varies() {
+	if len(lines) > 0 && f.Path != "" && g.varies() {
 		lines = append(lines, marked("  ", faint, "(as in "+plain.Line(subjectName(f))+"; --full shows each)"))
 	}
 	return lines
@@ -95,9 +95,6 @@ func valueLines(f finding.Finding, style Style) []line {
 	before, after := layout(f.Before), layout(f.After)
 	if strings.Count(before, "\n") == 1 && strings.Count(after, "\n") == 1 {
 		return sideLines(compareWords(strings.TrimSpace(before), strings.TrimSpace(after)))
-	}
-	if f.Before != nil && f.After != nil {
-		before, after = indented(decode(f.Before)), indented(decode(f.After))
 	}
 	return jsonLines(compareLines(before, after), style)
 }

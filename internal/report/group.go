@@ -28,7 +28,7 @@ func (g group) names() (names []string) {
 func (g group) who(width int) string {
 	names := g.names()
 	if all := strings.Join(names, ", "); len(names) == 1 || len(all) <= width {
-		return clip(all, 2*width)
+		return clip(all, max(width, 64))
 	}
 	return plural(len(names), cmp.Or(string(g[0].Kind), "manifest"))
 }
@@ -68,29 +68,38 @@ func edits(findings []finding.Finding, style Style) []group {
 	})
 }
 
-// topics groups findings that read alike, for a summary.
-func topics(findings []finding.Finding) []group {
-	return groupBy(findings, func(finding.Finding) string { return "" })
+// A row of a summary stands for findings of one rule.
+type row struct {
+	group
+	message string
 }
 
-// summary picks the topics that fit in so many rows. Every class gets a row
-// before the worst gets the rest.
-func summary(findings []finding.Finding, rows int) (shown []group, omitted int) {
-	all := topics(findings)
-	spare := rows
-	for i, g := range all {
-		if i == 0 || g.class() != all[i-1].class() {
-			spare--
-		}
-	}
-	for i, g := range all {
-		if first := i == 0 || g.class() != all[i-1].class(); first {
-			shown = append(shown, g)
-		} else if spare--; spare >= 0 {
-			shown = append(shown, g)
+// summary fits findings into so many rows. Each rule gets one; then, worst
+// first, those that fit are spread over a row for each message.
+func summary(findings []finding.Finding, limit int) (rows []row, omitted int) {
+	var rules [][]group
+	for _, g := range groupBy(findings, func(finding.Finding) string { return "" }) {
+		if last := len(rules) - 1; last >= 0 && rules[last][0][0].Rule == g[0].Rule {
+			rules[last] = append(rules[last], g)
 		} else {
-			omitted += len(g)
+			rules = append(rules, []group{g})
 		}
 	}
-	return shown, omitted
+	spare := limit - len(rules)
+	for _, groups := range rules {
+		all := slices.Concat(groups...)
+		switch more := len(groups) - 1; {
+		case len(rows) == limit:
+			omitted += len(all)
+		case more <= max(spare, 0):
+			spare -= more
+			for _, g := range groups {
+				rows = append(rows, row{g, g[0].Message})
+			}
+		default:
+			commonest := slices.MaxFunc(groups, func(a, b group) int { return cmp.Compare(len(a), len(b)) })
+			rows = append(rows, row{all, fmt.Sprintf("%d changes like: %s", len(all), commonest[0].Message)})
+		}
+	}
+	return rows, omitted
 }

@@ -34,6 +34,7 @@ func htmlReport(r *Report, style Style) string {
 		Standings                         []string
 		Counts                            []count
 		Classes                           []finding.Class
+		Summary                           []htmlEdit
 		Edits, Waived                     []htmlEdit
 	}{
 		Command: r.Command, Title: plain.Line(r.title()), Headline: capitalised(r.headline()), Verdict: r.verdict(),
@@ -42,6 +43,11 @@ func htmlReport(r *Report, style Style) string {
 	}
 	for _, standing := range r.standings() {
 		data.Standings = append(data.Standings, plain.Line(standing))
+	}
+	if rows, _ := summary(r.Findings, summaryRows); r.compared() && len(data.Edits) > withoutSummary {
+		for _, row := range rows {
+			data.Summary = append(data.Summary, htmlEdit{Class: row.class(), Who: plain.Line(row.who(60)), Message: plain.Line(clip(row.message, 200))})
+		}
 	}
 	var out strings.Builder
 	if err := template.Must(template.New("page").Parse(page)).Execute(&out, data); err != nil {
@@ -83,7 +89,7 @@ func htmlEditOf(g group, style Style) htmlEdit {
 		e.After = appendPieces(e.After, htmlPiece{kept, false}, htmlPiece{plain.Lines(p.inserted), true})
 		rows += strings.Count(p.kept+p.removed+p.inserted, "\n")
 	}
-	e.Prose, e.Long = prose, rows > maxValueLines && !prose || f.Path == "" && f.After == nil
+	e.Prose, e.Long = prose, !prose && (rows > maxValueLines || f.After == nil && rows > maxValueLines/4) || f.Path == "" && f.After == nil
 	return e
 }
 
@@ -117,8 +123,8 @@ func sides(f finding.Finding) (pieces []piece, prose bool) {
 		return layout(raw)
 	}
 	before, after := side(f.Before), side(f.After)
-	if max(strings.Count(before, "\n"), strings.Count(after, "\n")) > 1 && f.Before != nil && f.After != nil {
-		return compareLines(indented(decode(f.Before)), indented(decode(f.After))), false
+	if strings.Count(before+after, "\n") > 2 {
+		return compareLines(before, after), prose
 	}
 	return compareWords(strings.TrimSuffix(before, "\n"), strings.TrimSuffix(after, "\n")), prose
 }

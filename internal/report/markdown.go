@@ -25,7 +25,7 @@ func markdown(r *Report, style Style) string {
 	if r.compared() && len(groups) > withoutSummary {
 		shown, omitted := summary(r.Findings, summaryRows)
 		for _, g := range shown {
-			fmt.Fprintf(&out, "- **%s** %s: %s\n", g.class(), inline(g.who(60)), inline(g[0].Message))
+			fmt.Fprintf(&out, "- **%s** %s: %s\n", g.class(), inline(g.who(60)), inline(g.message))
 		}
 		if omitted > 0 {
 			fmt.Fprintf(&out, "- and %d more\n", omitted)

@@ -69,7 +69,7 @@ func (p *printer) summary(r *Report) {
 	for _, g := range shown {
 		p.print("  ", line{
 			span{classTone(g.class()), fmt.Sprintf("%-*s", classWidth, g.class())},
-			[]span{{normal, clip(plain.Line(g.who(room/3)+": "+g[0].Message), room)}},
+			[]span{{normal, clip(plain.Line(g.who(max(room/4, room-len(g.message)-2))+": "+g.message), room)}},
 		})
 	}
 	if omitted > 0 {

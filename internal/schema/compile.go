@@ -46,9 +46,10 @@ func loops(n *node, open map[*node]bool) bool {
 	}
 	open[n] = true
 	kids := n.kids
-	if n.op == opRef {
+	switch n.op {
+	case opRef:
 		kids = []*node{n.unfold()}
-	} else if n.op == opUnevaluated {
+	case opUnevaluated:
 		kids = kids[:1]
 	}
 	found := slices.ContainsFunc(kids, func(kid *node) bool { return loops(kid, open) })

@@ -28,6 +28,8 @@ const (
 	maxWitnessBytes  = 128 << 10
 )
 
+const unconfirmed = "the validator does not confirm the value that seemed to break it"
+
 // A Result is the answer for a pair of schemas.
 type Result int
 
@@ -78,6 +80,9 @@ func (d *Document) Check() error {
 
 // Spent reports whether every further verdict would be unknown.
 func (p *Pair) Spent() bool { return p.invalid != nil || p.steps <= 0 }
+
+// Charge counts the caller's own work toward the bound.
+func (p *Pair) Charge(steps int) { p.steps -= steps }
 
 // Verdict looks for a value that from accepts and to rejects. Given variants
 // of the schemas, it looks only among the values that each of those rejects
@@ -151,7 +156,7 @@ func (p *Pair) confirm(witness outcome) string {
 	if witness.reason != "" {
 		return witness.reason
 	}
-	return "the validator does not confirm the value that seemed to break it"
+	return unconfirmed
 }
 
 // weight takes about the size of a value from room. Its parts may be shared, so

@@ -204,7 +204,7 @@ func (t *tableau) search() outcome {
 	choice := t.choices[next]
 	t.choices = slices.Delete(slices.Clone(t.choices), next, next+1)
 	result := outcome{status: none}
-	for _, kid := range choice.kids {
+	for _, kid := range slices.Compact(slices.Clone(choice.kids)) {
 		if result = result.orElse(t.try([]literal{{kid, choice.negated}})); result.status == found || t.steps < 0 {
 			break
 		}

@@ -89,7 +89,8 @@ func (s secrets) explain(err error) error {
 	case strings.Contains(text, "maximum nesting depth"):
 		return fmt.Errorf("the reply is nested deeper than the limit of %d levels", canon.MaxDepth)
 	case strings.Contains(text, "unsupported content type"):
-		return lostError(s.quote(text[strings.Index(text, "unsupported"):]) + "; that is not an MCP server, though it may be its sign-in page: check the URL and the credentials")
+		_, mediaType, _ := strings.Cut(text, "content type ")
+		return lostError("the answer is " + s.quote(mediaType) + ", not MCP; it may be a sign-in page, so check the URL and the credentials")
 	case strings.Contains(text, "connection refused"), strings.Contains(text, "no such host"):
 		return lostError(s.quote(text) + "; check the URL, and that the server is running")
 	}

@@ -95,7 +95,8 @@ func inherited() []string {
 	})
 }
 
-func (p *process) starting() bool { return !within(0, p.exited) && hasInput(p.unread) }
+// hasRead reports whether the server has taken all its input, or never will.
+func (p *process) hasRead() bool { return within(0, p.exited) || !hasInput(p.unread) }
 
 // stop ends the whole group. It returns the server's exit status if the server
 // left without being told to.

@@ -19,7 +19,7 @@ import (
 type link interface {
 	Read(context.Context) (jsonrpc.Message, error)
 	Write(context.Context, jsonrpc.Message) error
-	// starting reports whether the server has yet to read what was written.
+	// starting reports whether the server has yet to read its first request.
 	starting() bool
 	// agreed tells the transport the protocol version.
 	agreed(version string)

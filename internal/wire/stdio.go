@@ -10,6 +10,7 @@ import (
 	"io"
 	"regexp"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -25,6 +26,8 @@ type stdioLink struct {
 	lines   *bufio.Reader
 	queue   []jsonrpc.Message
 	writing sync.Mutex
+	written atomic.Bool
+	started bool
 }
 
 func (v *visit) dialStdio(context.Context) (link, error) {
@@ -33,6 +36,11 @@ func (v *visit) dialStdio(context.Context) (link, error) {
 		return nil, err
 	}
 	return &stdioLink{process: p, visit: v, lines: bufio.NewReaderSize(meter{p.stdout, v}, 64<<10)}, nil
+}
+
+func (l *stdioLink) starting() bool {
+	l.started = l.started || l.written.Load() && l.hasRead()
+	return !l.started
 }
 
 func (l *stdioLink) agreed(string) {}
@@ -59,6 +67,7 @@ func (l *stdioLink) Write(ctx context.Context, message jsonrpc.Message) error {
 	// A server that has stopped reading must not outlast the timeout.
 	defer context.AfterFunc(ctx, func() { _ = l.stdin.Close() })()
 	_, err = l.stdin.Write(append(line, '\n'))
+	l.written.Store(true)
 	return err
 }
 

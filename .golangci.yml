@@ -1,0 +1,77 @@
+version: "2"
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/ssx-mcp/ssx]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+linters:
+  enable: [bodyclose, depguard, errorlint, gocritic, misspell, nilerr, nolintlint, revive, unconvert, unparam]
+  exclusions:
+    presets: [std-error-handling]
+  settings:
+    # The import direction of docs/architecture.md. In each rule the whole module is
+    # denied, and the more specific entries under allow win.
+    depguard:
+      rules:
+        leaves:
+          list-mode: lax
+          files: ["**/canon/*", "**/finding/*", "**/internal/glob/*", "**/internal/pointer/*", "**/internal/atomicfile/*", "!$test"]
+          deny: &upwards
+            - pkg: github.com/ssx-mcp/ssx
+              desc: imports go downwards only; see docs/architecture.md
+        on-canon:
+          list-mode: lax
+          files: ["**/keys/*", "**/manifest/*", "**/internal/wire/*", "**/internal/schema/*", "**/internal/plain/*", "!$test"]
+          deny: *upwards
+          allow:
+            - github.com/ssx-mcp/ssx/canon
+            - github.com/ssx-mcp/ssx/internal/glob
+            - github.com/ssx-mcp/ssx/internal/pointer
+        scan:
+          list-mode: lax
+          files: ["**/scan/*", "!$test"]
+          deny: *upwards
+          allow:
+            - github.com/ssx-mcp/ssx/canon
+            - github.com/ssx-mcp/ssx/internal/wire
+            - github.com/ssx-mcp/ssx/manifest
+        signatures:
+          list-mode: lax
+          files: ["**/sign/*", "**/verify/*", "!$test"]
+          deny: *upwards
+          allow:
+            - github.com/ssx-mcp/ssx/canon
+            - github.com/ssx-mcp/ssx/finding
+            - github.com/ssx-mcp/ssx/keys
+            - github.com/ssx-mcp/ssx/manifest
+        diff:
+          list-mode: lax
+          files: ["**/diff/*", "!$test"]
+          deny: *upwards
+          allow:
+            - github.com/ssx-mcp/ssx/canon
+            - github.com/ssx-mcp/ssx/finding
+            - github.com/ssx-mcp/ssx/internal/pointer
+            - github.com/ssx-mcp/ssx/internal/schema
+            - github.com/ssx-mcp/ssx/manifest
+        offline:
+          list-mode: lax
+          files: ["**/internal/report/*", "**/internal/home/*", "**/internal/review/*", "!$test"]
+          deny:
+            - {pkg: github.com/ssx-mcp/ssx/scan, desc: this package reaches no server}
+            - {pkg: github.com/ssx-mcp/ssx/internal/wire, desc: this package reaches no server}
+            - {pkg: github.com/ssx-mcp/ssx/internal/cli, desc: imports go downwards only}
+        below-review:
+          list-mode: lax
+          files: ["**/internal/report/*", "**/internal/home/*", "!$test"]
+          deny:
+            - {pkg: github.com/ssx-mcp/ssx/internal/review, desc: imports go downwards only}
+        test-helpers:
+          list-mode: lax
+          files: ["!$test"]
+          deny:
+            - {pkg: github.com/ssx-mcp/ssx/internal/fixture, desc: only tests import it}
+            - {pkg: github.com/ssx-mcp/ssx/internal/mock, desc: only tests import it}

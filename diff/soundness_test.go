@@ -1,0 +1,222 @@
+package diff
+
+import (
+	"encoding/json"
+	"flag"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/dlclark/regexp2"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/ssx-mcp/ssx/canon"
+	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/fixture"
+	"github.com/ssx-mcp/ssx/manifest"
+)
+
+var seeds = flag.Int("seeds", 1500, "how many random edits to try")
+
+type ecmaPattern struct{ *regexp2.Regexp }
+
+func (p ecmaPattern) MatchString(s string) bool {
+	matched, _ := p.Regexp.MatchString(s)
+	return matched
+}
+
+// accepter returns nil for a schema that the validator cannot compile.
+func accepter(schema any) func(any) bool {
+	c := jsonschema.NewCompiler()
+	c.UseLoader(jsonschema.SchemeURLLoader{})
+	c.UseRegexpEngine(func(source string) (jsonschema.Regexp, error) {
+		re, err := regexp2.Compile(source, regexp2.ECMAScript|regexp2.Unicode)
+		return ecmaPattern{re}, err
+	})
+	_ = c.AddResource("test://host/schema", schema)
+	compiled, err := c.Compile("test://host/schema")
+	if err != nil {
+		return nil
+	}
+	return func(v any) bool { return compiled.Validate(v) == nil }
+}
+
+func between(member string, before, after any) []finding.Finding {
+	one := func(schema any) *manifest.Surface {
+		return &manifest.Surface{Tools: []manifest.Definition{{"name": "t", member: schema}}}
+	}
+	return Surfaces(one(before), one(after))
+}
+
+func has(findings []finding.Finding, classes ...finding.Class) bool {
+	return slices.ContainsFunc(findings, func(f finding.Finding) bool { return slices.Contains(classes, f.Rule.Class()) })
+}
+
+// proven reports whether there is a witness, and fails the test on a false one.
+func proven(t *testing.T, findings []finding.Finding, yes, no func(any) bool) (some bool) {
+	t.Helper()
+	for _, f := range findings {
+		if f.Witness != nil {
+			if witness := fixture.JSON(t, f.Witness); !yes(witness) || no(witness) {
+				t.Errorf("false witness: %s", spell(findings, ""))
+			}
+			some = true
+		}
+	}
+	return some
+}
+
+func TestRandomEditsAreSeenAndJudgedSoundly(t *testing.T) {
+	for seed := range uint64(*seeds) {
+		r := fixture.NewRandom(seed)
+		r.Unlisted = seed%3 == 0
+		before := r.Schema()
+		after := r.Edited(before)
+		member, from, to := "inputSchema", before, after
+		if seed%2 == 1 {
+			member, from, to = "outputSchema", after, before
+		}
+		findings := between(member, before, after)
+		pair, _ := json.Marshal([]any{before, after})
+		if (len(findings) == 0) != canon.Equal(before, after) {
+			t.Fatalf("seed %d: %d findings for %s", seed, len(findings), pair)
+		}
+		says := func(schema any) bool { return strings.Contains(string(encoded(schema)), "Two.") }
+		if says(after) && !says(before) && !has(findings, finding.Text, finding.Added, finding.Breaking, finding.Unknown) {
+			t.Fatalf("seed %d: new text passes with %s in %s", seed, spell(findings, ""), pair)
+		}
+		yes, no := accepter(from), accepter(to)
+		if proven(t, findings, yes, no) || has(findings, finding.Breaking, finding.Unknown, finding.Added) {
+			continue
+		}
+		for range 200 {
+			if v := r.Value(2); (r.Unlisted || fixture.DeclaredOnly(from, v)) && yes(v) && !no(v) {
+				t.Fatalf("seed %d: %s breaks the %s %s, with %s", seed, encoded(v), member, pair, spell(findings, ""))
+			}
+		}
+	}
+}
+
+// Any two schemas of one file of the suite make a pair, if one of the file's
+// values passes the first and fails the second.
+func TestJSONSchemaTestSuite(t *testing.T) {
+	pairs, withWitness := 0, 0
+	for name, groups := range fixture.JSON(t, fixture.Read(t, fixture.Shared(t, "schemas/test-suite-2020-12.json")[0])).(map[string]any) {
+		var schemas []map[string]any
+		var accepts []func(any) bool
+		var values []any
+		for _, group := range groups.([]any) {
+			if schema, ok := group.(map[string]any)["schema"].(map[string]any); ok && accepter(schema) != nil {
+				schemas, accepts = append(schemas, schema), append(accepts, accepter(schema))
+			}
+			for _, test := range group.(map[string]any)["tests"].([]any) {
+				values = append(values, test.(map[string]any)["data"])
+			}
+		}
+		for i, from := range schemas {
+			lists := strings.Contains(string(encoded(from)), `"properties"`)
+			calls := slices.DeleteFunc(slices.Clone(values), func(v any) bool { return !accepts[i](v) || lists && !fixture.DeclaredOnly(from, v) })
+			for j, to := range schemas {
+				if !slices.ContainsFunc(calls, func(v any) bool { return !accepts[j](v) }) {
+					continue
+				}
+				findings := between("inputSchema", from, to)
+				if pairs++; proven(t, findings, accepts[i], accepts[j]) {
+					withWitness++
+				} else if !has(findings, finding.Breaking, finding.Unknown) {
+					t.Errorf("%s: missed the break from %s to %s", name, encoded(from), encoded(to))
+				}
+			}
+		}
+	}
+	if t.Logf("%d of %d breaking pairs have a witness", withWitness, pairs); withWitness*100 < pairs*95 || pairs == 0 {
+		t.Fail()
+	}
+}
+
+func TestJSONCompatPairs(t *testing.T) {
+	pairs, alarms := 0, 0
+	for _, row := range fixture.JSON(t, fixture.Read(t, fixture.Shared(t, "schemas/jsoncompat-pairs.json")[0])).([]any) {
+		pair := row.(map[string]any)
+		if pair["compatible"] != true {
+			continue
+		}
+		findings := slices.DeleteFunc(between("inputSchema", pair["old"], pair["new"]), func(f finding.Finding) bool { return f.Rule == finding.ParameterRemoved })
+		if pairs++; has(findings, finding.Breaking, finding.Unknown) {
+			alarms++
+			t.Log(pair["id"], spell(findings, ""), findings[0].Message)
+		}
+	}
+	if t.Logf("%d of %d pairs that are labelled compatible raise an alarm", alarms, pairs); alarms*10 > pairs || pairs == 0 {
+		t.Fail()
+	}
+}
+
+// Every release of a server is compared with every other, both ways.
+func TestRealReleases(t *testing.T) {
+	paths := fixture.Shared(t, "corpus/*/*.json")
+	total, unknown, comparisons := 0, 0, 0
+	for _, from := range paths {
+		for _, to := range paths {
+			if from == to || filepath.Dir(from) != filepath.Dir(to) {
+				continue
+			}
+			before, after := release(t, from), release(t, to)
+			named := map[string]bool{}
+			for _, f := range Surfaces(before, after) {
+				if total++; f.Rule.Class() == finding.Unknown {
+					unknown++
+					t.Log(f.Name, f.Message)
+				}
+				if named[f.Name] = true; f.Rule == finding.ToolRenamed {
+					named[fixture.JSON(t, f.Before).(string)] = true
+				}
+			}
+			was, is := byName(before), byName(after)
+			for _, name := range allKeys(was, is) {
+				if changed := !same(get(was, name), get(is, name)); changed != named[name] {
+					t.Errorf("%s to %s: %s changed is %v", from, to, name, changed)
+				}
+			}
+			comparisons++
+		}
+	}
+	if t.Logf("%d of %d findings in %d comparisons are unknown", unknown, total, comparisons); unknown*50 > total {
+		t.Fail()
+	}
+}
+
+func release(t *testing.T, path string) *manifest.Surface {
+	s, err := manifest.NewSurface(map[string]any{"tools": fixture.JSON(t, fixture.Read(t, path)).(map[string]any)["tools"]})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func byName(s *manifest.Surface) map[string]any {
+	tools := map[string]any{}
+	for _, tool := range s.Tools {
+		tools[tool.Name()] = map[string]any(tool)
+	}
+	return tools
+}
+
+func FuzzSchemas(f *testing.F) {
+	f.Add(`{"properties":{"a":{"$ref":"#/$defs/d","title":""}},"required":["a"],"$defs":{"d":{"type":"null"}}}`, `{"anyOf":[{"properties":{"a":{"items":[{}]}}},true]}`)
+	f.Add(`{"oneOf":[{"$ref":"#"},{"enum":[1]}],"dependencies":{"a":["b"]}}`, `{"allOf":[{"type":["object"],"patternProperties":{"a":false}}]}`)
+	f.Fuzz(func(t *testing.T, a, b string) {
+		before, errBefore := canon.Parse([]byte(a))
+		after, errAfter := canon.Parse([]byte(b))
+		if errBefore != nil || errAfter != nil {
+			return
+		}
+		for _, member := range []string{"inputSchema", "outputSchema"} {
+			findings := between(member, before, after)
+			if _, err := json.Marshal(findings); err != nil || (len(findings) == 0) != canon.Equal(before, after) {
+				t.Fatal(err, spell(findings, ""))
+			}
+		}
+	})
+}

@@ -1,0 +1,184 @@
+package keys
+
+import (
+	"crypto"
+	"crypto/ecdsa"
+	"crypto/ed25519"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/x509"
+	"encoding/base64"
+	"encoding/pem"
+	"fmt"
+	"net"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/crypto/ssh"
+	"golang.org/x/crypto/ssh/agent"
+)
+
+var (
+	private = ed25519.NewKeyFromSeed(make([]byte, 32))
+	public  = private.Public().(ed25519.PublicKey)
+	foreign = must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
+	b64     = base64.StdEncoding.EncodeToString
+	fill    = strings.NewReplacer(
+		"KEY", Format(public), "RAW", b64(public),
+		"ECDSA", strings.TrimSpace(string(ssh.MarshalAuthorizedKey(must(ssh.NewPublicKey(&foreign.PublicKey))))),
+		"PEM", armour("PUBLIC KEY", must(x509.MarshalPKIXPublicKey(public))),
+	).Replace
+)
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func armour(kind string, data []byte) string {
+	return string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: data}))
+}
+
+func TestTrustLists(t *testing.T) {
+	now := time.Date(2026, 6, 1, 12, 0, 0, 0, time.UTC)
+	for _, c := range []struct{ list, server, want string }{
+		{"KEY", "", ""},
+		{"RAW", "notes", ""},
+		{"PEM", "notes", ""},
+		{`{"trusted_public_keys": ["RAW"]}`, "notes", ""},
+		{"\ufeff# keys\r\n\r\n\tKEY it's \"mine\r\n", "notes", ""},
+		{"ECDSA\n* cert-authority ECDSA\n* KEY", "notes", ""},
+		{"other,n?t* KEY", "notes", ""},
+		{`"My Server,x" KEY`, "My Server", ""},
+		{"@acme/* KEY", "@acme/a/b", ""},
+		{"ssh-* KEY", "ssh-tools", ""},
+		{"billing KEY\nnotes KEY", "notes", ""},
+		{`* Namespaces="git,ss*",valid-after=20260101,valid-before="202606011201Z" KEY`, "notes", ""},
+		{"", "notes", "not in the trust list"},
+		{"# KEY", "notes", "not in the trust list"},
+		{"billing KEY", "notes", "only for billing"},
+		{"*,!notes KEY", "notes", "only for"},
+		{"**,?* KEY", "", "names no server"},
+		{`* namespaces="git" KEY`, "notes", "namespaces"},
+		{`* valid-before="202606011159Z" KEY`, "notes", "expired"},
+		{`* valid-after="20260602Z" KEY`, "notes", "not trusted until"},
+		{"KEY\n@revoked KEY", "notes", "revoked"},
+		{"@revoked other valid-before=\"20200101\" KEY\nKEY", "notes", "revoked"},
+		{"KEY\r@revoked RAW", "notes", "revoked"},
+		{"KEY\n\ufeff@revoked KEY", "notes", "revoked"},
+	} {
+		list, err := ParseTrust([]byte(fill(c.list)))
+		if err != nil {
+			t.Errorf("%q: %v", c.list, err)
+		} else if err := list.Check(public, c.server, now); (err == nil) != (c.want == "") || !strings.Contains(fmt.Sprint(err), c.want) {
+			t.Errorf("%q for %q: got %v, want %q", c.list, c.server, err, c.want)
+		}
+	}
+}
+
+func TestBadTrustLists(t *testing.T) {
+	for list, want := range map[string]string{
+		"KEY\nnonsense":                 "line 2",
+		"@revoked ssh-ed25519 AAAAC3Nz": "whole key",
+		"@revoked":                      "line 1",
+		"@revoke KEY":                   "only marker",
+		"* cert-authority KEY":          "unknown option",
+		`valid-before="20200101" KEY`:   "must follow",
+		`* valid-before="2020" KEY`:     "YYYYMMDD",
+		`* namespaces="" KEY`:           "empty",
+		`"" KEY`:                        "empty",
+		"KEY comment@revoked KEY":       "two keys",
+		`* valid-before=20200101,valid-before=29990101 KEY`: "twice",
+		`{"trusted_public_keys": ["AAAA"]}`:                 "/trusted_public_keys/0",
+		`{"signature": {"public_key": "RAW"}}`:              "not a trust list",
+		"PEM@revoked KEY":                                   "nothing else",
+	} {
+		if _, err := ParseTrust([]byte(fill(list))); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", list, err, want)
+		}
+	}
+}
+
+func FuzzParseTrust(f *testing.F) {
+	for _, seed := range []string{"KEY c", `"a b,!c" namespaces="ssx",valid-after=20200101 KEY`, "@revoked * KEY", "PEM"} {
+		f.Add(fill(seed), "a b")
+	}
+	f.Fuzz(func(t *testing.T, text, server string) {
+		list, _ := ParseTrust([]byte(text))
+		for _, e := range list {
+			e.Comment = ""
+			again, err := ParseTrust([]byte(e.String()))
+			now := time.Unix(1800000000, 0)
+			if err != nil || (again.Check(e.Key, server, now) == nil) != (TrustList{e}.Check(e.Key, server, now) == nil) {
+				t.Fatalf("%q reads back as %v, %v", e, again, err)
+			}
+		}
+	})
+}
+
+var openSSH = string(pem.EncodeToMemory(must(ssh.MarshalPrivateKey(private, ""))))
+
+func TestPrivateKeys(t *testing.T) {
+	locked := string(pem.EncodeToMemory(must(ssh.MarshalPrivateKeyWithPassphrase(private, "", []byte("sesame")))))
+	device := `{"private_key": "` + b64(private.Seed()) + `", "public_key": "%s"}`
+	for name, c := range map[string]struct{ text, passphrase, want string }{
+		"OpenSSH":          {text: openSSH},
+		"saved on Windows": {text: "\ufeff" + strings.ReplaceAll(openSSH, "\n", "\r\n")},
+		"pasted into YAML": {text: strings.ReplaceAll(openSSH, "\n", "\n    ")},
+		"on one line":      {text: strings.ReplaceAll(openSSH, "\n", `\n`)},
+		"PKCS#8":           {text: armour("PRIVATE KEY", must(x509.MarshalPKCS8PrivateKey(private)))},
+		"device.json":      {text: fmt.Sprintf(device, b64(public))},
+		"locked":           {text: locked, passphrase: "sesame"},
+		"wrong passphrase": {locked, "barley", "wrong passphrase"},
+		"mismatched":       {text: fmt.Sprintf(device, b64(make([]byte, 32))), want: "does not belong"},
+		"ECDSA":            {text: armour("PRIVATE KEY", must(x509.MarshalPKCS8PrivateKey(foreign))), want: "not an Ed25519"},
+		"cut short":        {text: openSSH[:100], want: "not a private key"},
+	} {
+		key, err := ParsePrivate([]byte(c.text), func() ([]byte, error) { return []byte(c.passphrase), nil })
+		if c.want == "" && !private.Equal(key) || !strings.Contains(fmt.Sprint(err), c.want) {
+			t.Errorf("%s: got %v, want %q", name, err, c.want)
+		}
+	}
+	if _, err := ParseTrust([]byte(openSSH)); err == nil || strings.Contains(err.Error(), openSSH[40:60]) {
+		t.Errorf("a private key as a trust list: %v", err)
+	}
+}
+
+func FuzzParsePrivate(f *testing.F) {
+	f.Add([]byte(openSSH))
+	f.Add([]byte(`{"private_key": "` + b64(private.Seed()) + `"}`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if key, err := ParsePrivate(data, nil); err == nil && !ed25519.Verify(key.Public().(ed25519.PublicKey), nil, ed25519.Sign(key, nil)) {
+			t.Fatal("the key's halves do not match")
+		}
+	})
+}
+
+func TestAgent(t *testing.T) {
+	socket := filepath.Join(t.TempDir(), "agent")
+	listener := must(net.Listen("unix", socket))
+	defer listener.Close()
+	keyring := agent.NewKeyring()
+	go func() {
+		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+			_ = agent.ServeAgent(keyring, conn)
+		}
+	}()
+	if _, err := Agent(socket, public); err == nil || !strings.Contains(err.Error(), "ssh-add") {
+		t.Errorf("without the key: %v", err)
+	}
+	if err := keyring.Add(agent.AddedKey{PrivateKey: private}); err != nil {
+		t.Fatal(err)
+	}
+	signer := must(Agent(socket, public))
+	if signature := must(signer.Sign(nil, []byte("hello"), crypto.Hash(0))); !ed25519.Verify(public, []byte("hello"), signature) {
+		t.Error("the signature does not verify")
+	}
+	if _, err := signer.Sign(nil, make([]byte, 256<<10), crypto.Hash(0)); err == nil || !strings.Contains(err.Error(), "limit") {
+		t.Errorf("a large message: %v", err)
+	}
+}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/ssx-mcp/ssx/internal/mock"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected output in testdata/script")
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"ssx": main, "mock": mock.Main})
+}
+
+func TestScripts(t *testing.T) {
+	root, _ := os.Getwd()
+	testscript.Run(t, testscript.Params{
+		Dir: filepath.Join("testdata", "script"), UpdateScripts: *update, RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("SSX_HOME", filepath.Join(env.WorkDir, "home"))
+			env.Setenv("REPO", root)
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "serve": serve, "replace": replace, "await": await, "gone": gone},
+	})
+}
+
+// exits STATUS COMMAND... runs a command that must end with that status.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	if err := ts.Exec(args[1], args[2:]...); fmt.Sprint(err) != "exit status "+args[0] {
+		ts.Fatalf("got %v, want exit status %s", err, args[0])
+	}
+}
+
+// serve SCRIPT TOKEN serves a mock over HTTP to bearers of the token, and sets $URL.
+func serve(ts *testscript.TestScript, _ bool, args []string) {
+	handler := mock.New(strings.ReplaceAll(ts.ReadFile(args[0]), "@", "@"+ts.MkAbs(".")+"/")).Streamable()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "Bearer "+args[1] {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		handler.ServeHTTP(w, r)
+	}))
+	ts.Defer(server.Close)
+	ts.Setenv("URL", server.URL)
+}
+
+// replace FROM OLD NEW TO copies a file, with a text replaced.
+func replace(ts *testscript.TestScript, _ bool, args []string) {
+	text := ts.ReadFile(args[0])
+	if !strings.Contains(text, args[1]) {
+		ts.Fatalf("%s does not hold %s", args[0], args[1])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[3]), []byte(strings.ReplaceAll(text, args[1], args[2])), 0o600))
+}
+
+func eventually(ts *testscript.TestScript, what string, holds func() bool) {
+	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			ts.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
+
+// await FILE [TEXT] waits until a file exists, and holds the text.
+func await(ts *testscript.TestScript, _ bool, args []string) {
+	eventually(ts, fmt.Sprint(args), func() bool {
+		_, err := os.Stat(ts.MkAbs(args[0]))
+		return err == nil && (len(args) == 1 || strings.Contains(ts.ReadFile(args[0]), args[1]))
+	})
+}
+
+// gone LOG waits until the processes that a mock logged have ended.
+func gone(ts *testscript.TestScript, _ bool, args []string) {
+	_, logged, found := strings.Cut(ts.ReadFile(args[0]), "pids ")
+	if !found {
+		ts.Fatalf("no processes were logged")
+	}
+	for _, pid := range strings.Fields(logged)[:2] {
+		eventually(ts, "the end of process "+strconv.Quote(pid), func() bool {
+			stat, err := os.ReadFile("/proc/" + pid + "/stat")
+			return err != nil || strings.Contains(string(stat), ") Z ")
+		})
+	}
+}

@@ -1,0 +1,35 @@
+package scan_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"net/http"
+	"net/http/httptest"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/ssx-mcp/ssx/scan"
+)
+
+func ExampleLive() {
+	server := mcp.NewServer(&mcp.Implementation{Name: "notes", Version: "1.0.0"}, nil)
+	server.AddTool(&mcp.Tool{Name: "ping", InputSchema: map[string]any{"type": "object"}}, nil)
+	web := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
+
+	surface, err := scan.Live(context.Background(), scan.Server{URL: web.URL}, scan.Options{})
+	if web.Close(); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(surface.Server.Name, surface.Tools)
+	// Output: notes [map[inputSchema:map[type:object] name:ping]]
+}
+
+func ExampleFile() {
+	surface, err := scan.File([]byte(`{"tools": [{"name": "ping", "input_schema": {"type": "object"}}]}`), scan.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(surface.Tools)
+	// Output: [map[inputSchema:map[type:object] name:ping]]
+}

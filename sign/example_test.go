@@ -1,0 +1,27 @@
+package sign_test
+
+import (
+	"crypto/ed25519"
+	"fmt"
+	"log"
+	"time"
+
+	"github.com/ssx-mcp/ssx/keys"
+	"github.com/ssx-mcp/ssx/manifest"
+	"github.com/ssx-mcp/ssx/sign"
+)
+
+func Example() {
+	key := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize)) // a real one comes from keys.ParsePrivate
+	m, err := manifest.Build(&manifest.Surface{Tools: []manifest.Definition{{"name": "ping"}}}, manifest.Release{ScannedAt: time.Now()})
+	if err != nil {
+		log.Fatal(err)
+	}
+	signed, err := sign.Manifest(m, key, time.Now())
+	if err != nil {
+		log.Fatal(err)
+	}
+	message, _ := signed.SignedBytes()
+	fmt.Println(keys.Format(signed.Signature().Key), ed25519.Verify(signed.Signature().Key, message, signed.Signature().Value))
+	// Output: ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIDtqJ7zOtqQtYqOo0CpvDXNlMhV3HeJDpjrASKGLWdop true
+}
