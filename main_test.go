@@ -17,7 +17,7 @@ import (
 	"github.com/ssx-mcp/ssx/internal/mock"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected output in testdata/script")
+var update = flag.Bool("update", false, "rewrite docs/rules.md and the expected output in testdata/script")
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"ssx": main, "mock": mock.Main})

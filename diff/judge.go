@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/pointer"
 	"github.com/ssx-mcp/ssx/internal/schema"
 )
 
@@ -89,9 +91,9 @@ func newJudge(d direction, old, now *schema.Document) *judge {
 func (j *judge) all(edits []edit, whole edit) (changes []change) {
 	verdicts := make([]schema.Verdict, len(edits))
 	var judged []int
-	var excuses []patch
+	var excuses []string
 	for i, e := range edits {
-		if verdicts[i].Result = schema.Compatible; e.excuse != nil {
+		if verdicts[i].Result = schema.Compatible; e.excuse != "" {
 			excuses = append(excuses, e.excuse)
 		} else if e.apply != nil {
 			judged = append(judged, i)
@@ -124,16 +126,33 @@ func (j *judge) unexpected() schema.Verdict {
 	return v
 }
 
-func (j *judge) prepare(excuses []patch) {
-	const maxExcuses = 1_000 // each copies its object; without one, an edit is only judged more strictly
+func (j *judge) prepare(excuses []string) {
 	j.pair = schema.NewPair(j.from, j.to)
-	if len(excuses) > 0 {
-		lenient := j.to.Root
-		for _, excuse := range excuses[:min(len(excuses), maxExcuses)] {
-			lenient = excuse(lenient)
-		}
-		j.excused = []any{lenient}
+	if len(excuses) == 0 {
+		return
 	}
+	lenient, admitted := j.to.Root, map[string]map[string]any{}
+	for _, at := range excuses {
+		keys, parent := pointer.Keys(at), at[:strings.LastIndexByte(at, '/')]
+		if admitted[parent] == nil {
+			admitted[parent] = map[string]any{}
+		}
+		admitted[parent][keys[len(keys)-1]] = true
+	}
+	for _, parent := range slices.Sorted(maps.Keys(admitted)) {
+		lenient = replace(lenient, pointer.Keys(parent), func(v any) any {
+			properties, _ := v.(map[string]any)
+			return merged(properties, admitted[parent])
+		})
+	}
+	j.excused = []any{lenient}
+}
+
+func merged(under, over map[string]any) map[string]any {
+	all := make(map[string]any, len(under)+len(over))
+	maps.Copy(all, under)
+	maps.Copy(all, over)
+	return all
 }
 
 // blame judges the whole change. If that is not harmless, it makes the edits
@@ -200,9 +219,7 @@ func withDefinitions(root, other any) any {
 		}
 		root = replace(root, []string{key}, func(v any) any {
 			ours, _ := v.(map[string]any)
-			all := maps.Clone(theirs)
-			maps.Copy(all, ours)
-			return all
+			return merged(theirs, ours)
 		})
 	}
 	return root

@@ -18,6 +18,9 @@ func (w *walker) properties(old, now view, s subject) {
 	unchanged := gained == nil && lost == nil
 
 	for _, name := range allKeys(was, is) {
+		if w.work > maxWalk {
+			return
+		}
 		before, after := old.below("properties", name), now.below("properties", name)
 		if before.node != absent && after.node != absent {
 			w.schema(before, after, s.member(name))
@@ -87,13 +90,13 @@ func (w *walker) propertyAdded(e edit, old, now view, name string, required bool
 		e.ifHarmless = w.overshadowed(view{doc: old.doc, node: get(earlier.properties, name)}, property, property, subject{s.name, true}, e.path)
 	case w.direction == output:
 		if e.rule, e.message = finding.OutputAdded, "new result property "+s.name; free {
-			e.excuse = old.setProperty(name, true)
+			e.excuse = old.below("properties", name).at
 		}
 	case required:
 		e.ifBroken, e.message = finding.ParameterRequired, "new required parameter "+s.name
 	default:
 		if e.rule, e.message = finding.ParameterAdded, "new optional parameter "+s.name; free && earlier.listed {
-			e.excuse = now.setProperty(name, true)
+			e.excuse = property.at
 		} else if !earlier.listed {
 			e.message += ", where any value of that name was allowed"
 		}

@@ -65,11 +65,12 @@ func (w *walker) definitions(old, now view, key string) {
 // along, which no other finding shows.
 func (w *walker) selfContained(v view) any {
 	whole := v.node
-	if v.keywords() == nil {
+	if v.keywords() == nil || w.work > maxWalk {
 		return whole
 	}
+	before := v.doc.Work
 	reach := v.doc.Reach(v.at, v.node)
-	w.work += len(reach)
+	w.work += v.doc.Work - before
 	for _, at := range slices.Sorted(maps.Keys(reach)) {
 		if keys := pointer.Keys(at); len(keys) == 2 && keys[0] != "properties" && w.reach[0][at] == nil {
 			whole = replace(whole, keys, func(any) any { return reach[at] })

@@ -13,7 +13,7 @@ var inPlace = []string{"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "
 // through references and through the keywords that follow admits.
 func (w *walker) visit(start view, follow func(key string) bool, see func(view)) {
 	seen := map[string]bool{}
-	for todo := []view{start}; len(todo) > 0; todo = todo[1:] {
+	for todo := []view{start}; len(todo) > 0 && w.work <= maxWalk; todo = todo[1:] {
 		v := todo[0]
 		w.work++
 		see(v)

@@ -23,7 +23,7 @@ type edit struct {
 	apply, revert patch        // on the old schema; on the new one
 	ifBroken      finding.Rule // instead of the general rule
 	ifHarmless    []change     // what else changed inside it, which a break would overshadow
-	excuse        patch        // lets the schema that must accept values admit a new property
+	excuse        string       // where the schema that must accept values is to admit a new property
 }
 
 // A walker finds the edits between two schemas, and judges none.

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -116,11 +117,10 @@ func (m *Manifest) decodeExtension() (err error) {
 		return nil
 	}
 	ssx, _ := v.(map[string]any)
-	if ssx["format"] == nil {
-		return errors.New("/ssx has no format")
-	}
-	if !canon.Equal(ssx["format"], format) {
-		return tooNew(fmt.Sprintf("format %.20s", fmt.Sprint(ssx["format"])))
+	if stated, ok := ssx["format"].(json.Number); !ok {
+		return errors.New("/ssx has no format number")
+	} else if !canon.Equal(stated, format) {
+		return tooNew(fmt.Sprintf("format %.20s", stated))
 	}
 	if err := onlyKnown("/ssx", ssx, "format", "surface", "protocol", "expires_at", "artifacts", "policy", "launch"); err != nil {
 		return err

@@ -13,11 +13,12 @@ const maxSubschemas = 50_000
 // A compiler turns one document into a formula.
 type compiler struct {
 	*graph
-	doc    *Document
-	done   map[string]*node // the targets of references, by pointer; nil while open
-	cycles map[string]*node
-	count  int
-	err    error
+	doc               *Document
+	done              map[string]*node // the targets of references, by pointer; nil while open
+	cycles            map[string]*node
+	whole             string // the document's digest, once it is needed
+	count, workBefore int
+	err               error
 }
 
 // compile also returns the number of subschemas that it read.
@@ -25,7 +26,7 @@ func (g *graph) compile(doc *Document) (*node, int, error) {
 	if doc.draft == unknownDraft {
 		return nil, 0, errors.New("$schema names a dialect that ssx does not know")
 	}
-	c := &compiler{graph: g, doc: doc, done: map[string]*node{}, cycles: map[string]*node{}}
+	c := &compiler{graph: g, doc: doc, workBefore: doc.Work, done: map[string]*node{}, cycles: map[string]*node{}}
 	root := c.target("", doc.Root)
 	if doc.mixed {
 		c.fail("", "mixes dialects")
@@ -80,16 +81,23 @@ func (c *compiler) target(at string, schema any) *node {
 	return c.cycles[at]
 }
 
-// identity is the same in two documents only if the schema means the same in both.
+// identity is the same in two documents only if the schema means the same in
+// both. It covers what the schema refers to or, where that is costly to find,
+// the whole document.
 func (c *compiler) identity(at string, schema any) string {
-	all := c.doc.Root
-	if c.doc.baseAt(at); len(c.doc.places) == 1 {
-		reach := c.doc.Reach(at, schema)
-		reach[at], all = schema, reach
-		c.count += len(reach)
+	digest := func(v any) string {
+		text, _ := canon.Scroll(v) // what was parsed encodes
+		return canon.Digest(text)
 	}
-	text, _ := canon.Scroll(all) // what was parsed encodes
-	return fmt.Sprint(c.doc.draft, at, canon.Digest(text))
+	if c.doc.baseAt(at); len(c.doc.places) > 1 || c.doc.Work > c.workBefore+maxSubschemas {
+		if c.whole == "" {
+			c.whole = digest(c.doc.Root)
+		}
+		return fmt.Sprint(c.doc.draft, at, c.whole)
+	}
+	reach := c.doc.Reach(at, schema)
+	reach[at] = schema
+	return fmt.Sprint(c.doc.draft, at, digest(reach))
 }
 
 func (c *compiler) schema(at string, schema any) *node {

@@ -14,6 +14,7 @@ const rootURL = "ssx://schema/root"
 // it is ever loaded.
 type Document struct {
 	Root  any
+	Work  int // how many schemas Reach has read, for callers that bound their work
 	draft draft
 
 	// Filled on the first reference.
@@ -113,6 +114,7 @@ func (d *Document) Reach(at string, schema any) map[string]any {
 		schema any
 	}
 	for todo := []place{{at, schema}}; len(todo) > 0; todo = todo[1:] {
+		d.Work++
 		members, _ := todo[0].schema.(map[string]any)
 		for name, value := range members {
 			if ref, ok := value.(string); ok && (name == "$ref" || name == "$dynamicRef" || name == "$recursiveRef") {

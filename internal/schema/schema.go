@@ -97,8 +97,9 @@ func (p *Pair) Verdict(variants ...any) Verdict {
 	s := &p.solver
 	goal := []literal{must(p.roots[0]), must(s.declared(p.roots[:1])), mustNot(p.roots[1])}
 	for _, variant := range variants {
-		root, count, err := s.compile(NewDocument(variant))
-		if p.steps -= 10 * count; err != nil {
+		doc := NewDocument(variant)
+		root, count, err := s.compile(doc)
+		if p.steps -= 10*count + doc.Work; err != nil {
 			return Verdict{Reason: "this edit cannot be judged apart from the others"}
 		}
 		goal = append(goal, mustNot(root))
