@@ -18,17 +18,27 @@ linters:
       rules:
         leaves:
           list-mode: lax
-          files: ["**/canon/*", "**/finding/*", "**/internal/glob/*", "**/internal/pointer/*", "**/internal/atomicfile/*", "!$test"]
+          files: ["**/canon/*", "**/finding/*", "**/internal/glob/*", "**/internal/pointer/*", "**/internal/atomicfile/*", "**/internal/parallel/*", "!$test"]
           deny: &upwards
             - pkg: github.com/ssx-mcp/ssx
               desc: imports go downwards only; see docs/architecture.md
         on-canon:
           list-mode: lax
-          files: ["**/keys/*", "**/manifest/*", "**/internal/wire/*", "**/internal/schema/*", "**/internal/plain/*", "!$test"]
+          files: ["**/keys/*", "**/manifest/*", "**/internal/wire/*", "**/internal/schema/*", "**/internal/plain/*", "**/internal/hidden/*", "!$test"]
           deny: *upwards
           allow:
             - github.com/ssx-mcp/ssx/canon
             - github.com/ssx-mcp/ssx/internal/glob
+            - github.com/ssx-mcp/ssx/internal/parallel
+            - github.com/ssx-mcp/ssx/internal/pointer
+        files:
+          list-mode: lax
+          files: ["**/internal/document/*", "**/internal/formats/*", "!$test"]
+          deny: *upwards
+          allow:
+            - github.com/ssx-mcp/ssx/canon
+            - github.com/ssx-mcp/ssx/internal/document
+            - github.com/ssx-mcp/ssx/internal/plain
             - github.com/ssx-mcp/ssx/internal/pointer
         scan:
           list-mode: lax
@@ -36,6 +46,8 @@ linters:
           deny: *upwards
           allow:
             - github.com/ssx-mcp/ssx/canon
+            - github.com/ssx-mcp/ssx/internal/document
+            - github.com/ssx-mcp/ssx/internal/formats
             - github.com/ssx-mcp/ssx/internal/wire
             - github.com/ssx-mcp/ssx/manifest
         signatures:
@@ -54,19 +66,21 @@ linters:
           allow:
             - github.com/ssx-mcp/ssx/canon
             - github.com/ssx-mcp/ssx/finding
+            - github.com/ssx-mcp/ssx/internal/hidden
+            - github.com/ssx-mcp/ssx/internal/parallel
             - github.com/ssx-mcp/ssx/internal/pointer
             - github.com/ssx-mcp/ssx/internal/schema
             - github.com/ssx-mcp/ssx/manifest
         offline:
           list-mode: lax
-          files: ["**/internal/report/*", "**/internal/home/*", "**/internal/review/*", "!$test"]
+          files: ["**/internal/report/*", "**/internal/home/*", "**/internal/lint/*", "**/internal/policy/*", "**/internal/review/*", "!$test"]
           deny:
             - {pkg: github.com/ssx-mcp/ssx/scan, desc: this package reaches no server}
             - {pkg: github.com/ssx-mcp/ssx/internal/wire, desc: this package reaches no server}
             - {pkg: github.com/ssx-mcp/ssx/internal/cli, desc: imports go downwards only}
         below-review:
           list-mode: lax
-          files: ["**/internal/report/*", "**/internal/home/*", "!$test"]
+          files: ["**/internal/report/*", "**/internal/home/*", "**/internal/lint/*", "**/internal/policy/*", "!$test"]
           deny:
             - {pkg: github.com/ssx-mcp/ssx/internal/review, desc: imports go downwards only}
         test-helpers:

@@ -72,5 +72,9 @@ func BenchmarkCommands(b *testing.B) {
 		b.Run(fmt.Sprint("scan-sign/", n), func(b *testing.B) { w.measure(b, tools, 0, scan...) })
 		b.Run(fmt.Sprint("verify/", n), func(b *testing.B) { w.measure(b, tools, 0, "verify", "m.json") })
 		b.Run(fmt.Sprint("diff-all-changed/", n), func(b *testing.B) { w.measure(b, tools, 2, "diff", "m.json", changed) })
+		b.Run(fmt.Sprint("check-policy/", n), func(b *testing.B) {
+			w.run(b, 0, "./ssx", "policy", "init", "-o", tools+".policy", tools)
+			w.measure(b, tools, 0, "check", "--policy", tools+".policy", tools)
+		})
 	}
 }

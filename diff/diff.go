@@ -3,12 +3,11 @@ package diff
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/hidden"
+	"github.com/ssx-mcp/ssx/internal/parallel"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
@@ -33,15 +32,18 @@ func Surfaces(baseline, current *manifest.Surface) []finding.Finding {
 	return findings
 }
 
-func instructions(before, after *string) []finding.Finding {
+func instructions(before, after *string) (findings []finding.Finding) {
 	if before == nil || after == nil {
 		return gap(finding.Instructions, "instructions", before != nil, after != nil, before != nil && *before != "" || after != nil && *after != "")
 	}
 	if *before == *after {
 		return nil
 	}
-	c := change{rule: finding.InstructionsChanged, message: "the instructions changed", before: *before, after: *after}
-	return []finding.Finding{c.finding(finding.Instructions, "")}
+	changed := change{rule: finding.InstructionsChanged, message: "the instructions changed", before: *before, after: *after}
+	for _, c := range append([]change{changed}, newlyHidden(*before, *after)...) {
+		findings = append(findings, c.finding(finding.Instructions, ""))
+	}
+	return findings
 }
 
 // gap reports a part that at most one side captured.
@@ -64,18 +66,27 @@ func section(kind finding.Kind, before, after []manifest.Definition, hashes bool
 	if kind != finding.Tool && (before == nil || after == nil) {
 		return gap(kind, string(kind)+"s", before != nil, after != nil, len(before)+len(after) > 0)
 	}
-	pairs := match(kind, before, after)
-	findings := make([][]finding.Finding, len(pairs))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, p := range pairs {
-		group.Go(func() error {
-			for _, c := range p.changes(kind, hashes) {
-				findings[i] = append(findings[i], c.finding(kind, p.name))
-			}
-			return nil
-		})
+	return slices.Concat(parallel.Map(match(kind, before, after), func(p pair) (findings []finding.Finding) {
+		for _, c := range append(p.changes(kind, hashes), newlyHidden(p.before, p.after)...) {
+			findings = append(findings, c.finding(kind, p.name))
+		}
+		return findings
+	})...)
+}
+
+func newlyHidden(before, after any) (changes []change) {
+	spots := hidden.In(after)
+	if spots == nil {
+		return nil
 	}
-	_ = group.Wait() // nothing above fails
-	return slices.Concat(findings...)
+	known := map[string]bool{}
+	for _, spot := range hidden.In(before) {
+		known[spot.Text] = true
+	}
+	for _, spot := range spots {
+		if !known[spot.Text] {
+			changes = append(changes, change{rule: finding.TextHidden, path: spot.Path, message: "hidden text: " + spot.Why, before: absent, after: spot.Text})
+		}
+	}
+	return changes
 }

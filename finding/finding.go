@@ -13,7 +13,8 @@ type Finding struct {
 	Rule    Rule
 	Fails   bool   // whether it fails the run; see [Class.FailsByDefault]
 	Server  string // the server's name, where it is known
-	File    string // the manifest that it concerns, where that is known
+	File    string // the manifest or the policy file that it concerns, where that is known
+	Line    int    // in a policy file; otherwise 0
 	Kind    Kind   // empty if it concerns the manifest or the surface as a whole
 	Name    string // of the tool, prompt, template or resource
 	Path    string // a JSON Pointer into that definition
@@ -53,6 +54,7 @@ func (f Finding) MarshalJSON() ([]byte, error) {
 		Fails    bool            `json:"fails"`
 		Server   string          `json:"server"`
 		File     string          `json:"file,omitempty"`
+		Line     int             `json:"line,omitempty"`
 		Tool     *string         `json:"tool,omitempty"`
 		Prompt   *string         `json:"prompt,omitempty"`
 		Template *string         `json:"template,omitempty"`
@@ -63,7 +65,7 @@ func (f Finding) MarshalJSON() ([]byte, error) {
 		After    json.RawMessage `json:"after,omitempty"`
 		Witness  json.RawMessage `json:"witness,omitempty"`
 	}{
-		f.Rule, f.Rule.Class(), f.Fails, f.Server, f.File,
+		f.Rule, f.Rule.Class(), f.Fails, f.Server, f.File, f.Line,
 		nameIf(Tool), nameIf(Prompt), nameIf(Template), nameIf(Resource),
 		f.Path, f.Message, f.Before, f.After, f.Witness,
 	})

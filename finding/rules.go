@@ -14,7 +14,13 @@ const (
 	SignerUntrusted      Rule = "signer-untrusted"
 	SignerRevoked        Rule = "signer-revoked"
 	ServerUnreachable    Rule = "server-unreachable"
+	ToolInvalid          Rule = "tool-invalid"
+	PolicyInvalid        Rule = "policy-invalid"
+	PolicyMissing        Rule = "policy-missing"
+	PolicyMismatch       Rule = "policy-mismatch"
+	TextHidden           Rule = "text-hidden"
 	HintChanged          Rule = "hint-changed"
+	PolicyWeakened       Rule = "policy-weakened"
 	HeaderBound          Rule = "header-bound"
 	NameShared           Rule = "name-shared"
 	ToolRemoved          Rule = "tool-removed"
@@ -40,6 +46,11 @@ const (
 	InputCompatible      Rule = "input-compatible"
 	OutputCompatible     Rule = "output-compatible"
 	ExecutionRelaxed     Rule = "execution-relaxed"
+	ToolUnportable       Rule = "tool-unportable"
+	PolicyDoubtful       Rule = "policy-doubtful"
+	PolicyDraft          Rule = "policy-draft"
+	PolicyUnused         Rule = "policy-unused"
+	PolicyChanged        Rule = "policy-changed"
 	NotCompared          Rule = "not-compared"
 	SameMeaning          Rule = "same-meaning"
 )
@@ -60,9 +71,15 @@ var table = []row{
 	{SignerUntrusted, Untrusted, "The signature holds, but its key is not trusted for this server today."},
 	{SignerRevoked, Untrusted, "The signing key is revoked."},
 	{ServerUnreachable, Unreachable, "The server could not be scanned, so nothing is known about its surface."},
+	{ToolInvalid, Violation, "A tool breaks a rule of the MCP specification, or its schema is not valid."},
+	{PolicyInvalid, Violation, "A policy definition is malformed, contradicts itself, or holds a credential."},
+	{PolicyMissing, Violation, "A tool has no ScopeRail definition of its own, or more than one of a format."},
+	{PolicyMismatch, Violation, "A tool's input schema or hints contradict its definition."},
+	{TextHidden, Risky, "Text that a model reads is hidden from people."},
 	{HintChanged, Risky, "A stated behaviour hint was flipped, or dropped so that another value applies."},
+	{PolicyWeakened, Risky, "The policy admits more, or takes less care, than the baseline's."},
 	{HeaderBound, Risky, "x-mcp-header now copies an argument into an HTTP header, where proxies can read it."},
-	{NameShared, Risky, "A new definition has the name of another, so a call may reach either."},
+	{NameShared, Risky, "A definition has the name of another, so a call may reach either."},
 	{ToolRemoved, Breaking, "A tool is gone."},
 	{ToolRenamed, Breaking, "A tool has a new name, so calls to the old one fail."},
 	{DefinitionRemoved, Breaking, "A prompt, template or resource is gone."},
@@ -73,7 +90,7 @@ var table = []row{
 	{OutputWidened, Breaking, "A result may no longer fit the earlier output schema."},
 	{ExecutionRestricted, Breaking, "execution.taskSupport rules out a way of calling the tool that worked before."},
 	{SchemaUndecided, Unknown, "A schema changed in a way that is proven neither harmless nor breaking."},
-	{NotCaptured, Unknown, "The baseline holds something that the source did not capture."},
+	{NotCaptured, Unknown, "The source did not capture something that had to be compared or checked."},
 	{InstructionsChanged, Text, "The server's instructions to the model changed."},
 	{DescriptionChanged, Text, "A description or title changed."},
 	{DefaultChanged, Text, "A default changed, so a call that omits the value may act differently."},
@@ -86,6 +103,11 @@ var table = []row{
 	{InputCompatible, Compatible, "The input's constraints changed, and every earlier call still works."},
 	{OutputCompatible, Compatible, "The output's constraints changed, and every result still fits the earlier schema."},
 	{ExecutionRelaxed, Compatible, "execution.taskSupport allows another way of calling the tool."},
+	{ToolUnportable, Warning, "Some clients may refuse the tool, for its name or its schema."},
+	{PolicyDoubtful, Warning, "A definition is valid, but probably not what was meant."},
+	{PolicyDraft, Warning, "A definition still has a TODO for a person to fill in."},
+	{PolicyUnused, Warning, "A definition names no tool."},
+	{PolicyChanged, Warning, "The policy differs from the baseline's, and is no weaker."},
 	{NotCompared, Warning, "A part of the surface was not compared, because one side does not record it."},
 	{SameMeaning, Cosmetic, "The same meaning, written another way: another order, a default spelled out, a moot hint, another dialect."},
 }

@@ -4,13 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/ssx-mcp/ssx/canon"
+	"github.com/ssx-mcp/ssx/internal/parallel"
 )
 
 const (
@@ -34,6 +32,9 @@ type Release struct {
 	ScannedAt time.Time
 	ExpiresAt time.Time // zero for never
 	Artifacts []Artifact
+	// Policy holds ScopeRail definitions and tool specs. The ssx command holds the
+	// tools to them; this package and package verify only carry them.
+	Policy []Definition
 }
 
 // An Artifact is a file that was released with the surface.
@@ -45,7 +46,7 @@ type Artifact struct {
 // Surface returns what the server offered.
 func (m *Manifest) Surface() *Surface { return m.surface }
 
-// Release returns the manifest's times and artifacts.
+// Release returns the manifest's times, artifacts and policy.
 func (m *Manifest) Release() Release { return m.release }
 
 // Build returns the unsigned manifest of a surface. Equal arguments give equal
@@ -76,6 +77,9 @@ func Build(s *Surface, r Release) (*Manifest, error) {
 	}
 	if len(r.Artifacts) > 0 {
 		ssx["artifacts"] = artifactList(r.Artifacts)
+	}
+	if len(r.Policy) > 0 {
+		ssx["policy"] = sorted(r.Policy, "id")
 	}
 	doc := map[string]any{"schema": schemaID, "scanned_at": timestamp(r.ScannedAt), "tools": entries, "surface_hash": hash, "ssx": ssx}
 	if server := s.Server.members(); len(server) > 0 {
@@ -115,28 +119,25 @@ func artifactList(artifacts []Artifact) []any {
 	for i, a := range artifacts {
 		list[i] = Definition{"name": a.Name, "digest": a.Digest}
 	}
-	return slices.CompactFunc(sorted(list), canon.Equal)
+	return slices.CompactFunc(sorted(list, "name"), canon.Equal)
 }
 
 // entriesOf hashes in parallel, because JCS is the slowest step of a scan.
 func entriesOf(tools []Definition) ([]any, error) {
-	entries := make([]any, len(tools))
-	var group errgroup.Group
-	workers := runtime.GOMAXPROCS(0)
-	for first := range workers {
-		group.Go(func() error {
-			for i := first; i < len(tools); i += workers {
-				schema, err := canon.JCS(tools[i]["inputSchema"])
-				if err != nil {
-					return fmt.Errorf("tool %.80q: %w", tools[i].Name(), err)
-				}
-				description, _ := tools[i]["description"].(string)
-				entries[i] = map[string]any{"name": tools[i].Name(), "description": description, "input_schema_hash": canon.Digest(schema)}
-			}
-			return nil
-		})
+	entries := parallel.Map(tools, func(tool Definition) any {
+		schema, err := canon.JCS(tool["inputSchema"])
+		if err != nil {
+			return fmt.Errorf("tool %.80q: %w", tool.Name(), err)
+		}
+		description, _ := tool["description"].(string)
+		return map[string]any{"name": tool.Name(), "description": description, "input_schema_hash": canon.Digest(schema)}
+	})
+	for _, entry := range entries {
+		if err, failed := entry.(error); failed {
+			return nil, err
+		}
 	}
-	return entries, group.Wait()
+	return entries, nil
 }
 
 func surfaceHash(entries any) (string, error) {

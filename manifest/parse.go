@@ -125,8 +125,10 @@ func (m *Manifest) decodeExtension() (err error) {
 	if err := onlyKnown("/ssx", ssx, "format", "surface", "protocol", "expires_at", "artifacts", "policy", "launch"); err != nil {
 		return err
 	}
-	if policy, stored := ssx["policy"]; stored && !canon.Equal(policy, []any{}) {
-		return tooNew("how to check /ssx/policy")
+	if policy, stored := ssx["policy"]; stored {
+		if m.release.Policy, err = definitions("ssx/policy", policy); err != nil {
+			return err
+		}
 	}
 	if launch, stored := ssx["launch"]; stored && !isDigest(launch) {
 		return errors.New("/ssx/launch is not a SHA-256 digest")

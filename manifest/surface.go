@@ -107,27 +107,28 @@ func (s *Surface) members() map[string]any {
 	}
 	for name, list := range s.lists() {
 		if *list != nil {
-			members[name] = sorted(*list)
+			members[name] = sorted(*list, "name")
 		}
 	}
 	return members
 }
 
-func sorted(list []Definition) []any {
+// sorted orders definitions by one member, then by their encoding.
+func sorted(list []Definition, by string) []any {
 	type keyed struct {
 		name    string
 		value   any
 		encoded []byte
 	}
-	uses := map[string]int{}
-	for _, d := range list {
-		uses[d.Name()]++
-	}
-	rows := make([]keyed, len(list))
+	rows, uses := make([]keyed, len(list)), map[string]int{}
 	for i, d := range list {
-		rows[i] = keyed{name: d.Name(), value: canon.Normalize(map[string]any(d))}
-		if uses[d.Name()] > 1 {
-			rows[i].encoded, _ = canon.Scroll(rows[i].value) // encoding the manifest reports the error
+		rows[i].name, _ = d[by].(string)
+		rows[i].value = canon.Normalize(map[string]any(d))
+		uses[rows[i].name]++
+	}
+	for i, row := range rows {
+		if uses[row.name] > 1 {
+			rows[i].encoded, _ = canon.Scroll(row.value) // encoding the manifest reports the error
 		}
 	}
 	slices.SortFunc(rows, func(a, b keyed) int {

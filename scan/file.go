@@ -3,24 +3,22 @@ package scan
 import (
 	"errors"
 
-	"github.com/ssx-mcp/ssx/canon"
+	"github.com/ssx-mcp/ssx/internal/document"
+	"github.com/ssx-mcp/ssx/internal/formats"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
 // File returns the surface in a file's content: an array of tools, an object
 // with a tools array, or a JSON-RPC reply that holds one. An object with
-// serverInfo is a whole capture, so the sections that it lacks are empty.
+// serverInfo is a whole capture, so the sections that it lacks are empty. The
+// tools may also be toolmodel records, or tool specs in YAML or Markdown.
 //
 // It refuses a manifest, whose content package verify hands over.
 func File(data []byte, opts Options) (*manifest.Surface, error) {
 	if manifest.Is(data) {
 		return nil, errors.New("this is a manifest: open it with package verify")
 	}
-	v, err := canon.Parse(data)
-	if err != nil {
-		return nil, err
-	}
-	members, err := unwrap(v)
+	members, err := read(data)
 	if err != nil {
 		return nil, err
 	}
@@ -32,7 +30,7 @@ func File(data []byte, opts Options) (*manifest.Surface, error) {
 		delete(members, "resources")
 	}
 	if members["tools"] == nil {
-		return nil, errors.New(`no tools found: expected an array of tools, {"tools": […]}, a JSON-RPC reply or a manifest`)
+		return nil, errors.New(`no tools found: expected an array of tools, {"tools": […]}, a JSON-RPC reply, a manifest, tool specs or toolmodel records`)
 	}
 	surface, err := manifest.NewSurface(members)
 	if err != nil {
@@ -48,6 +46,29 @@ func File(data []byte, opts Options) (*manifest.Surface, error) {
 	surface.Server = serverOf(info)
 	surface.Protocol, _ = members["protocolVersion"].(string)
 	return surface, nil
+}
+
+func read(data []byte) (map[string]any, error) {
+	docs, err := document.Read("", data)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(docs) == 0:
+		return nil, errors.New("no tools found: the file is empty, or has only comments")
+	}
+	members, err := unwrap(docs[0].Value)
+	sent := members["serverInfo"] != nil || docs[0].Members()["result"] != nil
+	if len(docs) == 1 && (err != nil || sent) { // what a server sent is never read as another format
+		return members, err
+	}
+	if len(docs) > 1 || members["tools"] == nil {
+		members = map[string]any{}
+	}
+	tools, err := formats.Tools(docs)
+	if tools != nil {
+		members["tools"] = tools
+	}
+	return members, err
 }
 
 func unwrap(v any) (map[string]any, error) {

@@ -88,6 +88,7 @@ Example:
 		Version: version(),
 		Commands: []*cli.Command{
 			in.scanCommand(), in.signCommand(), in.verifyCommand(), in.diffCommand(), in.showCommand(),
+			in.checkCommand(), in.policyCommand(), in.catalogCommand(),
 			in.keygenCommand(), in.trustCommand(), in.rulesCommand(), in.completionCommand(),
 		},
 		Action:                    noSuchCommand,

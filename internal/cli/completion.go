@@ -70,10 +70,11 @@ func complete(app *cli.App, words []string) string {
 	var out strings.Builder
 	switch {
 	case slices.Contains(words[:max(len(words)-1, 0)], "--"):
-	case last == "--format" && command.Name == "rules":
-		lines(&out, "text", "json", "markdown")
 	case last == "--format":
-		lines(&out, formatNames()...)
+		if i := slices.IndexFunc(command.Flags, func(f cli.Flag) bool { return f.Names()[0] == "format" }); i >= 0 {
+			_, names, _ := strings.Cut(command.Flags[i].(*cli.StringFlag).Usage, ": ")
+			lines(&out, strings.Split(names, ", ")...)
+		}
 	case last == "--fail-on":
 		lines(&out, append(finding.Classes(), "any")...)
 	case last == "-":

@@ -18,14 +18,35 @@ func formatNames() (names []string) {
 	return names
 }
 
+func formatFlag(names []string) cli.Flag {
+	return &cli.StringFlag{Name: "format", Value: names[0], Usage: "write `FORMAT`: " + strings.Join(names, ", ")}
+}
+
+func chosenFormat(c *cli.Context, names []string) (string, error) {
+	if !slices.Contains(names, c.String("format")) {
+		return "", usage(c, "--format: there is no format %q; use %s", c.String("format"), strings.Join(names, ", "))
+	}
+	return c.String("format"), nil
+}
+
+func trustFlag() cli.Flag {
+	return listFlag("trust", "accept signatures by this `KEY`, or by those in this file\n(default: $SSX_TRUST, else your own list)")
+}
+
 func reviewFlags() []cli.Flag {
-	return []cli.Flag{
-		listFlag("trust", "accept signatures by this `KEY`, or by those in this file\n(default: $SSX_TRUST, else your own list)"),
+	return append([]cli.Flag{
+		trustFlag(),
 		&cli.StringFlag{Name: "server-name", Usage: "require that the manifest names the server `NAME`"},
 		&cli.StringFlag{Name: "server-version", Usage: "require that the manifest names this `VERSION`"},
 		&cli.StringFlag{Name: "max-age", Usage: "require a scan within this `DURATION`, such as 30d"},
 		listFlag("artifact", "require that the manifest records this `FILE`"),
-		&cli.StringFlag{Name: "format", Value: "text", Usage: "write the report in `FORMAT`: " + strings.Join(formatNames(), ", ")},
+		policyFlag(),
+	}, reportFlags()...)
+}
+
+func reportFlags() []cli.Flag {
+	return []cli.Flag{
+		formatFlag(formatNames()),
 		&cli.BoolFlag{Name: "full", Usage: "group nothing and shorten nothing in the report"},
 		listFlag("fail-on", "fail only on these `CLASSES`, such as breaking,risky, or on any\n(default: all but cosmetic and warning)"),
 		listFlag("ignore", "waive the findings at `'TOOL-GLOB:/pointer'`, or at 'TOOL-GLOB:rule-id'"),
@@ -33,8 +54,11 @@ func reviewFlags() []cli.Flag {
 }
 
 func (in *invocation) reviewer(c *cli.Context) (r review.Reviewer, err error) {
-	if !slices.Contains(formatNames(), c.String("format")) {
-		return r, usage(c, "--format: there is no format %q; use %s", c.String("format"), strings.Join(formatNames(), ", "))
+	if _, err := chosenFormat(c, formatNames()); err != nil {
+		return r, err
+	}
+	if r.Policy, err = in.givenPolicy(c); err != nil {
+		return r, err
 	}
 	if r.Gate, err = review.NewGate(c.StringSlice("fail-on"), c.StringSlice("ignore")); err != nil {
 		return r, usage(c, "%v", err)

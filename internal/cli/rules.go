@@ -13,7 +13,7 @@ func (in *invocation) rulesCommand() *cli.Command {
 		Usage:       "explain the rules that findings cite",
 		UsageText:   "ssx rules [ID...]",
 		Description: "Example:\n  ssx rules parameter-required",
-		Flags:       []cli.Flag{&cli.StringFlag{Name: "format", Value: "text", Usage: "write `FORMAT`: text, json, markdown"}},
+		Flags:       []cli.Flag{formatFlag(report.RuleFormats)},
 		Action:      in.rules,
 	}
 }
@@ -29,9 +29,9 @@ func (in *invocation) rules(c *cli.Context) error {
 	if rules == nil {
 		rules = finding.Rules()
 	}
-	text, err := report.Rules(rules, c.String("format"), styleFor(in.stdout))
+	format, err := chosenFormat(c, report.RuleFormats)
 	if err != nil {
-		return usage(c, "%v", err)
+		return err
 	}
-	return in.print(text)
+	return in.print(report.Rules(rules, format, styleFor(in.stdout)))
 }

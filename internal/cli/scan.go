@@ -15,6 +15,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ssx-mcp/ssx/internal/plain"
+	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/internal/wire"
 	"github.com/ssx-mcp/ssx/keys"
@@ -39,6 +40,7 @@ Example:
 			outputFlag(),
 			&cli.BoolFlag{Name: "sign", Usage: "sign the manifest"},
 			keyFlag(),
+			policyFlag(),
 			&cli.StringFlag{Name: "expires", Usage: "make the manifest expire this `DURATION` after the scan, such as 90d"},
 			listFlag("artifact", "record the digest of a released `FILE`"),
 			&cli.StringFlag{Name: "server-name", Usage: "record this `NAME`, not the server's own"},
@@ -64,6 +66,10 @@ func (in *invocation) scan(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	p, err := in.givenPolicy(c)
+	if err != nil {
+		return err
+	}
 	source, err := in.source(c, c.Args().Slice())
 	if err != nil {
 		return err
@@ -74,7 +80,7 @@ func (in *invocation) scan(c *cli.Context) error {
 			return err
 		}
 	}
-	captured, _, err := in.open(c, source)
+	captured, earlier, err := in.open(c, source)
 	if err != nil {
 		return err
 	}
@@ -83,6 +89,13 @@ func (in *invocation) scan(c *cli.Context) error {
 		Name: cmp.Or(overrides.Name, surface.Server.Name), Version: cmp.Or(overrides.Version, surface.Server.Version),
 		URL: cmp.Or(overrides.URL, surface.Server.URL), Package: cmp.Or(overrides.Package, surface.Server.Package),
 	}
+	if p == nil {
+		p = policy.Stored(earlier, source.Name, source.Data)
+	}
+	if err := in.uphold(p, source.Name, &surface); err != nil {
+		return err
+	}
+	release.Policy = p.Values()
 	m, err := manifest.Build(&surface, release)
 	if err != nil {
 		return fmt.Errorf("%s: %w", shown(source.Name), err)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/manifest"
 	"github.com/ssx-mcp/ssx/sign"
 	"github.com/ssx-mcp/ssx/verify"
@@ -41,6 +42,9 @@ func (in *invocation) sign(c *cli.Context) error {
 	m, err := verify.Intact(data, revocations)
 	if err != nil {
 		return fmt.Errorf("%s: %w", shown(args[0]), err)
+	}
+	if err := in.uphold(policy.Stored(m, args[0], data), args[0], m.Surface()); err != nil {
+		return err
 	}
 	key, err := in.signingKey(c)
 	if err != nil {

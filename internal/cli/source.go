@@ -21,12 +21,13 @@ import (
 	"github.com/ssx-mcp/ssx/internal/wire"
 	"github.com/ssx-mcp/ssx/manifest"
 	"github.com/ssx-mcp/ssx/scan"
+	"github.com/ssx-mcp/ssx/verify"
 )
 
 const sourceHelp = `A SOURCE is one of:
   -- COMMAND ARG...   a stdio server, run without a shell
   URL                 streamable HTTP, or else legacy SSE
-  FILE, or -          a manifest, a list of tools, or a saved tools/list reply`
+  FILE, or -          a manifest, a list of tools, a tools/list reply, or tool specs`
 
 func sourceFlags() []cli.Flag {
 	return []cli.Flag{
@@ -112,14 +113,21 @@ func (in *invocation) live(server scan.Server, timeout time.Duration) review.Inp
 	}}
 }
 
-// open returns a SOURCE's surface, and its manifest if it is one.
+// open returns a SOURCE's surface, and its manifest if it is one. With --trust it must be.
 func (in *invocation) open(c *cli.Context, source review.Input) (*manifest.Surface, *manifest.Manifest, error) {
 	var reviewer review.Reviewer
-	if manifest.Is(source.Data) {
+	if manifest.Is(source.Data) || c.IsSet("trust") {
 		var err error
 		if reviewer.Trust, _, err = in.trust(c); err != nil {
 			return nil, nil, err
 		}
 	}
-	return reviewer.Open(source, c.Bool("resources"))
+	if !c.IsSet("trust") {
+		return reviewer.Open(source, c.Bool("resources"))
+	}
+	m, err := verify.Manifest(source.Data, reviewer.Trust, verify.Expect{})
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", shown(source.Name), err)
+	}
+	return m.Surface(), m, nil
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"syscall"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/internal/atomicfile"
+	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/keys"
 )
 
@@ -28,18 +28,13 @@ func Trust() (keys.TrustList, error) {
 }
 
 func readTrust(path string) (text []byte, list keys.TrustList, err error) {
-	f, err := os.Open(path)
+	text, err = document.Content(path)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, nil, nil
-	}
-	if err != nil {
+	} else if err != nil {
 		return nil, nil, err
 	}
-	defer f.Close()
-	if text, err = canon.Read(f); err == nil {
-		list, err = keys.ParseTrust(text)
-	}
-	if err != nil {
+	if list, err = keys.ParseTrust(text); err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
 	text, err = canon.Text(text)

@@ -11,7 +11,7 @@ import (
 // The report allows no script, so a page around it does the clicking.
 const driver = `<iframe src="report.html" width="1000" onload="
   const page = this.contentDocument, style = e => this.contentWindow.getComputedStyle(e);
-  const shown = () => [...page.querySelectorAll('article')].filter(a => style(a).display != 'none').map(a => a.dataset.class[0]).join('');
+  const shown = () => [...page.querySelectorAll('article')].filter(a => style(a).display != 'none').map(a => a.dataset.class[0]).filter((c, i, all) => c != all[i-1]).join('');
   const all = shown();
   page.getElementById('text').click();
   const [before, after] = [...page.querySelectorAll('.sides pre')].map(e => e.getBoundingClientRect());
@@ -38,7 +38,7 @@ func TestHTMLInABrowser(t *testing.T) {
 			args = append(args, "--no-sandbox")
 		}
 		dom, err := exec.CommandContext(t.Context(), chromium, append(args, filepath.Join(dir, "driver.html"))...).Output()
-		if got := regexp.MustCompile(`<title>.*</title>`).Find(dom); string(got) != "<title>btttaa baa 0 true "+background+"</title>" {
+		if got := regexp.MustCompile(`<title>.*</title>`).Find(dom); string(got) != "<title>rbta rba 0 true "+background+"</title>" {
 			t.Errorf("got %s, %v", got, err)
 		}
 	}

@@ -82,7 +82,7 @@ func valueLines(f finding.Finding, style Style) []line {
 	if before, after, ok := texts(f); ok {
 		return textLines(before, after, style)
 	}
-	whole := f.Path == "" && f.Kind != finding.Instructions
+	whole := isWhole(f)
 	if definition, ok := decode(f.After).(map[string]any); ok && whole {
 		return prefixed("+ ", inserted, outline(definition))
 	}

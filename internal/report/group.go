@@ -24,6 +24,22 @@ func (g group) names() (names []string) {
 	return names
 }
 
+// isWhole reports whether a finding's value is a definition that came or went.
+func isWhole(f finding.Finding) bool {
+	return f.Path == "" && f.Line == 0 && f.Kind != finding.Instructions && (f.Before != nil || f.After != nil)
+}
+
+// places lists the lines of policy files that the messages do not name.
+func (g group) places() string {
+	var places []string
+	for _, f := range g {
+		if place := fmt.Sprint(f.File, ":", f.Line); f.Line > 0 && !strings.HasPrefix(f.Message, place) {
+			places = append(places, place)
+		}
+	}
+	return strings.Join(places, ", ")
+}
+
 // who names the definitions, or counts them where that would be long.
 func (g group) who(width int) string {
 	names := g.names()
@@ -61,7 +77,7 @@ func edits(findings []finding.Finding, style Style) []group {
 		switch n++; {
 		case style.Full || f.Kind == "":
 			return fmt.Sprint(n)
-		case f.Path == "" && f.After == nil:
+		case isWhole(f) && f.After == nil:
 			return ""
 		}
 		return f.Path + "\xff" + editKey(f)
@@ -98,7 +114,7 @@ func summary(findings []finding.Finding, limit int) (rows []row, omitted int) {
 			}
 		default:
 			commonest := slices.MaxFunc(groups, func(a, b group) int { return cmp.Compare(len(a), len(b)) })
-			rows = append(rows, row{all, fmt.Sprintf("%d changes like: %s", len(all), commonest[0].Message)})
+			rows = append(rows, row{all, fmt.Sprintf("%d findings like: %s", len(all), commonest[0].Message)})
 		}
 	}
 	return rows, omitted

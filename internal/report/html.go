@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	_ "embed"
 	"html/template"
 	"strings"
@@ -44,7 +45,7 @@ func htmlReport(r *Report, style Style) string {
 	for _, standing := range r.standings() {
 		data.Standings = append(data.Standings, plain.Line(standing))
 	}
-	if rows, _ := summary(r.Findings, summaryRows); r.compared() && len(data.Edits) > withoutSummary {
+	if rows, _ := summary(r.Findings, summaryRows); r.complete() && len(data.Edits) > withoutSummary {
 		for _, row := range rows {
 			data.Summary = append(data.Summary, htmlEdit{Class: row.class(), Who: plain.Line(row.who(60)), Message: plain.Line(clip(row.message, 200))})
 		}
@@ -59,7 +60,7 @@ func htmlReport(r *Report, style Style) string {
 func htmlEdits(findings []finding.Finding, style Style) (list []htmlEdit) {
 	for _, all := range edits(findings, style) {
 		groups := []group{all}
-		if all[0].Path == "" && len(all) > 1 { // there is room to show each definition that is gone
+		if isWhole(all[0]) && len(all) > 1 { // there is room to show each definition that is gone
 			groups = edits(all, Style{Full: true})
 		}
 		for _, g := range groups {
@@ -71,7 +72,7 @@ func htmlEdits(findings []finding.Finding, style Style) (list []htmlEdit) {
 
 func htmlEditOf(g group, style Style) htmlEdit {
 	f := g[0]
-	e := htmlEdit{Class: g.class(), Rule: f.Rule, Who: plain.Line(g.who(60)), Message: plain.Line(f.Message), Path: plain.Line(f.Path), Passes: !f.Fails}
+	e := htmlEdit{Class: g.class(), Rule: f.Rule, Who: plain.Line(g.who(60)), Message: plain.Line(f.Message), Path: plain.Line(cmp.Or(g.places(), f.Path)), Passes: !f.Fails}
 	if names := strings.Join(g.names(), ", "); names != g.who(60) {
 		e.Names = plain.Line(names)
 	}
@@ -89,7 +90,7 @@ func htmlEditOf(g group, style Style) htmlEdit {
 		e.After = appendPieces(e.After, htmlPiece{kept, false}, htmlPiece{plain.Lines(p.inserted), true})
 		rows += strings.Count(p.kept+p.removed+p.inserted, "\n")
 	}
-	e.Prose, e.Long = prose, !prose && (rows > maxValueLines || f.After == nil && rows > maxValueLines/4) || f.Path == "" && f.After == nil
+	e.Prose, e.Long = prose, !prose && (rows > maxValueLines || f.After == nil && rows > maxValueLines/4) || isWhole(f) && f.After == nil
 	return e
 }
 
@@ -114,7 +115,7 @@ func sides(f finding.Finding) (pieces []piece, prose bool) {
 				return v
 			}
 		case map[string]any:
-			if f.Path == "" {
+			if isWhole(f) {
 				var p printer
 				p.print("", outline(v)...)
 				return p.String()

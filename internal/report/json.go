@@ -49,5 +49,5 @@ func JSON(v any) string {
 	if err := enc.Encode(v); err != nil {
 		panic(err) // only a fault in ssx can cause this, and it must not pass for a report
 	}
-	return plain.JSON(out.String())
+	return plain.Defuse(plain.JSON(out.String()))
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -22,7 +23,7 @@ func markdown(r *Report, style Style) string {
 		fmt.Fprintf(&out, "%s\n\n", inline(standing))
 	}
 	groups := edits(r.Findings, style)
-	if r.compared() && len(groups) > withoutSummary {
+	if r.complete() && len(groups) > withoutSummary {
 		shown, omitted := summary(r.Findings, summaryRows)
 		for _, g := range shown {
 			fmt.Fprintf(&out, "- **%s** %s: %s\n", g.class(), inline(g.who(60)), inline(g.message))
@@ -58,8 +59,8 @@ func markdownGroups(groups []group, room int, style Style) string {
 func markdownGroup(g group, style Style) string {
 	f := g[0]
 	heading := fmt.Sprintf("**%s** %s: %s (`%s`)", g.class(), inline(g.who(60)), inline(f.Message), f.Rule)
-	if f.Path != "" {
-		heading += " at " + code(f.Path)
+	if at := cmp.Or(g.places(), f.Path); at != "" {
+		heading += " at " + code(at)
 	}
 	p := printer{style: Style{Width: 100}}
 	if names := strings.Join(g.names(), ", "); names != g.who(60) {

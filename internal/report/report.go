@@ -16,7 +16,7 @@ import (
 
 // A Report is the answer of one command.
 type Report struct {
-	Command  string    // verify or diff
+	Command  string    // verify, diff or check
 	Subjects []Subject // the manifests, or the baseline
 	Source   File      // what the baseline was compared with
 	Findings []finding.Finding
@@ -69,14 +69,13 @@ func (r *Report) has(classes ...finding.Class) bool {
 	return slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return slices.Contains(classes, f.Rule.Class()) })
 }
 
-func (r *Report) compared() bool {
-	return r.Command == "diff" && !r.has(finding.Untrusted, finding.Unreachable)
-}
+// complete reports whether nothing kept the command from looking at the surface.
+func (r *Report) complete() bool { return !r.has(finding.Untrusted, finding.Unreachable) }
 
 // bump is the step in a semantic version that the changes call for.
 func (r *Report) bump() string {
 	switch {
-	case !r.compared():
+	case r.Command != "diff" || !r.complete():
 		return ""
 	case r.has(finding.Breaking, finding.Unknown, finding.Risky):
 		return "major"
@@ -116,28 +115,32 @@ func (r *Report) title() string {
 
 // headline is the answer in a sentence or two, all ssx's own words.
 func (r *Report) headline() string {
-	switch failing := len(r.Failing()); {
-	case r.Command == "verify" && failing == 0:
+	undone, nothing := "not compared", "drift"
+	if r.Command != "diff" {
+		undone, nothing = "not checked", "findings"
+	}
+	switch {
+	case r.Command == "verify" && len(r.Findings)+len(r.Waived) == 0:
 		return "verified."
-	case r.Command == "verify" && len(r.Subjects) > 1:
-		return fmt.Sprintf("%d not verified.", failing)
-	case r.Command == "verify":
+	case r.Command == "verify" && !r.complete() && len(r.Subjects) > 1:
+		return fmt.Sprintf("%d not verified.", len(slices.DeleteFunc(slices.Clone(r.Subjects), func(s Subject) bool { return s.Verified })))
+	case r.Command == "verify" && !r.complete():
 		return "not verified."
 	case r.has(finding.Untrusted):
-		return "not compared, because a manifest failed."
+		return undone + ", because a manifest failed."
 	case r.has(finding.Unreachable):
-		return "not compared, because the server could not be scanned."
+		return undone + ", because the server could not be scanned."
 	}
 	var parts []string
 	for _, c := range r.counts() {
 		parts = append(parts, fmt.Sprint(c.N, " ", c.Class))
 	}
-	line := "no drift in " + plural(r.Subjects[0].Tools, "tool")
+	line := "no " + nothing + " in " + plural(r.Subjects[0].Tools, "tool")
 	if parts != nil {
 		line = fmt.Sprintf("%s (%s)", plural(len(r.Findings), "finding"), strings.Join(parts, ", "))
 	}
 	if len(r.Waived) > 0 && parts == nil {
-		return plural(len(r.Waived), "finding") + " waived, and " + strings.Replace(line, "no drift", "no other drift", 1) + "."
+		return plural(len(r.Waived), "finding") + " waived, and " + strings.Replace(line, "no ", "no other ", 1) + "."
 	} else if len(r.Waived) > 0 {
 		line += fmt.Sprintf(", and %d waived", len(r.Waived))
 	}
@@ -147,7 +150,7 @@ func (r *Report) headline() string {
 // verdict says how the run ends and what to do about it, or is empty where the
 // headline has said it all.
 func (r *Report) verdict() string {
-	if !r.compared() || len(r.Findings) == 0 {
+	if !r.complete() || len(r.Findings) == 0 {
 		return ""
 	}
 	line := "None of them fails this check."
@@ -156,7 +159,7 @@ func (r *Report) verdict() string {
 	} else if failing > 0 {
 		line = fmt.Sprintf("This fails the check, on %d of them.", failing)
 	}
-	if bump := r.bump(); bump != "none" {
+	if bump := r.bump(); bump != "none" && bump != "" {
 		line += " The change calls for a " + bump + " version."
 	}
 	return line
@@ -165,6 +168,8 @@ func (r *Report) verdict() string {
 // standing says what is known of a subject. It may hold a server's text.
 func (r *Report) standing(s Subject) string {
 	switch {
+	case r.Command == "check":
+		return ""
 	case s.Verified && r.Command == "verify":
 		return fmt.Sprintf("%s is verified: %s, scanned %s, signed by %s", s.Name, Describe(s.Server, s.Tools), s.ScannedAt.UTC().Format(time.DateOnly), s.Signer)
 	case s.Verified:

@@ -7,8 +7,11 @@ import (
 	"github.com/ssx-mcp/ssx/finding"
 )
 
-// Rules explains rules as text, json or markdown. It fails for any other format.
-func Rules(rules []finding.Rule, format string, style Style) (string, error) {
+// RuleFormats are the formats of [Rules].
+var RuleFormats = []string{"text", "json", "markdown"}
+
+// Rules explains rules.
+func Rules(rules []finding.Rule, format string, style Style) string {
 	switch format {
 	case "text":
 		p := printer{style: style}
@@ -16,20 +19,19 @@ func Rules(rules []finding.Rule, format string, style Style) (string, error) {
 			p.print("", line{spans: []span{{strong, string(rule)}, {normal, "  "}, {classTone(rule.Class()), string(rule.Class())}}})
 			p.print("  ", marked("", normal, rule.Meaning()))
 		}
-		return p.String(), nil
+		return p.String()
 	case "json":
 		var list []object
 		for _, rule := range rules {
 			list = append(list, object{"id": rule, "class": rule.Class(), "fails": rule.Class().FailsByDefault(), "meaning": rule.Meaning()})
 		}
-		return JSON(list), nil
-	case "markdown":
+		return JSON(list)
+	default:
 		var out strings.Builder
 		out.WriteString("| Rule | Class | Meaning |\n|---|---|---|\n")
 		for _, rule := range rules {
 			fmt.Fprintf(&out, "| `%s` | %s | %s |\n", rule, rule.Class(), rule.Meaning())
 		}
-		return out.String(), nil
+		return out.String()
 	}
-	return "", fmt.Errorf("--format: there is no format %q for rules; use text, json or markdown", format)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -73,15 +74,20 @@ func level(class finding.Class, fails bool) string {
 	return "note"
 }
 
-// fingerprint is the same for one edit, whatever its line, its file or its wording.
+// fingerprint is the same for one edit, whatever its line.
 func fingerprint(f finding.Finding) string {
 	name := f.Name
 	if f.Kind == "" {
 		name = cmp.Or(f.Server, filepath.Base(f.File))
 	}
 	parts := []string{string(f.Rule), f.Server, string(f.Kind), name, f.Path, string(f.Before), string(f.After)}
+	if f.Before == nil && f.After == nil { // then only the words tell two findings on one place apart
+		parts = append(parts, digits.ReplaceAllString(f.Message, ""))
+	}
 	return strings.TrimPrefix(canon.Digest([]byte(strings.Join(parts, "\xff"))), "sha256:")
 }
+
+var digits = regexp.MustCompile(`:\d+`)
 
 func fileURI(path string) string {
 	u := url.URL{Path: filepath.ToSlash(filepath.Clean(path))}

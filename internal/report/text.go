@@ -27,7 +27,7 @@ func text(r *Report, style Style) string {
 		p.print("", marked("", normal, plain.Line(standing)))
 	}
 	groups := edits(r.Findings, style)
-	long := r.compared() && len(groups) > withoutSummary
+	long := r.complete() && len(groups) > withoutSummary
 	if long {
 		p.summary(r)
 	}
@@ -88,7 +88,9 @@ func (p *printer) group(g group, label string, t tone) {
 	if names := strings.Join(g.names(), ", "); names != g.who(60) {
 		p.print("  ", marked("in ", normal, plain.Line(names)))
 	}
-	if f.Path != "" {
+	if places := g.places(); places != "" {
+		p.print("  ", marked("at ", faint, plain.Line(places)))
+	} else if f.Path != "" {
 		p.print("  ", marked("at ", faint, plain.Line(f.Path)))
 	}
 	p.print("  ", detail(g, p.style)...)

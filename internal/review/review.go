@@ -1,4 +1,4 @@
-// Package review joins verification and comparison into the one answer that
+// Package review joins verification, comparison, lint and policy into the one answer that
 // every command gives.
 package review
 
@@ -6,9 +6,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/ssx-mcp/ssx/diff"
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/lint"
+	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/keys"
 	"github.com/ssx-mcp/ssx/manifest"
@@ -30,6 +33,7 @@ type Reviewer struct {
 	Expect verify.Expect
 	Strict bool // a baseline must pass verification
 	Gate   Gate
+	Policy policy.Policy // in place of a manifest's own
 }
 
 // Verify checks each input as a signed manifest.
@@ -42,6 +46,8 @@ func (r Reviewer) Verify(inputs []Input) *report.Report {
 			continue
 		}
 		out.Subjects = append(out.Subjects, subjectOf(in, m, true))
+		findings := r.Policy.Check(m.Surface())
+		r.file(out, in, m.Surface(), append(findings, violations(policy.Stored(m, in.Name, in.Data).Check(m.Surface()))...))
 	}
 	return out
 }
@@ -50,33 +56,85 @@ func (r Reviewer) Verify(inputs []Input) *report.Report {
 // baseline passes.
 func (r Reviewer) Diff(baseline, source Input) (*report.Report, error) {
 	out := &report.Report{Command: "diff"}
-	before, subject, err := r.baseline(baseline)
+	before, signed, subject, err := r.baseline(baseline)
 	if _, untrusted := errors.AsType[*verify.Error](err); untrusted {
 		r.reject(out, baseline, err)
 		return out, nil
 	} else if err != nil {
 		return nil, err
 	}
-	out.Subjects = []report.Subject{subject}
-	out.Source = report.File{Name: source.Name, Data: source.Data}
+	out.Subjects, out.Source = []report.Subject{subject}, report.File{Name: source.Name, Data: source.Data}
+	after, m, err := r.capture(out, source, before.Resources != nil)
+	if after == nil {
+		return out, err
+	}
+	// Ids may carry the server's name, which the server must not get to change.
+	named := *after
+	named.Server.Name = cmp.Or(before.Server.Name, after.Server.Name)
+	out.Subjects[0].Server.Name, out.Subjects[0].Tools = named.Server.Name, len(after.Tools)
 
-	after, _, err := r.Open(source, before.Resources != nil)
+	earlier := policy.Stored(signed, baseline.Name, baseline.Data)
+	current, findings := earlier, diff.Surfaces(before, after)
+	if r.Policy != nil {
+		current = r.Policy
+		findings = append(findings, current.Check(&named)...)
+	} else if m != nil {
+		current = policy.Stored(m, source.Name, source.Data)
+	}
+	if r.Policy == nil { // a stored policy's warnings were shown when it was signed
+		findings = append(findings, violations(current.Check(&named))...)
+	}
+	r.file(out, baseline, &named, append(findings, current.Since(earlier, &named)...))
+	return out, nil
+}
+
+// Check holds a source to the MCP specification and to the policy.
+func (r Reviewer) Check(source Input, withResources bool) (*report.Report, error) {
+	out := &report.Report{Command: "check", Subjects: []report.Subject{{File: report.File{Name: source.Name, Data: source.Data}}}}
+	surface, m, err := r.capture(out, source, withResources)
+	if surface == nil {
+		return out, err
+	}
+	out.Subjects[0].Server, out.Subjects[0].Tools = surface.Server, len(surface.Tools)
+	p := r.Policy
+	if p == nil {
+		p = policy.Stored(m, source.Name, source.Data)
+	}
+	r.file(out, source, surface, append(lint.Surface(surface), p.Check(surface)...))
+	return out, nil
+}
+
+// Conformity holds a surface to a policy alone. Only violations fail it.
+func Conformity(p policy.Policy, name string, s *manifest.Surface) *report.Report {
+	out := &report.Report{Command: "check", Subjects: []report.Subject{{File: report.File{Name: name}, Server: s.Server, Tools: len(s.Tools)}}}
+	Reviewer{Gate: Gate{failOn: []finding.Class{finding.Violation}}}.file(out, Input{Name: name}, s, p.Check(s))
+	return out
+}
+
+// capture opens a source. Where that fails in a way that is a finding, it files
+// that, and returns neither a surface nor an error.
+func (r Reviewer) capture(out *report.Report, source Input, withResources bool) (*manifest.Surface, *manifest.Manifest, error) {
+	surface, m, err := r.Open(source, withResources)
 	if failure, untrusted := errors.AsType[*verify.Error](err); untrusted {
 		r.Gate.file(out, finding.Finding{Rule: failure.Rule, File: source.Name, Message: failure.Message})
-		return out, nil
+		return nil, nil, nil
 	} else if err != nil && source.Data == nil {
-		r.Gate.file(out, finding.Finding{Rule: finding.ServerUnreachable, Server: before.Server.Name, File: baseline.Name, Message: err.Error()})
-		return out, nil
-	} else if err != nil {
-		return nil, err
+		r.Gate.file(out, finding.Finding{Rule: finding.ServerUnreachable, Server: out.Subjects[0].Server.Name, File: out.Subjects[0].Name, Message: err.Error()})
+		return nil, nil, nil
 	}
-	out.Subjects[0].Server.Name = cmp.Or(before.Server.Name, after.Server.Name)
-	out.Subjects[0].Tools = len(after.Tools)
-	for _, f := range diff.Surfaces(before, after) {
-		f.File = baseline.Name
+	return surface, m, err
+}
+
+// file gives findings their server and, unless they have one, their file.
+func (r Reviewer) file(out *report.Report, in Input, s *manifest.Surface, findings []finding.Finding) {
+	for _, f := range findings {
+		f.Server, f.File = s.Server.Name, cmp.Or(f.File, in.Name)
 		r.Gate.file(out, f)
 	}
-	return out, nil
+}
+
+func violations(findings []finding.Finding) []finding.Finding {
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Rule.Class() != finding.Violation })
 }
 
 // Open returns an input's surface, and its manifest if it is one. That must be
@@ -93,27 +151,27 @@ func (r Reviewer) Open(in Input, withResources bool) (*manifest.Surface, *manife
 	return m.Surface(), m, nil
 }
 
-func (r Reviewer) baseline(in Input) (*manifest.Surface, report.Subject, error) {
+func (r Reviewer) baseline(in Input) (*manifest.Surface, *manifest.Manifest, report.Subject, error) {
 	if r.Strict {
 		m, err := verify.Manifest(in.Data, r.Trust, r.Expect)
 		if err != nil {
-			return nil, report.Subject{}, err
+			return nil, nil, report.Subject{}, err
 		}
-		return m.Surface(), subjectOf(in, m, true), nil
+		return m.Surface(), m, subjectOf(in, m, true), nil
 	}
 	surface, m, err := r.Open(in, false)
 	if err != nil {
-		return nil, report.Subject{}, err
+		return nil, nil, report.Subject{}, err
 	}
 	if m == nil {
-		return surface, report.Subject{File: report.File{Name: in.Name, Data: in.Data}, Server: surface.Server, Tools: len(surface.Tools)}, nil
+		return surface, nil, report.Subject{File: report.File{Name: in.Name, Data: in.Data}, Server: surface.Server, Tools: len(surface.Tools)}, nil
 	}
 	verified := false
 	if m.Signature() != nil && len(r.Trust) > 0 {
 		_, err := verify.Manifest(in.Data, r.Trust, r.Expect)
 		verified = err == nil
 	}
-	return surface, subjectOf(in, m, verified), nil
+	return surface, m, subjectOf(in, m, verified), nil
 }
 
 func subjectOf(in Input, m *manifest.Manifest, verified bool) report.Subject {

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -24,7 +23,7 @@ type compiler struct {
 // compile also returns the number of subschemas that it read.
 func (g *graph) compile(doc *Document) (*node, int, error) {
 	if doc.draft == unknownDraft {
-		return nil, 0, errors.New("$schema names a dialect that ssx does not know")
+		return nil, 0, &Flaw{Foreign, "/$schema", "names a dialect that ssx does not know"}
 	}
 	c := &compiler{graph: g, doc: doc, workBefore: doc.Work, done: map[string]*node{}, cycles: map[string]*node{}}
 	root := c.target("", doc.Root)
@@ -60,7 +59,7 @@ func loops(n *node, open map[*node]bool) bool {
 
 func (c *compiler) fail(at, problem string) *node {
 	if c.err == nil {
-		c.err = fmt.Errorf("#%.200s %s", at, problem)
+		c.err = &Flaw{Invalid, at, problem}
 	}
 	return c.yes
 }
@@ -101,8 +100,8 @@ func (c *compiler) identity(at string, schema any) string {
 }
 
 func (c *compiler) schema(at string, schema any) *node {
-	if c.count++; c.count > maxSubschemas {
-		return c.fail("", fmt.Sprintf("has more subschemas than the limit of %d", maxSubschemas))
+	if c.count++; c.count > maxSubschemas && c.err == nil {
+		c.err = &Flaw{TooLarge, "", fmt.Sprintf("has more subschemas than the limit of %d", maxSubschemas)}
 	}
 	members, ok := schema.(map[string]any)
 	switch {

@@ -21,6 +21,7 @@ type Document struct {
 	places  map[string]string   // absolute URI, with any anchor, to pointer
 	bases   map[string]*url.URL // pointer of a resource to its URI
 	dynamic map[string][]string // dynamic anchor to the pointers that have it
+	outside string              // the place of a reference that leaves the document, once it is compiled
 	mixed   bool                // a resource inside has another dialect
 }
 

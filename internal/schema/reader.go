@@ -268,6 +268,7 @@ func (r reader) reference(keyword string) *node {
 	}
 	targets := r.doc.candidates(r.at, keyword, ref)
 	if len(targets) == 0 {
+		r.doc.outside = pointer.Join(r.at, keyword)
 		address, _ := r.doc.baseAt(r.at).Parse(strings.SplitN(ref, "#", 2)[0])
 		return r.opaque("the reference "+ref+" leads outside the schema", address.String())
 	}

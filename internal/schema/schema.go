@@ -72,12 +72,6 @@ func NewPair(from, to *Document) *Pair {
 	return p
 }
 
-// Check reports why a document is no usable schema, if it is not.
-func (d *Document) Check() error {
-	_, _, err := newGraph().compile(d)
-	return err
-}
-
 // Spent reports whether every further verdict would be unknown.
 func (p *Pair) Spent() bool { return p.invalid != nil || p.steps <= 0 }
 

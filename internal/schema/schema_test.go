@@ -89,7 +89,7 @@ func TestVerdicts(t *testing.T) {
 		{`true`, `{'$ref':'#/$defs/gone'}`, "unknown: the schema cannot be read: #/$ref refers to nothing", "unknown"},
 		{`true`, `{'allOf':[{'$ref':'#'}]}`, "unknown: the schema cannot be read: # refers to itself", "unknown"},
 		{`true`, `{'pattern':'('}`, "unknown: the schema cannot be read: #/pattern", "unknown"},
-		{`true`, `{'$schema':'https://example.com/mine'}`, "unknown: the schema cannot be read: $schema", "unknown"},
+		{`true`, `{'$schema':'https://example.com/mine'}`, "unknown: the schema cannot be read: #/$schema", "unknown"},
 	} {
 		a, b := parse(t, c[0]), parse(t, c[1])
 		if there, back := spell(verdict(a, b)), spell(verdict(b, a)); !strings.HasPrefix(there, c[2]) || !strings.HasPrefix(back, c[3]) {

@@ -7,9 +7,17 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
-// validator compiles a schema with an independent library. It loads nothing,
-// and enforces formats only if told to.
+// validator compiles a schema with an independent library.
 func validator(schema any, formats bool) (*jsonschema.Schema, error) {
+	c := newCompiler(formats)
+	if err := c.AddResource(rootURL, schema); err != nil {
+		return nil, err
+	}
+	return c.Compile(rootURL)
+}
+
+// newCompiler loads nothing, and enforces formats only if told to.
+func newCompiler(formats bool) *jsonschema.Compiler {
 	c := jsonschema.NewCompiler()
 	c.DefaultDraft(jsonschema.Draft2020)
 	c.UseLoader(noLoader{})
@@ -21,10 +29,7 @@ func validator(schema any, formats bool) (*jsonschema.Schema, error) {
 			c.RegisterFormat(&jsonschema.Format{Name: name, Validate: func(any) error { return nil }})
 		}
 	}
-	if err := c.AddResource(rootURL, schema); err != nil {
-		return nil, err
-	}
-	return c.Compile(rootURL)
+	return c
 }
 
 type noLoader struct{}

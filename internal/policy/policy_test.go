@@ -1,0 +1,177 @@
+package policy
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/document"
+	"github.com/ssx-mcp/ssx/internal/fixture"
+	"github.com/ssx-mcp/ssx/internal/formats"
+	"github.com/ssx-mcp/ssx/manifest"
+)
+
+const base = `id: find_user
+version: "1"
+summary: Finds one user by address.
+useWhen: [asked to]
+doNotUseWhen: [not asked to]
+eligibility: {policyOwner: us, requiredPermissions: [read, users], permittedContexts: [chat, batch], deniedContexts: [email]}
+sideEffect: reversible
+confirmation: always
+dataClasses: [public, confidential]
+timeoutMs: 100
+cache: {allowed: false}
+authorization: {enforcedBy: us, recheckBeforeExecution: true}
+examples: [{request: find me, expectedUse: true}]
+inputSchema: {type: object, properties: {workEmail: {type: [string, "null"]}}}
+outputSchema: {type: object}
+---
+id: Find_User
+inputs: {type: object, properties: {workEmail: {anyOf: [{type: "null"}, {type: string}], description: Ours.}}}
+safety: {rate_limit: 10, pii_allowed: true}
+permissions: {allowed_roles: [admin, file_editor]}
+`
+
+// edited returns the base policy with pairs of texts replaced.
+func edited(t *testing.T, pairs ...string) Policy {
+	t.Helper()
+	docs, err := document.Read("p.yaml", []byte(strings.NewReplacer(pairs...).Replace(base)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, _ := formats.Definitions(docs)
+	return p
+}
+
+func surface(t *testing.T, names ...string) *manifest.Surface {
+	s := &manifest.Surface{Server: manifest.Server{Name: "My CRM"}}
+	for _, name := range names {
+		s.Tools = append(s.Tools, fixture.JSON(t, `{"name": "`+name+`", "annotations": {"readOnlyHint": false}, "outputSchema": {"type": "object"},
+			"inputSchema": {"type": "object", "properties": {"workEmail": {"type": ["string", "null"]}}}}`).(map[string]any))
+	}
+	return s
+}
+
+func rules(findings []finding.Finding) string {
+	var parts []string
+	for _, f := range findings {
+		parts = append(parts, fmt.Sprint(strings.TrimPrefix(string(f.Rule), "policy-"), ":", f.Line))
+	}
+	return strings.Join(parts, " ")
+}
+
+func TestCheck(t *testing.T) {
+	for _, c := range [][]string{
+		{""},
+		{"", "id: find_user", "id: tool.find_user"},
+		{"", "id: find_user", "id: my-crm.find_user"},
+		{"", "find me", "'use the token <token>, as the password is required'"},
+		{"missing:0 unused:1", "id: find_user", "id: other.find_user"},
+		{"invalid:2", `"1"`, "1"},
+		{"invalid:10", "timeoutMs", "timeoutMS"},
+		{"invalid:19", "rate_limit", "rate_limt"},
+		{"invalid:8", "reversible", "consequential", "always", "never"},
+		{"invalid:11", "allowed: false", "allowed: true"},
+		{"invalid:13", "find me", "use AKIA" + strings.Repeat("A", 16)},
+		{"invalid:13", "find me", "'password: hunter22'"},
+		{"mismatch:7", "reversible", "none"},
+		{"invalid:11 mismatch:7", "reversible", "none", "allowed: false", "allowed: true, scope: global"},
+		{"mismatch:14", `[string, "null"]`, "string"},
+		{"mismatch:14", `[string, "null"]`, `[string, "null", number]`},
+		{"mismatch:14", `"null"]}}}`, `"null"]}, more: {}}}`},
+		{"doubtful:15", "outputSchema: {type: object", "outputSchema: {type: object, required: [a]"},
+		{"doubtful:6", "[email]", "[batch]"},
+		{"doubtful:12", "reversible", "consequential", "Execution: true", "Execution: false"},
+		{"doubtful:19", "pii_allowed: true", "pii_allowed: false"},
+		{"", "safety:", "outputs: {type: object}\nsafety:"},
+		{"doubtful:19 doubtful:19", "safety:", "outputs: {type: object, properties: {ok: {type: string}}}\nsafety:"},
+		{"draft:4", "[asked to]", "[TODO soon]"},
+		{"text-hidden:3", "Finds one user by address.", `"Finds one \u202e user."`},
+	} {
+		findings := edited(t, c[1:]...).Check(surface(t, "find_user"))
+		if got := rules(findings); got != c[0] || strings.Contains(fmt.Sprint(findings), "hunter") {
+			t.Errorf("%q: got %q: %v", c, got, findings)
+		}
+	}
+	if got := rules(edited(t).Check(surface(t, "find_user", "FIND_USER"))); got != "missing:1 missing:17 missing:1 missing:17" {
+		t.Errorf("two tools on one id: %s", got)
+	}
+	if got := rules(append(edited(t), edited(t)[0]).Check(surface(t, "find_user"))); got != "missing:1" {
+		t.Errorf("two definitions for one tool: %s", got)
+	}
+}
+
+func TestWeakening(t *testing.T) {
+	// Each edit weakens the policy, so its reverse does not.
+	for _, c := range [][3]string{
+		{"[read, users]", "[read]"}, {"[chat, batch]", "[chat, batch, cron]"}, {", deniedContexts: [email]", ""}, {"reversible", "none"},
+		{"always", "when_consequential"}, {"public, confidential", "internal"}, {"dataClasses: [public, confidential]", ""}, {"100", "200"},
+		{"Execution: true", "Execution: false"}, {"rate_limit: 10", "rate_limit: 11"}, {"rate_limit: 10, ", ""}, {"[admin,", "[admin, guest,"},
+		{"permissions: {allowed_roles: [admin, file_editor]}", ""}, {"allowed: false", "allowed: true"},
+		{"allowed: false", "allowed: true, ttlSeconds: 9", "allowed: true, ttlSeconds: 5"}, {"allowed: false", "allowed: true", "allowed: true, scope: user"},
+		{"allowed: false", "allowed: true, scope: tenant", "allowed: true, scope: user"}, {"pii_allowed: true", "pii_allowed: true", "pii_allowed: false"},
+	} {
+		strong, weak, s := edited(t), edited(t, c[0], c[1]), surface(t, "find_user")
+		if c[2] != "" {
+			strong = edited(t, c[0], c[2])
+		}
+		if there, back := weak.Since(strong, s), strong.Since(weak, s); len(there) != 1 || there[0].Rule != finding.PolicyWeakened || len(back) != 1 || back[0].Rule != finding.PolicyChanged {
+			t.Errorf("%q: %s, and back %s", c, rules(there), rules(back))
+		}
+	}
+	for want, p := range map[string]Policy{"": edited(t, "read, users", "users, read"), "weakened:0": edited(t)[:1], "description-changed:4": edited(t, "[asked to]", "[always]")} {
+		if got := rules(p.Since(edited(t), surface(t, "find_user"))); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestDecide(t *testing.T) {
+	for want, change := range map[string]func(*Caller){
+		"":                            func(*Caller) {},
+		"--context must be chat or":   func(c *Caller) { c.Context = "" },
+		"the context email is denied": func(c *Caller) { c.Context = "email" },
+		"the permission users":        func(c *Caller) { c.Permissions = []string{"read"} },
+		"only for the role admin":     func(c *Caller) { c.Role = "" },
+		"its data is confidential":    func(c *Caller) { c.MaxDataClass = "internal" },
+		"allows nothing":              func(c *Caller) { c.Assignment = &formats.Assignment{} },
+		"no further than none": func(c *Caller) {
+			c.Assignment = &formats.Assignment{Allowed: true, Role: "repo_reader", MaxEffect: "none"}
+		},
+	} {
+		caller := Caller{Context: "chat", Permissions: []string{"users", "read"}, Role: "admin", MaxDataClass: "confidential"}
+		change(&caller)
+		d := edited(t).Decide(surface(t, "other", "find_user"), caller)
+		if !strings.Contains(d[0].Reason, want) || (want == "") != (d[0].Reason == "") || !strings.Contains(d[1].Reason, "no ScopeRail definition") {
+			t.Errorf("got %q and %q, want %q", d[0].Reason, d[1].Reason, want)
+		}
+	}
+	editor := Caller{Assignment: &formats.Assignment{Allowed: true, Role: "file_editor", MaxEffect: "reversible"}}
+	if s := surface(t, "a"); Policy(nil).Decide(s, Caller{})[0].Reason != "" || !strings.Contains(Policy(nil).Decide(s, editor)[0].Reason, "counts as consequential") {
+		t.Error("without a policy, a tool is eligible, and its effect is unstated")
+	}
+	if d := edited(t, "id: Find_User", "di: Find_User")[1:].Decide(surface(t, "find_user"), Caller{}); !strings.Contains(d[0].Reason, "has no id") {
+		t.Errorf("a restriction without an id is lost: %q", d[0].Reason)
+	}
+}
+
+func TestDraftsOfRealToolsPassTheCheck(t *testing.T) {
+	for _, path := range fixture.Shared(t, "corpus/*/*.json") {
+		s, _ := manifest.NewSurface(fixture.JSON(t, fixture.Read(t, path)).(map[string]any))
+		dir, fail := t.TempDir(), func(message string) { t.Error(message) }
+		if _, err := Init(dir, s, false, fail); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.Symlink(dir, filepath.Join(dir, "loop")); err != nil {
+			t.Log(err)
+		}
+		p, err := Load([]string{dir, dir}, fail)
+		if got := rules(p.Check(s)); err != nil || strings.Count(got, "draft") != len(s.Tools) || len(strings.Fields(got)) != len(s.Tools) {
+			t.Errorf("%s: %s, %v", path, got, err)
+		}
+	}
+}
