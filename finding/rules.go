@@ -13,6 +13,7 @@ const (
 	SignatureInvalid     Rule = "signature-invalid"
 	SignerUntrusted      Rule = "signer-untrusted"
 	SignerRevoked        Rule = "signer-revoked"
+	ServerUnpinned       Rule = "server-unpinned"
 	ServerUnreachable    Rule = "server-unreachable"
 	ToolInvalid          Rule = "tool-invalid"
 	PolicyInvalid        Rule = "policy-invalid"
@@ -70,6 +71,7 @@ var table = []row{
 	{SignatureInvalid, Untrusted, "The manifest was altered after signing, or its key would accept any signature."},
 	{SignerUntrusted, Untrusted, "The signature holds, but its key is not trusted for this server today."},
 	{SignerRevoked, Untrusted, "The signing key is revoked."},
+	{ServerUnpinned, Untrusted, "Nobody has pinned the server as it is launched now, so it was not run."},
 	{ServerUnreachable, Unreachable, "The server could not be scanned, so nothing is known about its surface."},
 	{ToolInvalid, Violation, "A tool breaks a rule of the MCP specification, or its schema is not valid."},
 	{PolicyInvalid, Violation, "A policy definition is malformed, contradicts itself, or holds a credential."},

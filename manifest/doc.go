@@ -8,7 +8,7 @@
 //	server        optional: name, version, url and package
 //	tools         {name, description, input_schema_hash} for each tool, sorted by name
 //	surface_hash  the digest of tools in the Matrix Scroll encoding
-//	ssx           format (1), surface, and optionally protocol, expires_at, artifacts and policy
+//	ssx           format (1), surface, and optionally protocol, expires_at, artifacts, policy and launch
 //	signature     optional: see [Signature]
 //
 // A digest is "sha256:" and a hex SHA-256. input_schema_hash is the digest of

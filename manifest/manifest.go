@@ -35,6 +35,8 @@ type Release struct {
 	// Policy holds ScopeRail definitions and tool specs. The ssx command holds the
 	// tools to them; this package and package verify only carry them.
 	Policy []Definition
+	// Launch is the digest of how ssx pin started or reached the server, or "".
+	Launch string
 }
 
 // An Artifact is a file that was released with the surface.
@@ -77,6 +79,9 @@ func Build(s *Surface, r Release) (*Manifest, error) {
 	}
 	if len(r.Artifacts) > 0 {
 		ssx["artifacts"] = artifactList(r.Artifacts)
+	}
+	if r.Launch != "" {
+		ssx["launch"] = r.Launch
 	}
 	if len(r.Policy) > 0 {
 		ssx["policy"] = sorted(r.Policy, "id")

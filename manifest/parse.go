@@ -133,6 +133,7 @@ func (m *Manifest) decodeExtension() (err error) {
 	if launch, stored := ssx["launch"]; stored && !isDigest(launch) {
 		return errors.New("/ssx/launch is not a SHA-256 digest")
 	}
+	m.release.Launch, _ = ssx["launch"].(string)
 	surface, _ := ssx["surface"].(map[string]any)
 	if err := onlyKnown("/ssx/surface", surface, append([]string{"instructions"}, listNames...)...); err != nil {
 		return err

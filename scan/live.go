@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"time"
 
 	"github.com/ssx-mcp/ssx/internal/wire"
 	"github.com/ssx-mcp/ssx/manifest"
@@ -18,17 +19,25 @@ type Server struct {
 	// SSH_AUTH_SOCK, plus each K=V in Env.
 	Command []string
 	Env     []string
+	Dir     string                 // where it runs; "" for the current folder
+	Inherit func(name string) bool // if set, it picks the variables that are inherited
 
 	// URL is reached by streamable HTTP, or else by legacy SSE. Header goes to
 	// its origin only.
 	URL    string
 	Header http.Header
+	// Token, if set, gives the bearer token for each request, or "" for none.
+	// After a 401 it is called once more, with that response, for a better one.
+	Token func(ctx context.Context, refusal *http.Response) (string, error)
 }
 
 // Options are the choices of a scan.
 type Options struct {
 	// Resources adds the list of resources, which on many servers changes by itself.
 	Resources bool
+	// Retry scans a URL again after a connection error, a 429 or a 5xx, a few
+	// times, and as Retry-After and the context allow.
+	Retry bool
 	// Warn, if set, is told of what was skipped. The text may quote the server.
 	Warn func(message string)
 }
@@ -40,7 +49,25 @@ func Live(ctx context.Context, server Server, opts Options) (*manifest.Surface, 
 	if (len(server.Command) > 0) == (server.URL != "") {
 		return nil, errors.New("a server needs either a command or a URL")
 	}
-	var surface *manifest.Surface
+	for pause := firstPause; ; pause *= 2 {
+		surface, err := attempt(ctx, server, opts)
+		asked, transient := wire.Transient(err)
+		deadline, bounded := ctx.Deadline()
+		wait := max(asked, pause)
+		if !opts.Retry || server.URL == "" || !transient || pause > lastPause || bounded && time.Until(deadline) < wait {
+			return surface, err
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return nil, err
+		}
+	}
+}
+
+const firstPause, lastPause = 250 * time.Millisecond, 4 * time.Second
+
+func attempt(ctx context.Context, server Server, opts Options) (surface *manifest.Surface, _ error) {
 	err := wire.Use(ctx, wire.Server(server), opts.Warn, func(session *wire.Session) (err error) {
 		surface, err = capture(session, opts)
 		return err

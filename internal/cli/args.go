@@ -4,11 +4,12 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/ssx-mcp/ssx/internal/project"
 )
 
 // flagsFirst moves flags ahead of the arguments, behind which urfave/cli would
@@ -79,25 +80,15 @@ func (in *invocation) operands(c *cli.Context) []string {
 	return slices.Concat(c.Args().Slice(), in.command)
 }
 
-var days = regexp.MustCompile(`^(\d+(?:\.\d+)?)d(.*)$`)
-
 // duration returns a flag's positive duration, or 0 if it has none.
 func duration(c *cli.Context, flag string) (time.Duration, error) {
 	text := c.String(flag)
 	if text == "" {
 		return 0, nil
 	}
-	d, err := parseDuration(text)
+	d, err := project.ParseDuration(text)
 	if err != nil || d <= 0 {
 		return 0, usage(c, "--%s: %q is not a positive duration, such as 30s, 15m, 12h or 90d", flag, text)
 	}
 	return d, nil
-}
-
-func parseDuration(text string) (time.Duration, error) {
-	if m := days.FindStringSubmatch(text); m != nil {
-		n, _ := strconv.ParseFloat(m[1], 64)
-		text = strconv.FormatFloat(24*n, 'f', -1, 64) + "h" + m[2]
-	}
-	return time.ParseDuration(text)
 }

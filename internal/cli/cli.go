@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/urfave/cli/v2"
 
@@ -31,6 +32,7 @@ type invocation struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	command        []string // what follows "--"; nil if there is no "--"
+	saying         sync.Mutex
 	stdinTaken     bool
 }
 
@@ -89,6 +91,7 @@ Example:
 		Commands: []*cli.Command{
 			in.scanCommand(), in.signCommand(), in.verifyCommand(), in.diffCommand(), in.showCommand(),
 			in.checkCommand(), in.policyCommand(), in.catalogCommand(),
+			in.initCommand(), in.pinCommand(), in.watchCommand(), in.loginCommand(),
 			in.keygenCommand(), in.trustCommand(), in.rulesCommand(), in.completionCommand(),
 		},
 		Action:                    noSuchCommand,

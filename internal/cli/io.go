@@ -22,6 +22,8 @@ import (
 
 // say writes a message to stderr.
 func (in *invocation) say(format string, args ...any) {
+	in.saying.Lock()
+	defer in.saying.Unlock()
 	_, _ = fmt.Fprintln(in.stderr, plain.Lines(fmt.Sprintf(format, args...)))
 }
 
@@ -113,6 +115,11 @@ func terminal(stream any) (fd int, ok bool) {
 		return 0, false
 	}
 	return int(f.Fd()), term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+func interactive(stdin io.Reader) bool {
+	f, ok := stdin.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
 }
 
 func styleFor(w io.Writer) report.Style {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"sync"
 
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
@@ -66,13 +67,13 @@ func (in *invocation) defaultKey() (signingKey, error) {
 	if os.Getenv("CI") != "" {
 		return nil, errors.New("there is no signing key, and one made in CI would be thrown away; put a key's text in SSX_KEY, or give --key")
 	}
-	return func() (crypto.Signer, error) {
+	return sync.OnceValues(func() (crypto.Signer, error) {
 		key, err := in.createDefaultKey(h)
 		if errors.Is(err, fs.ErrExist) { // another run was first
 			return in.keyFromFile(h.KeyFile())
 		}
 		return key, err
-	}, homeless
+	}), homeless
 }
 
 func (in *invocation) createDefaultKey(h home.Home) (ed25519.PrivateKey, error) {
@@ -146,6 +147,6 @@ func (in *invocation) passphrase(name string) ([]byte, error) {
 	case err := <-entered:
 		return passphrase, err
 	case <-interrupt: // or the terminal would stay without echo
-		return nil, errors.Join(errors.New("interrupted"), term.Restore(fd, state))
+		return nil, errors.Join(errInterrupted, term.Restore(fd, state))
 	}
 }

@@ -76,12 +76,14 @@ func (in *invocation) reviewer(c *cli.Context) (r review.Reviewer, err error) {
 	return r, err
 }
 
-// conclude writes a report, and ends with the status that it calls for.
-func (in *invocation) conclude(c *cli.Context, r *report.Report) error {
-	format := report.Formats[slices.Index(formatNames(), c.String("format"))]
+func (in *invocation) render(c *cli.Context, r *report.Report) string {
 	style := styleFor(in.stdout)
 	style.Full = c.Bool("full")
+	return report.Formats[slices.Index(formatNames(), c.String("format"))].Render(r, style)
+}
 
+// conclude writes a report, and ends with the status that it calls for.
+func (in *invocation) conclude(c *cli.Context, r *report.Report) error {
 	exit := exitClean
 	for _, f := range r.Failing() {
 		if f.Rule.Class() != finding.Unreachable {
@@ -89,12 +91,14 @@ func (in *invocation) conclude(c *cli.Context, r *report.Report) error {
 			continue
 		}
 		exit = max(exit, exitCouldNot)
-		in.say("ssx: %s", f.Message)
+		if r.Command != "watch" {
+			in.say("ssx: %s", f.Message)
+		}
 	}
-	if exit == exitCouldNot && format.Name == "text" {
+	if exit == exitCouldNot && c.String("format") == "text" && r.Command != "watch" {
 		return status(exit)
 	}
-	if err := in.print(format.Render(r, style)); err != nil {
+	if err := in.print(in.render(c, r)); err != nil {
 		return err
 	}
 	return status(exit)

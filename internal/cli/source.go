@@ -17,6 +17,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ssx-mcp/ssx/internal/oauth"
 	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/wire"
 	"github.com/ssx-mcp/ssx/manifest"
@@ -30,11 +31,11 @@ const sourceHelp = `A SOURCE is one of:
   FILE, or -          a manifest, a list of tools, a tools/list reply, or tool specs`
 
 func sourceFlags() []cli.Flag {
-	return []cli.Flag{
+	return append([]cli.Flag{
 		listFlag("env", "set `K=V` for the server's command"),
 		listFlag("header", "send `'K: V'` to the server's URL"),
 		&cli.StringFlag{Name: "timeout", Value: "60s", Usage: "give the whole scan this `DURATION`"},
-	}
+	}, oauthFlags()...)
 }
 
 func resourcesFlag() cli.Flag {
@@ -56,6 +57,8 @@ func (in *invocation) source(c *cli.Context, args []string) (review.Input, error
 		return review.Input{}, usage(c, "there is more than one SOURCE; a server's command goes after --")
 	case c.IsSet("header") && !isURL:
 		return review.Input{}, usage(c, "--header is for a URL")
+	case (c.IsSet("oauth-issuer") || c.IsSet("oauth-client-id")) && !isURL:
+		return review.Input{}, usage(c, "OAuth is for a URL")
 	case c.IsSet("env") && in.command == nil:
 		return review.Input{}, usage(c, "--env is for a command")
 	case in.command == nil && !isURL:
@@ -64,6 +67,9 @@ func (in *invocation) source(c *cli.Context, args []string) (review.Input, error
 	server := scan.Server{Command: in.command, Env: c.StringSlice("env"), Header: http.Header{}}
 	if isURL {
 		server.URL = strings.TrimSpace(args[0])
+		if server.Token, err = oauth.Tokens(server.URL, clientFor(c)); err != nil {
+			return review.Input{}, usage(c, "%v", err)
+		}
 	}
 	for _, variable := range server.Env {
 		if strings.IndexByte(variable, '=') < 1 {
@@ -96,11 +102,15 @@ func (in *invocation) file(path string) (review.Input, error) {
 	}}, err
 }
 
+// A server has a process group of its own, so only ssx can pass a signal on.
+func interruptible() (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+}
+
 func (in *invocation) live(server scan.Server, timeout time.Duration) review.Input {
 	name := wire.Server(server).Name()
 	return review.Input{Name: name, Capture: func(withResources bool) (*manifest.Surface, error) {
-		// The server has a process group of its own, so only ssx can pass a signal on.
-		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+		ctx, stop := interruptible()
 		defer stop()
 		ctx, cancel := context.WithTimeout(ctx, timeout)
 		defer cancel()

@@ -17,14 +17,18 @@ import (
 	"github.com/ssx-mcp/ssx/keys"
 )
 
-// trust returns the list that applies, and whether the user named it.
-func (in *invocation) trust(c *cli.Context) (list keys.TrustList, named bool, err error) {
+// trust returns the list that applies, and whether the user named it. A
+// project's sources come before the user's own list.
+func (in *invocation) trust(c *cli.Context, project ...string) (list keys.TrustList, named bool, err error) {
 	sources := c.StringSlice("trust")
 	if value, set := os.LookupEnv("SSX_TRUST"); set && len(sources) == 0 {
 		if strings.TrimSpace(value) == "" {
 			return nil, false, errors.New("SSX_TRUST is empty; give it a file or a key, or unset it")
 		}
 		sources = []string{value}
+	}
+	if len(sources) == 0 {
+		sources = project
 	}
 	own, err := home.Trust()
 	if err != nil || len(sources) == 0 {

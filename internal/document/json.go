@@ -26,12 +26,12 @@ type span struct{ start, end int }
 
 // Line returns the line of the value at a pointer, or of the nearest one around it.
 func (x *JSONIndex) Line(at string) int {
-	s, _ := x.find(at)
+	s := x.find(at)
 	before, _ := slices.BinarySearch(x.newlines, s.start)
 	return before + 1
 }
 
-func (x *JSONIndex) find(at string) (_ span, exact bool) {
+func (x *JSONIndex) find(at string) span {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if x.inside == nil {
@@ -47,11 +47,11 @@ func (x *JSONIndex) find(at string) (_ span, exact bool) {
 	for _, key := range pointer.Keys(at) {
 		next, ok := x.parts(s)[key]
 		if !ok {
-			return s, false
+			break
 		}
 		s = next
 	}
-	return s, true
+	return s
 }
 
 // parts returns the members of an object, or the items of an array by index.

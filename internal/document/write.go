@@ -112,7 +112,7 @@ func (d Doc) Replace(v any) ([]byte, error) {
 }
 
 func replaceJSON(text []byte, index *JSONIndex, at string, v any) []byte {
-	s, _ := index.find(at)
+	s := index.find(at)
 	line := text[bytes.LastIndexByte(text[:s.start], '\n')+1:]
 	indent := line[:len(line)-len(bytes.TrimLeft(line, " \t"))]
 	value, _ := canon.Indent(canon.Normalize(v)) // the caller checks the result

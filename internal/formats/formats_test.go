@@ -115,7 +115,7 @@ func tools(text string) string {
 func TestTools(t *testing.T) {
 	for text, want := range map[string]string{
 		"id: a\nname: A\ninputs: {}\nsafety: {rate_limit: 1}":               "[{'inputSchema':{},'name':'a','title':'A'}]",
-		"id: a\ninputs: {}\nsafty: {}":                                      "f:3: safty is not known; did you mean safety?",
+		"id: a\ninputs: {}\nsafely: {}":                                     "f:3: safely is not known; did you mean safety?",
 		"id: a\ninputs: {}\nallowed_roles: []":                              "f:3: allowed_roles is not known; did you mean permissions.allowed_roles?",
 		"[{\"id\": 7, \"name\": \"a\"}]":                                    "[{'id':7,'name':'a'}]",
 		"name: a\nnamespace: n\ninputSchema: {}\ntags: [' A  b!', a-b, '']": "[{'inputSchema':{},'name':'n:a','namespace':'n','tags':['a-b']}]",

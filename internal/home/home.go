@@ -1,7 +1,8 @@
-// Package home keeps the user's default key and trust list.
+// Package home keeps the user's default key, trust list and OAuth tokens.
 package home
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -28,6 +29,11 @@ func (h Home) KeyFile() string { return filepath.Join(string(h), "key") }
 
 // TrustFile is the user's trust list.
 func (h Home) TrustFile() string { return filepath.Join(string(h), "trusted") }
+
+// TokenFile keeps the OAuth tokens for a URL, under a name that does not show it.
+func (h Home) TokenFile(url string) string {
+	return filepath.Join(string(h), "tokens", fmt.Sprintf("%x.json", sha256.Sum256([]byte(url))))
+}
 
 // Make creates the folder, for the user alone.
 func (h Home) Make() error {

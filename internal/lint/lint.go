@@ -102,12 +102,14 @@ func tool(def manifest.Definition, protocol string) (findings []finding.Finding)
 			rule := map[schema.FlawKind]finding.Rule{schema.Invalid: finding.ToolInvalid, schema.Foreign: finding.ToolUnportable, schema.TooLarge: finding.SchemaUndecided}[flaw.Kind]
 			add(rule, "/"+member+flaw.At, member+" "+flaw.Error())
 		}
-		if member == "inputSchema" {
+		switch {
+		case member == "inputSchema":
 			headers(root, add)
-		} else if root["type"] != "object" && protocol != "" && protocol < "2026-07-28" {
-			add(finding.ToolInvalid, "/outputSchema/type", "outputSchema.type must be object before MCP 2026-07-28")
-		} else if root["type"] != "object" && protocol == "" {
+		case root["type"] == "object" || protocol >= "2026-07-28":
+		case protocol == "":
 			add(finding.ToolUnportable, "/outputSchema/type", "outputSchema.type is not object, which clients require before MCP 2026-07-28")
+		default:
+			add(finding.ToolInvalid, "/outputSchema/type", "outputSchema.type must be object before MCP 2026-07-28")
 		}
 	}
 	return findings

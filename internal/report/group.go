@@ -46,7 +46,7 @@ func (g group) who(width int) string {
 	if all := strings.Join(names, ", "); len(names) == 1 || len(all) <= width {
 		return clip(all, max(width, 64))
 	}
-	return plural(len(names), cmp.Or(string(g[0].Kind), "manifest"))
+	return plural(len(names), cmp.Or(strings.TrimSuffix(string(g[0].Kind), "instructions"), "manifest"))
 }
 
 // worstFirst orders findings by class, then as the table of rules does.

@@ -35,7 +35,7 @@ type junitSuite struct {
 func junit(r *Report, style Style) string {
 	suite := junitSuite{Name: "ssx " + r.Command + ": " + plain.Line(r.title()), Skipped: len(r.Waived)}
 	for _, s := range r.Subjects {
-		if standing := r.standing(s); standing != "" {
+		if standing := r.standing(s); standing != "" || len(r.Findings) == 0 || r.Command == "watch" && s.Verified {
 			suite.Cases = append(suite.Cases, junitCase{Class: plain.Line(s.Name), Name: "manifest", Output: plain.Line(standing)})
 		}
 	}

@@ -16,7 +16,7 @@ import (
 
 // A Report is the answer of one command.
 type Report struct {
-	Command  string    // verify, diff or check
+	Command  string    // verify, diff, check or watch
 	Subjects []Subject // the manifests, or the baseline
 	Source   File      // what the baseline was compared with
 	Findings []finding.Finding
@@ -48,17 +48,45 @@ type Style struct {
 
 // A Format writes a report.
 type Format struct {
-	Name  string
-	write func(*Report, Style) string
+	Name      string
+	write     func(*Report, Style) string
+	forPeople bool
 }
 
 // Formats are the values of --format, the default first.
 var Formats = []Format{
-	{"text", text}, {"json", jsonReport}, {"markdown", markdown}, {"sarif", sarif}, {"junit", junit}, {"html", htmlReport},
+	{"text", text, true}, {"json", jsonReport, false}, {"markdown", markdown, true}, {"sarif", sarif, false}, {"junit", junit, true}, {"html", htmlReport, true},
 }
 
 // Render returns the whole output.
-func (f Format) Render(r *Report, style Style) string { return plain.Defuse(f.write(r, style)) }
+func (f Format) Render(r *Report, style Style) string {
+	if f.forPeople && r.Command == "watch" {
+		named := *r
+		named.Findings, named.Waived = withServers(r.Findings), withServers(r.Waived)
+		r = &named
+	}
+	return plain.Defuse(f.write(r, style))
+}
+
+// withServers puts each finding's server in its name, for a report on many.
+func withServers(findings []finding.Finding) []finding.Finding {
+	findings = slices.Clone(findings)
+	for i, f := range findings {
+		if findings[i].Name = f.Server; f.Name != "" {
+			findings[i].Name += "/" + f.Name
+		}
+	}
+	return findings
+}
+
+// Merge joins the reports on single servers into one.
+func Merge(reports []*Report) *Report {
+	all := &Report{Command: "watch"}
+	for _, r := range reports {
+		all.Subjects, all.Findings, all.Waived = append(all.Subjects, r.Subjects...), append(all.Findings, r.Findings...), append(all.Waived, r.Waived...)
+	}
+	return all
+}
 
 // Failing returns the findings that fail the run.
 func (r *Report) Failing() []finding.Finding {
@@ -69,8 +97,10 @@ func (r *Report) has(classes ...finding.Class) bool {
 	return slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return slices.Contains(classes, f.Rule.Class()) })
 }
 
-// complete reports whether nothing kept the command from looking at the surface.
-func (r *Report) complete() bool { return !r.has(finding.Untrusted, finding.Unreachable) }
+// complete reports whether nothing kept the command from looking at a surface.
+func (r *Report) complete() bool {
+	return r.Command == "watch" || !r.has(finding.Untrusted, finding.Unreachable)
+}
 
 // bump is the step in a semantic version that the changes call for.
 func (r *Report) bump() string {
@@ -107,6 +137,9 @@ func (r *Report) counts() (counts []count) {
 
 // title names what the report is about. It may hold a server's text.
 func (r *Report) title() string {
+	if r.Command == "watch" {
+		return plural(len(r.Subjects), "server")
+	}
 	if len(r.Subjects) != 1 {
 		return plural(len(r.Subjects), "manifest")
 	}
@@ -116,7 +149,7 @@ func (r *Report) title() string {
 // headline is the answer in a sentence or two, all ssx's own words.
 func (r *Report) headline() string {
 	undone, nothing := "not compared", "drift"
-	if r.Command != "diff" {
+	if r.Command == "verify" || r.Command == "check" {
 		undone, nothing = "not checked", "findings"
 	}
 	switch {
@@ -126,16 +159,21 @@ func (r *Report) headline() string {
 		return fmt.Sprintf("%d not verified.", len(slices.DeleteFunc(slices.Clone(r.Subjects), func(s Subject) bool { return s.Verified })))
 	case r.Command == "verify" && !r.complete():
 		return "not verified."
+	case r.complete():
 	case r.has(finding.Untrusted):
 		return undone + ", because a manifest failed."
 	case r.has(finding.Unreachable):
 		return undone + ", because the server could not be scanned."
 	}
+	tools := 0
+	for _, s := range r.Subjects {
+		tools += s.Tools
+	}
 	var parts []string
 	for _, c := range r.counts() {
 		parts = append(parts, fmt.Sprint(c.N, " ", c.Class))
 	}
-	line := "no " + nothing + " in " + plural(r.Subjects[0].Tools, "tool")
+	line := "no " + nothing + " in " + plural(tools, "tool")
 	if parts != nil {
 		line = fmt.Sprintf("%s (%s)", plural(len(r.Findings), "finding"), strings.Join(parts, ", "))
 	}
@@ -168,10 +206,12 @@ func (r *Report) verdict() string {
 // standing says what is known of a subject. It may hold a server's text.
 func (r *Report) standing(s Subject) string {
 	switch {
-	case r.Command == "check":
+	case r.Command == "check", r.Command == "watch":
 		return ""
 	case s.Verified && r.Command == "verify":
 		return fmt.Sprintf("%s is verified: %s, scanned %s, signed by %s", s.Name, Describe(s.Server, s.Tools), s.ScannedAt.UTC().Format(time.DateOnly), s.Signer)
+	case s.Verified && s.Signer == "":
+		return ""
 	case s.Verified:
 		return fmt.Sprintf("The baseline %s is verified: signed by %s", s.Name, s.Signer)
 	case slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.File == s.Name && f.Rule.Class() == finding.Untrusted }):
@@ -206,9 +246,9 @@ func subjectName(f finding.Finding) string {
 	case f.Kind == finding.Tool:
 		return cmp.Or(f.Name, `""`)
 	case f.Kind == finding.Instructions:
-		return string(f.Kind)
+		return strings.TrimSpace(f.Name + " instructions")
 	case f.Kind == "":
-		return f.File
+		return cmp.Or(f.Name, f.File)
 	case f.Name == "":
 		return string(f.Kind) + "s"
 	}

@@ -29,6 +29,9 @@ func sarif(r *Report, style Style) string {
 	for i, f := range append(worstFirst(r.Findings), r.Waived...) {
 		file, line := finder.find(f)
 		message := plain.Line(subjectName(f) + ": " + f.Message)
+		if r.Command == "watch" {
+			message = plain.Line(f.Server) + ": " + message
+		}
 		if f.Witness != nil {
 			message += "; " + witness(f, style)
 		}

@@ -34,6 +34,8 @@ type Reviewer struct {
 	Strict bool // a baseline must pass verification
 	Gate   Gate
 	Policy policy.Policy // in place of a manifest's own
+
+	launch string // what a baseline must have pinned, if anything
 }
 
 // Verify checks each input as a signed manifest.
@@ -154,6 +156,11 @@ func (r Reviewer) Open(in Input, withResources bool) (*manifest.Surface, *manife
 func (r Reviewer) baseline(in Input) (*manifest.Surface, *manifest.Manifest, report.Subject, error) {
 	if r.Strict {
 		m, err := verify.Manifest(in.Data, r.Trust, r.Expect)
+		if err == nil && r.launch != "" && m.Release().Launch == "" {
+			err = unpinned(r.Expect.ServerName, "its manifest pins no launch")
+		} else if err == nil && r.launch != "" && m.Release().Launch != r.launch {
+			err = unpinned(r.Expect.ServerName, "its command, folder, URL or variables have changed since it was pinned (the launch is now "+r.launch[7:19]+")")
+		}
 		if err != nil {
 			return nil, nil, report.Subject{}, err
 		}
@@ -192,4 +199,29 @@ func (r Reviewer) reject(out *report.Report, in Input, err error) {
 	}
 	out.Subjects = append(out.Subjects, report.Subject{File: report.File{Name: in.Name, Data: in.Data}})
 	r.Gate.file(out, f)
+}
+
+// Pinned is [Reviewer.Diff] for a server under watch. Its manifest, whose data
+// is nil if there is none, must be trusted and pin this name and this launch.
+func (r Reviewer) Pinned(name, launch string, baseline, source Input) (out *report.Report) {
+	defer func() {
+		out.Subjects[0].Server.Name = name
+		for _, list := range [][]finding.Finding{out.Findings, out.Waived} {
+			for i := range list {
+				list[i].Server = name
+			}
+		}
+	}()
+	r.Strict, r.Expect.ServerName, r.launch = true, name, launch
+	if baseline.Data == nil {
+		out = &report.Report{Command: "diff"}
+		r.reject(out, baseline, unpinned(name, "it is not pinned"))
+		return out
+	}
+	out, _ = r.Diff(baseline, source) // a strict baseline and a live source fail only with findings
+	return out
+}
+
+func unpinned(name, why string) error {
+	return &verify.Error{Rule: finding.ServerUnpinned, Message: fmt.Sprintf("%s, so it was not run; review it with ssx pin %s", why, name)}
 }

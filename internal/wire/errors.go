@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
@@ -20,6 +22,9 @@ type refusal struct {
 	code    int64
 	message string
 	data    []byte
+
+	oauth      bool // the server names its OAuth metadata
+	retryAfter time.Duration
 }
 
 func (r *refusal) Error() string {
@@ -32,7 +37,10 @@ func (r *refusal) Error() string {
 	}
 	switch r.status {
 	case http.StatusUnauthorized, http.StatusForbidden:
-		text += "; give valid credentials with --header 'Authorization: Bearer TOKEN'"
+		if r.oauth {
+			return text + "; the server uses OAuth: sign in with ssx login URL, or for unattended runs give --oauth-issuer and --oauth-client-id (oauth in ssx.yaml)"
+		}
+		text += "; give valid credentials with --header 'Authorization: Bearer TOKEN' (headers in ssx.yaml), or try ssx login URL"
 	case http.StatusNotFound, http.StatusMethodNotAllowed:
 		text += "; check the URL's path, which is often /mcp or /sse"
 	}
@@ -66,15 +74,49 @@ func suggestsLegacySSE(err error) bool {
 	return hasStatus(err, http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed)
 }
 
+// Transient reports whether a failure may pass by itself, and how long the server asks to be left alone.
+func Transient(err error) (wait time.Duration, ok bool) {
+	if r, refused := errors.AsType[*refusal](err); refused {
+		return r.retryAfter, r.status == http.StatusTooManyRequests || r.status >= http.StatusInternalServerError
+	}
+	_, network := errors.AsType[networkError](err)
+	if signIn, failed := errors.AsType[signInError](err); failed {
+		_, network = errors.AsType[*net.OpError](signIn.cause)
+	}
+	return 0, network
+}
+
+// overloaded is a refusal after which another request at once would be rude.
+func overloaded(err error) bool {
+	return hasStatus(err, http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout)
+}
+
+// A networkError is a connection that could not be made, or broke.
+type networkError struct{ error }
+
+func (e networkError) Unwrap() error { return e.error }
+
+// A signInError is a failure to get a token. It hides its cause, which may quote a secret.
+type signInError struct {
+	error
+	cause error
+}
+
 // A lostError means that the connection is of no more use, though a new one may be.
 type lostError string
 
 func (e lostError) Error() string { return string(e) }
 
 // explain turns an error from a transport into one that quotes no secret.
-func (s secrets) explain(err error) error {
+func (s *secrets) explain(err error) error {
 	if r, ok := errors.AsType[*refusal](err); ok {
 		return r
+	}
+	if signIn, ok := errors.AsType[signInError](err); ok {
+		return signIn
+	}
+	if broken, ok := errors.AsType[networkError](err); ok {
+		return broken
 	}
 	if lost, ok := errors.AsType[lostError](err); ok {
 		return lost
@@ -85,14 +127,16 @@ func (s secrets) explain(err error) error {
 	text := err.Error()
 	switch {
 	case errors.Is(err, io.EOF):
-		return lostError("the server closed the connection before it answered")
+		return networkError{lostError("the server closed the connection before it answered")}
 	case strings.Contains(text, "maximum nesting depth"):
 		return fmt.Errorf("the reply is nested deeper than the limit of %d levels", canon.MaxDepth)
 	case strings.Contains(text, "unsupported content type"):
 		_, mediaType, _ := strings.Cut(text, "content type ")
 		return lostError("the answer is " + s.quote(mediaType) + ", not MCP; it may be a sign-in page, so check the URL and the credentials")
 	case strings.Contains(text, "connection refused"), strings.Contains(text, "no such host"):
-		return lostError(s.quote(text) + "; check the URL, and that the server is running")
+		return networkError{lostError(s.quote(text) + "; check the URL, and that the server is running")}
+	case errors.As(err, new(*net.OpError)), strings.Contains(text, "unexpected EOF"), strings.Contains(text, "connection reset"), strings.Contains(text, "terminated without response"):
+		return networkError{lostError(s.quote(text))}
 	}
 	return lostError(s.quote(text))
 }

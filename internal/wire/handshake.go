@@ -43,8 +43,8 @@ func (s *Session) discoverFirst() error {
 		}
 	}
 	modernErr := s.adoptModern(discovery)
-	if modernErr == nil {
-		return nil
+	if _, signIn := errors.AsType[signInError](modernErr); modernErr == nil || signIn || overloaded(modernErr) {
+		return modernErr
 	}
 	if initialization == nil {
 		initialization = s.initialize(legacyVersions[0])

@@ -10,6 +10,7 @@ import (
 	"mime"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -128,7 +129,7 @@ func (l *httpLink) RoundTrip(request *http.Request) (*http.Response, error) {
 	if version := l.version.Load(); version != nil {
 		request.Header.Set("Mcp-Protocol-Version", *version)
 	}
-	response, err := l.base.RoundTrip(request)
+	response, err := l.send(request)
 	if err != nil {
 		return nil, err
 	}
@@ -140,6 +141,37 @@ func (l *httpLink) RoundTrip(request *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
+// send adds the OAuth token, and tries once more with a new one if that is refused.
+func (l *httpLink) send(request *http.Request) (*http.Response, error) {
+	if l.visit.server.Token == nil || l.header.Get("Authorization") != "" {
+		return l.base.RoundTrip(request)
+	}
+	var refused *http.Response
+	for {
+		token, err := l.visit.server.Token(request.Context(), refused)
+		if refused != nil && err == nil && (token == "" || "Bearer "+token == request.Header.Get("Authorization")) {
+			return refused, nil
+		}
+		if refused != nil {
+			_ = refused.Body.Close()
+			if request = request.Clone(request.Context()); err == nil && request.GetBody != nil {
+				request.Body, err = request.GetBody()
+			}
+		}
+		if err != nil {
+			return nil, signInError{errors.New(l.visit.secrets.quote(err.Error())), err}
+		}
+		if l.visit.secrets.addToken(token); token != "" {
+			request.Header.Set("Authorization", "Bearer "+token)
+		}
+		response, err := l.base.RoundTrip(request)
+		if err != nil || response.StatusCode != http.StatusUnauthorized || refused != nil {
+			return response, err
+		}
+		refused = response
+	}
+}
+
 func (l *httpLink) refusal(response *http.Response) error {
 	mediaType, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
 	var body []byte
@@ -148,6 +180,12 @@ func (l *httpLink) refusal(response *http.Response) error {
 	}
 	r := errorIn(body)
 	r.status, r.message = response.StatusCode, l.visit.secrets.quote(r.message)
+	r.oauth = strings.Contains(response.Header.Get("WWW-Authenticate"), "resource_metadata")
+	if seconds, err := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 31); err == nil {
+		r.retryAfter = time.Duration(seconds) * time.Second
+	} else if at, err := http.ParseTime(response.Header.Get("Retry-After")); err == nil {
+		r.retryAfter = time.Until(at)
+	}
 	return r
 }
 

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -33,7 +34,7 @@ type process struct {
 	kill          func()
 }
 
-func start(command, env []string) (*process, error) {
+func start(server Server) (*process, error) {
 	var pipes [3]struct{ r, w *os.File }
 	closeAll := func() {
 		for _, pipe := range pipes {
@@ -48,13 +49,13 @@ func start(command, env []string) (*process, error) {
 		}
 	}
 	in, out, errs := pipes[0], pipes[1], pipes[2]
-	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Env = append(inherited(), env...)
+	cmd := exec.Command(programOf(server), server.Command[1:]...)
+	cmd.Dir, cmd.Env = server.Dir, append(Inherited(server.Inherit), server.Env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = in.r, out.w, errs.w
 	group, err := startGroup(cmd)
 	if err != nil {
 		closeAll()
-		return nil, cannotRun(command[0], err)
+		return nil, cannotRun(server, err)
 	}
 	_, _ = out.w.Close(), errs.w.Close()
 
@@ -77,9 +78,27 @@ func start(command, env []string) (*process, error) {
 	return p, nil
 }
 
-func cannotRun(program string, err error) error {
+// programOf looks in the server's own PATH, if it is given one, as clients do.
+func programOf(server Server) string {
+	program := server.Command[0]
+	for _, variable := range server.Env {
+		if path, ok := strings.CutPrefix(variable, "PATH="); ok && filepath.Base(program) == program {
+			for _, dir := range filepath.SplitList(path) {
+				if found, err := exec.LookPath(filepath.Join(dir, program)); err == nil && filepath.IsAbs(dir) {
+					return found
+				}
+			}
+		}
+	}
+	return program
+}
+
+func cannotRun(server Server, err error) error {
+	if _, missing := os.Stat(server.Dir); server.Dir != "" && missing != nil {
+		return fmt.Errorf("its folder: %w", missing)
+	}
 	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-		if strings.Contains(program, " ") {
+		if strings.Contains(server.Command[0], " ") {
 			return errors.New("no such program; no shell is used, so give the command and each argument as separate words")
 		}
 		return errors.New("no such program; install it, or give its full path")
@@ -87,11 +106,12 @@ func cannotRun(program string, err error) error {
 	return fmt.Errorf("cannot run it: %w", err)
 }
 
-// inherited is the environment less what would let a server sign.
-func inherited() []string {
+// Inherited is the environment less what would let a process sign, and less
+// what keep, if it is set, turns down.
+func Inherited(keep func(name string) bool) []string {
 	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		variable = strings.ToUpper(variable)
-		return strings.HasPrefix(variable, "SSX_") || strings.HasPrefix(variable, "SSH_AUTH_SOCK=")
+		name, _, _ := strings.Cut(variable, "=")
+		return strings.HasPrefix(strings.ToUpper(name), "SSX_") || strings.EqualFold(name, "SSH_AUTH_SOCK") || keep != nil && !keep(name)
 	})
 }
 
@@ -148,7 +168,7 @@ func (t *tail) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (t *tail) lastLines(secrets secrets) string {
+func (t *tail) lastLines(secrets *secrets) string {
 	const shown = 20 // Node.js follows the cause with a dozen lines of stack
 	t.mu.Lock()
 	defer t.mu.Unlock()

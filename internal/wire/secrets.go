@@ -9,7 +9,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
+
+// IsCredential reports whether the name of a variable, header or flag says that its value is secret.
+func IsCredential(name string) bool { return credentialName.MatchString(name) }
+
+// Redact removes all of a URL but its origin from a text.
+func Redact(address, text string) string { return secretsOf(Server{URL: address}).redact(text) }
 
 // Shorter values are too likely to be ordinary words and numbers.
 const (
@@ -25,11 +32,28 @@ type secret struct {
 	credential   bool // given for this server, under a name that says so
 }
 
-// secrets are the values that a server's words must not repeat, longest first.
-type secrets []secret
+// secrets are the values that a server's words must not repeat.
+type secrets struct {
+	mu   sync.Mutex
+	list []secret // longest first
+}
 
-func secretsOf(server Server) secrets {
-	var all secrets
+func (s *secrets) all() []secret {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.list
+}
+
+func (s *secrets) addToken(token string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if known := (secret{token, "[the OAuth token]", true}); len(token) >= shortestGiven && !slices.Contains(s.list, known) {
+		s.list = append([]secret{known}, s.list...)
+	}
+}
+
+func secretsOf(server Server) *secrets {
+	var all []secret
 	add := func(value, label string, credential bool) {
 		quoted, _ := json.Marshal(value)
 		for _, spelling := range []string{value, url.QueryEscape(value), url.PathEscape(value), string(quoted[1 : len(quoted)-1])} {
@@ -79,12 +103,12 @@ func secretsOf(server Server) secrets {
 		}
 	}
 	slices.SortStableFunc(all, func(a, b secret) int { return cmp.Compare(len(b.value), len(a.value)) })
-	return slices.Compact(all)
+	return &secrets{list: slices.Compact(all)}
 }
 
-func (s secrets) redact(text string) string {
+func (s *secrets) redact(text string) string {
 	var pairs []string
-	for _, secret := range s {
+	for _, secret := range s.all() {
 		if strings.Contains(text, secret.value) {
 			pairs = append(pairs, secret.value, secret.label)
 		}
@@ -93,7 +117,7 @@ func (s secrets) redact(text string) string {
 }
 
 // quote makes a server's words fit for one line of a message.
-func (s secrets) quote(text string) string {
+func (s *secrets) quote(text string) string {
 	return shorten(strings.Join(strings.Fields(s.redact(text[:min(len(text), 64<<10)])), " "))
 }
 
@@ -105,13 +129,13 @@ func shorten(text string) string {
 	return text
 }
 
-func (s secrets) leak(v any) string {
-	s = slices.DeleteFunc(slices.Clone(s), func(s secret) bool { return !s.credential })
-	if len(s) == 0 {
+func (s *secrets) leak(v any) string {
+	credentials := slices.DeleteFunc(slices.Clone(s.all()), func(s secret) bool { return !s.credential })
+	if len(credentials) == 0 {
 		return ""
 	}
 	text, _ := json.Marshal(v)
-	for _, secret := range s {
+	for _, secret := range credentials {
 		if strings.Contains(string(text), secret.value) {
 			return secret.label
 		}

@@ -36,7 +36,7 @@ type Session struct {
 	Instructions any
 
 	link       link
-	secrets    secrets
+	secrets    *secrets
 	cancel     context.CancelFunc
 	ctx        context.Context // ends, with the cause, when the link does
 	lastID     float64
@@ -54,7 +54,7 @@ type call struct {
 	err    error
 }
 
-func newSession(ctx context.Context, l link, secrets secrets) *Session {
+func newSession(ctx context.Context, l link, secrets *secrets) *Session {
 	ctx, end := context.WithCancelCause(ctx)
 	s := &Session{link: l, secrets: secrets, ctx: ctx, cancel: func() { end(nil) }, pending: map[jsonrpc.ID]*call{}, notices: map[string]int{}}
 	go func() { end(secrets.explain(s.listen())) }()

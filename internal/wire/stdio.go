@@ -31,7 +31,7 @@ type stdioLink struct {
 }
 
 func (v *visit) dialStdio(context.Context) (link, error) {
-	p, err := start(v.server.Command, v.server.Env)
+	p, err := start(v.server)
 	if err != nil {
 		return nil, err
 	}

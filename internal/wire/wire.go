@@ -17,12 +17,16 @@ import (
 	"github.com/ssx-mcp/ssx/canon"
 )
 
-// A Server is a command to run or a URL to connect to.
+// A Server is a command to run or a URL to connect to. scan.Server explains the fields.
 type Server struct {
 	Command []string
-	Env     []string // K=V, on top of the inherited environment
-	URL     string
-	Header  http.Header
+	Env     []string
+	Dir     string
+	Inherit func(name string) bool
+
+	URL    string
+	Header http.Header
+	Token  func(ctx context.Context, refusal *http.Response) (string, error)
 }
 
 // Name identifies the server without its arguments or path, which may be secret.
@@ -63,7 +67,7 @@ func Use(ctx context.Context, server Server, warn func(string), work func(*Sessi
 // A visit is the state that all connections to one server share.
 type visit struct {
 	server   Server
-	secrets  secrets
+	secrets  *secrets
 	abort    context.CancelCauseFunc
 	received atomic.Int64
 	stray    atomic.Pointer[string] // the first line of stdout that was not a message

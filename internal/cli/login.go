@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"sync/atomic"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ssx-mcp/ssx/internal/oauth"
+	"github.com/ssx-mcp/ssx/internal/plain"
+	"github.com/ssx-mcp/ssx/internal/wire"
+	"github.com/ssx-mcp/ssx/scan"
+)
+
+func oauthFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "oauth-issuer", Usage: "send the secret in $SSX_OAUTH_CLIENT_SECRET to this issuer's `URL` only"},
+		&cli.StringFlag{Name: "oauth-client-id", Usage: "use this OAuth client's `ID`"},
+	}
+}
+
+func clientFor(c *cli.Context) oauth.Client {
+	client := oauth.Client{Issuer: c.String("oauth-issuer"), ID: c.String("oauth-client-id")}
+	if client != (oauth.Client{}) {
+		client.Secret = os.Getenv("SSX_OAUTH_CLIENT_SECRET")
+	}
+	return client
+}
+
+func (in *invocation) loginCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "login",
+		Usage:     "sign in to a server behind OAuth",
+		UsageText: "ssx login URL",
+		Description: `It opens the issuer's page in your browser, or in $BROWSER. The tokens are kept in
+SSX_HOME, and every command uses and refreshes them for this URL.
+
+Example:
+  ssx login https://mcp.example.com/mcp`,
+		Flags: append([]cli.Flag{
+			&cli.IntFlag{Name: "port", Usage: "take the browser's answer at http://127.0.0.1:`PORT`/callback (default: any)"},
+			&cli.StringFlag{Name: "timeout", Value: "5m", Usage: "wait this `DURATION` for the sign-in"},
+		}, oauthFlags()...),
+		Action: in.login,
+	}
+}
+
+func (in *invocation) login(c *cli.Context) error {
+	address := c.Args().First()
+	if c.NArg() != 1 || !urlScheme.MatchString(address) {
+		return usage(c, "login takes the server's URL")
+	}
+	if c.IsSet("oauth-issuer") && !c.IsSet("oauth-client-id") {
+		return usage(c, "--oauth-issuer is for the client that --oauth-client-id names")
+	}
+	timeout, err := duration(c, "timeout")
+	if err != nil {
+		return err
+	}
+	ctx, stop := interruptible()
+	defer stop()
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+
+	// A scan without a token draws the 401 that says where to sign in.
+	var challenge atomic.Pointer[http.Response]
+	_, err = scan.Live(ctx, scan.Server{URL: address, Token: func(_ context.Context, refusal *http.Response) (string, error) {
+		challenge.CompareAndSwap(nil, refusal)
+		return "", nil
+	}}, scan.Options{})
+	if challenge.Load() == nil {
+		return cmp.Or(err, errors.New(wire.Origin(address)+" asks for no sign-in"))
+	}
+	if err := oauth.Login(ctx, address, challenge.Load(), clientFor(c), c.Int("port"), in.browse); err != nil {
+		return fmt.Errorf("%s: %s", wire.Origin(address), wire.Redact(address, err.Error()))
+	}
+	in.say("Signed in to %s.", wire.Origin(address))
+	return nil
+}
+
+func (in *invocation) browse(page string) {
+	in.say("Sign in on this page, if it does not open by itself:\n%s", plain.Line(page))
+	opener := cmp.Or(os.Getenv("BROWSER"), map[string]string{"darwin": "open", "windows": "rundll32 url.dll,FileProtocolHandler"}[runtime.GOOS], "xdg-open")
+	argv := append(strings.Fields(opener), page)
+	_ = exec.Command(argv[0], argv[1:]...).Run() // the address is on the screen
+}
