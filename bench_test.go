@@ -4,14 +4,21 @@ package main
 
 import (
 	"fmt"
+	"io"
+	"math"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
 
 	"github.com/ssx-mcp/ssx/internal/fixture"
+	"github.com/ssx-mcp/ssx/internal/mock"
 )
 
 // A bench runs the real binary as a whole process, in a folder with a key.
@@ -61,6 +68,79 @@ func (w bench) measure(b *testing.B, jqFile string, status int, args ...string) 
 	if noJQ == nil {
 		b.ReportMetric(float64(b.Elapsed())/float64(jq), "x-jq")
 	}
+}
+
+// fleet writes a project of n servers, each with 25 tools, behind one HTTP server, and pins them.
+func (w bench) fleet(b *testing.B, n int) (config string) {
+	web := httptest.NewServer(mock.New("tools/list\n result {\"tools\":" + strings.ReplaceAll(string(fixture.Tools(25, false)), "\n", "") + "}").Streamable())
+	b.Cleanup(web.Close)
+	text := "alerts: [webhook: '" + web.URL + "']\nservers:\n"
+	for i := range n {
+		text += fmt.Sprintf("  s%d: {url: '%s/%[1]d'}\n", i, web.URL)
+	}
+	config = filepath.Join(b.TempDir(), "ssx.yaml")
+	if err := os.WriteFile(config, []byte(text), 0o600); err != nil {
+		b.Fatal(err)
+	}
+	w.run(b, 0, "./ssx", "pin", "--yes", "--config", config)
+	return config
+}
+
+func BenchmarkWatch(b *testing.B) {
+	w := newBench(b)
+	for _, n := range []int{1_000, 10_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			config, peak := w.fleet(b, n), 0.0
+			for b.Loop() {
+				peak = max(peak, w.run(b, 0, "./ssx", "watch", "--once", "--config", config))
+			}
+			b.ReportMetric(peak, "peak-MB")
+		})
+	}
+}
+
+// BenchmarkService reports what a service holds after 100 rounds and after 1,100.
+func BenchmarkService(b *testing.B) {
+	w := newBench(b)
+	service := exec.Command("./ssx", "watch", "--every", "1ms", "--metrics", "127.0.0.1:0", "--config", w.fleet(b, 5))
+	service.Dir, service.Env = w.dir, []string{"SSX_HOME=" + w.dir}
+	log, _ := service.StderrPipe()
+	if err := service.Start(); err != nil {
+		b.Fatal(err)
+	}
+	defer func() { _, _ = service.Process.Kill(), service.Wait() }()
+	var address string
+	_, _ = fmt.Fscanf(log, "Serving %s", &address)
+	gauge := func(name string) (value float64) {
+		response, err := http.Get(address)
+		if err != nil {
+			b.Fatal(err)
+		}
+		defer response.Body.Close()
+		text, _ := io.ReadAll(response.Body)
+		_, _ = fmt.Sscan(string(regexp.MustCompile(`(?m)^` + name + ` (.*)`).FindSubmatch(text)[1]), &value)
+		return value
+	}
+	for _, rounds := range []float64{100, 1100} {
+		for gauge("ssx_rounds_total") < rounds {
+			time.Sleep(20 * time.Millisecond)
+		}
+		goroutines, files := math.Inf(1), math.Inf(1) // the least seen, which is between scans
+		for range 200 {
+			open, _ := os.ReadDir(fmt.Sprint("/proc/", service.Process.Pid, "/fd"))
+			goroutines, files = min(goroutines, gauge("go_goroutines")), min(files, float64(len(open)))
+		}
+		b.ReportMetric(goroutines, fmt.Sprint("goroutines@", rounds))
+		b.ReportMetric(files, fmt.Sprint("files@", rounds))
+		b.ReportMetric(residentMB(service.Process.Pid), fmt.Sprint("MB@", rounds))
+	}
+}
+
+func residentMB(pid int) float64 {
+	var size, resident float64
+	statm, _ := os.ReadFile(fmt.Sprint("/proc/", pid, "/statm"))
+	_, _ = fmt.Sscan(string(statm), &size, &resident)
+	return resident * float64(os.Getpagesize()) / 1e6
 }
 
 func BenchmarkCommands(b *testing.B) {

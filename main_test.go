@@ -3,10 +3,13 @@ package main
 import (
 	"flag"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -25,14 +28,21 @@ func TestMain(m *testing.M) {
 
 func TestScripts(t *testing.T) {
 	root, _ := os.Getwd()
+	settings, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output() // for the script that builds the Action
+	if err != nil {
+		t.Fatal(err)
+	}
+	goDirs := strings.Split(string(settings), "\n")
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("testdata", "script"), UpdateScripts: *update, RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("SSX_HOME", filepath.Join(env.WorkDir, "home"))
 			env.Setenv("REPO", root)
+			env.Setenv("HOME", filepath.Join(env.WorkDir, "user"))
+			env.Vars = append(env.Vars, "GOCACHE="+goDirs[0], "GOMODCACHE="+goDirs[1], "GOFLAGS=-buildvcs=false")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "serve": serve, "replace": replace, "await": await, "gone": gone},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "serve": serve, "replace": replace, "await": await, "inbox": inbox, "count": count, "fetch": fetch, "gone": gone},
 	})
 }
 
@@ -94,4 +104,39 @@ func gone(ts *testscript.TestScript, _ bool, args []string) {
 			return err != nil || strings.Contains(string(stat), ") Z ")
 		})
 	}
+}
+
+// inbox FILE appends what is posted to $HOOK to a file. While FILE.down exists, it answers 503.
+func inbox(ts *testscript.TestScript, _ bool, args []string) {
+	path := ts.MkAbs(args[0])
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	ts.Check(err)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, err := os.Stat(path + ".down"); err == nil {
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
+		_, _ = io.Copy(file, r.Body)
+	}))
+	ts.Defer(func() { server.Close(); _ = file.Close() })
+	ts.Setenv("HOOK", server.URL+"/secret-path")
+}
+
+// count FILE TEXT N requires that a file holds a text so many times.
+func count(ts *testscript.TestScript, _ bool, args []string) {
+	if n := strings.Count(ts.ReadFile(args[0]), args[1]); strconv.Itoa(n) != args[2] {
+		ts.Fatalf("it is there %d times:\n%s", n, ts.ReadFile(args[0]))
+	}
+}
+
+// fetch LOG PATH TEXT waits until the service that wrote the log answers with the text.
+func fetch(ts *testscript.TestScript, _ bool, args []string) {
+	origin := regexp.MustCompile(`http://[\d.:]+`).FindString(ts.ReadFile(args[0]))
+	eventually(ts, args[2], func() bool {
+		response, err := http.Get(origin + args[1])
+		ts.Check(err)
+		defer response.Body.Close()
+		body, _ := io.ReadAll(response.Body)
+		return strings.Contains(string(body), args[2])
+	})
 }

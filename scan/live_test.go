@@ -291,3 +291,33 @@ func TestNoSecretIsRepeated(t *testing.T) {
 		}
 	}
 }
+
+func TestRetry(t *testing.T) {
+	inner := mock.New(oneTool).Streamable()
+	var requests atomic.Int32
+	flaky := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch requests.Add(1) {
+		case 1, 2, 3, 4:
+			panic(http.ErrAbortHandler)
+		case 5:
+			w.WriteHeader(http.StatusServiceUnavailable)
+		default:
+			inner.ServeHTTP(w, r)
+		}
+	}))
+	if got := outcome(Live(t.Context(), flaky, Options{Retry: true})); got != "[a] 2025-11-25" {
+		t.Error(got)
+	}
+
+	requests.Store(0)
+	busy := serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		requests.Add(1)
+		w.Header().Set("Retry-After", "3600")
+		w.WriteHeader(http.StatusTooManyRequests)
+	}))
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	if got := outcome(Live(ctx, busy, Options{Retry: true})); !strings.Contains(got, "429") || requests.Load() != 1 {
+		t.Errorf("after %d requests: %s", requests.Load(), got)
+	}
+}

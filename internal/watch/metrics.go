@@ -3,6 +3,7 @@ package watch
 import (
 	"fmt"
 	"net/http"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -102,5 +103,7 @@ func (m *Metrics) text() string {
 	fmt.Fprintf(&out, "ssx_rounds_total %d\n", m.rounds)
 	family("ssx_last_round_timestamp_seconds", "gauge", "When the last round ended, or 0.")
 	fmt.Fprintf(&out, "ssx_last_round_timestamp_seconds %d\n", max(m.ended.Unix(), 0))
+	family("go_goroutines", "gauge", "Goroutines that exist.")
+	fmt.Fprintf(&out, "go_goroutines %d\n", runtime.NumGoroutine())
 	return out.String()
 }
