@@ -73,16 +73,23 @@ linters:
             - github.com/ssx-mcp/ssx/manifest
         offline:
           list-mode: lax
-          files: ["**/internal/report/*", "**/internal/home/*", "**/internal/lint/*", "**/internal/policy/*", "**/internal/review/*", "!$test"]
+          files: ["**/internal/report/*", "**/internal/home/*", "**/internal/lint/*", "**/internal/policy/*", "**/internal/project/*", "**/internal/oauth/*", "**/internal/review/*", "!$test"]
           deny:
             - {pkg: github.com/ssx-mcp/ssx/scan, desc: this package reaches no server}
             - {pkg: github.com/ssx-mcp/ssx/internal/wire, desc: this package reaches no server}
             - {pkg: github.com/ssx-mcp/ssx/internal/cli, desc: imports go downwards only}
         below-review:
           list-mode: lax
-          files: ["**/internal/report/*", "**/internal/home/*", "**/internal/lint/*", "**/internal/policy/*", "!$test"]
+          files: ["**/internal/report/*", "**/internal/home/*", "**/internal/lint/*", "**/internal/policy/*", "**/internal/project/*", "**/internal/oauth/*", "!$test"]
           deny:
             - {pkg: github.com/ssx-mcp/ssx/internal/review, desc: imports go downwards only}
+        below-watch:
+          list-mode: lax
+          files: ["**/internal/*/*", "!**/internal/cli/*", "!**/internal/watch/*", "!$test"]
+          deny:
+            - {pkg: github.com/ssx-mcp/ssx/internal/alert, desc: imports go downwards only}
+            - {pkg: github.com/ssx-mcp/ssx/internal/watch, desc: imports go downwards only}
+            - {pkg: github.com/ssx-mcp/ssx/internal/guard, desc: imports go downwards only}
         test-helpers:
           list-mode: lax
           files: ["!$test"]

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"math"
@@ -12,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -26,7 +28,7 @@ type bench struct{ dir string }
 
 func newBench(b *testing.B) bench {
 	w := bench{b.TempDir()}
-	if out, err := exec.Command("go", "build", "-o", w.dir, ".").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-o", w.dir, ".", "./examples/notes").CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, out)
 	}
 	w.run(b, 0, "./ssx", "keygen")
@@ -133,6 +135,51 @@ func BenchmarkService(b *testing.B) {
 		b.ReportMetric(goroutines, fmt.Sprint("goroutines@", rounds))
 		b.ReportMetric(files, fmt.Sprint("files@", rounds))
 		b.ReportMetric(residentMB(service.Process.Pid), fmt.Sprint("MB@", rounds))
+	}
+}
+
+// BenchmarkGuard calls the sample server 100,000 times, by turns directly and through guard.
+func BenchmarkGuard(b *testing.B) {
+	w := newBench(b)
+	w.run(b, 0, "./ssx", "scan", "--sign", "-o", "m.json", "--", "./notes")
+	var calls [2]func() time.Duration
+	var guard int
+	for i, argv := range [][]string{{"./notes"}, {"./ssx", "guard", "m.json", "--", "./notes"}} {
+		cmd := exec.Command(argv[0], argv[1:]...)
+		cmd.Dir, cmd.Env = w.dir, []string{"SSX_HOME=" + w.dir}
+		stdin, _ := cmd.StdinPipe()
+		stdout, _ := cmd.StdoutPipe()
+		if err := cmd.Start(); err != nil {
+			b.Fatal(err)
+		}
+		defer func() { _, _ = stdin.Close(), cmd.Wait() }()
+		lines := bufio.NewReader(stdout)
+		ask := func(request, want string) time.Duration {
+			start := time.Now()
+			_, _ = fmt.Fprintln(stdin, request)
+			if answer, _ := lines.ReadString('\n'); !strings.Contains(answer, want) {
+				b.Fatal(answer)
+			}
+			return time.Since(start)
+		}
+		ask(`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"b","version":"1"}}}`, "notes")
+		id := 0
+		guard, calls[i] = cmd.Process.Pid, func() time.Duration {
+			id++
+			return ask(fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"search_notes","arguments":{"query":"a","limit":5}}}`, id), "structuredContent")
+		}
+	}
+	var direct, guarded []time.Duration
+	for n := 1; n <= 100_000; n++ {
+		if direct, guarded = append(direct, calls[0]()), append(guarded, calls[1]()); n == 10_000 || n == 100_000 {
+			b.ReportMetric(residentMB(guard), fmt.Sprint("MB@", n))
+		}
+	}
+	slices.Sort(direct)
+	slices.Sort(guarded)
+	for _, percentile := range []int{50, 99} {
+		at := len(direct) * percentile / 100
+		b.ReportMetric(float64((guarded[at] - direct[at]).Microseconds()), fmt.Sprint("µs-added-p", percentile))
 	}
 }
 

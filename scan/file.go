@@ -5,6 +5,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/formats"
+	"github.com/ssx-mcp/ssx/internal/wire"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
@@ -95,10 +96,10 @@ func fillAbsent(members map[string]any) {
 		members["instructions"] = ""
 	}
 	capabilities, _ := members["capabilities"].(map[string]any)
-	for _, l := range lists {
+	for _, l := range wire.Lists {
 		// A saved initialize result advertises tools without listing them.
-		if members[l.member] == nil && (l.member != "tools" || capabilities["tools"] == nil) {
-			members[l.member] = []any{}
+		if members[l.Member] == nil && (l.Member != "tools" || capabilities["tools"] == nil) {
+			members[l.Member] = []any{}
 		}
 	}
 }

@@ -68,8 +68,8 @@ func Live(ctx context.Context, server Server, opts Options) (*manifest.Surface, 
 const firstPause, lastPause = 250 * time.Millisecond, 4 * time.Second
 
 func attempt(ctx context.Context, server Server, opts Options) (surface *manifest.Surface, _ error) {
-	err := wire.Use(ctx, wire.Server(server), opts.Warn, func(session *wire.Session) (err error) {
-		surface, err = capture(session, opts)
+	err := wire.Use(ctx, wire.Server(server), wire.Client{Warn: opts.Warn}, func(session *wire.Session) (err error) {
+		surface, err = capture(ctx, session, opts)
 		return err
 	})
 	if err != nil {
@@ -81,17 +81,17 @@ func attempt(ctx context.Context, server Server, opts Options) (surface *manifes
 	return surface, nil
 }
 
-func capture(session *wire.Session, opts Options) (*manifest.Surface, error) {
+func capture(ctx context.Context, session *wire.Session, opts Options) (*manifest.Surface, error) {
 	members := map[string]any{"instructions": session.Instructions}
-	for _, l := range lists {
-		if l.member == "resources" && !opts.Resources {
+	for _, l := range wire.Lists {
+		if l.Member == "resources" && !opts.Resources {
 			continue
 		}
-		items, err := l.fetch(session)
+		items, _, err := l.Fetch(ctx, session)
 		if err != nil {
 			return nil, err
 		}
-		members[l.member] = items
+		members[l.Member] = items
 	}
 	if secret := session.Leak([]any{members, session.Info}); secret != "" {
 		return nil, fmt.Errorf("what it offers repeats the value of %s, which must not reach a manifest or a report", secret)

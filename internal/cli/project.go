@@ -39,6 +39,9 @@ func (in *invocation) targets(c *cli.Context, names []string) (*project.Project,
 	if c.IsSet("jobs") && c.Int("jobs") < 1 {
 		return nil, nil, usage(c, "--jobs must be at least 1")
 	}
+	if !c.IsSet("timeout") { // guard has a default for it, which is not meant to beat ssx.yaml
+		timeout = 0
+	}
 	p, err := project.Load(c.String("config"))
 	if err != nil {
 		return nil, nil, err

@@ -47,43 +47,55 @@ var urlScheme = regexp.MustCompile(`^(?i)https?://`)
 // source reads a SOURCE from the arguments that are left.
 func (in *invocation) source(c *cli.Context, args []string) (review.Input, error) {
 	timeout, err := duration(c, "timeout")
+	if err != nil {
+		return review.Input{}, err
+	}
+	server, err := in.server(c, args)
+	if err != nil {
+		return review.Input{}, err
+	} else if server == nil {
+		return in.file(args[0])
+	}
+	return in.live(*server, timeout), nil
+}
+
+// server returns nil for a SOURCE that is a file.
+func (in *invocation) server(c *cli.Context, args []string) (_ *scan.Server, err error) {
 	isURL := len(args) == 1 && urlScheme.MatchString(args[0])
 	switch {
-	case err != nil:
-		return review.Input{}, err
 	case len(args)+len(in.command) == 0:
-		return review.Input{}, usage(c, "the SOURCE is missing: a file, a URL, or -- and a command")
+		return nil, usage(c, "the SOURCE is missing: a file, a URL, or -- and a command")
 	case len(args) > 1, len(args) == 1 && in.command != nil:
-		return review.Input{}, usage(c, "there is more than one SOURCE; a server's command goes after --")
+		return nil, usage(c, "there is more than one SOURCE; a server's command goes after --")
 	case c.IsSet("header") && !isURL:
-		return review.Input{}, usage(c, "--header is for a URL")
+		return nil, usage(c, "--header is for a URL")
 	case (c.IsSet("oauth-issuer") || c.IsSet("oauth-client-id")) && !isURL:
-		return review.Input{}, usage(c, "OAuth is for a URL")
+		return nil, usage(c, "OAuth is for a URL")
 	case c.IsSet("env") && in.command == nil:
-		return review.Input{}, usage(c, "--env is for a command")
+		return nil, usage(c, "--env is for a command")
 	case in.command == nil && !isURL:
-		return in.file(args[0])
+		return nil, nil
 	}
 	server := scan.Server{Command: in.command, Env: c.StringSlice("env"), Header: http.Header{}}
 	if isURL {
 		server.URL = strings.TrimSpace(args[0])
 		if server.Token, err = oauth.Tokens(server.URL, clientFor(c)); err != nil {
-			return review.Input{}, usage(c, "%v", err)
+			return nil, usage(c, "%v", err)
 		}
 	}
 	for _, variable := range server.Env {
 		if strings.IndexByte(variable, '=') < 1 {
-			return review.Input{}, usage(c, "--env takes K=V")
+			return nil, usage(c, "--env takes K=V")
 		}
 	}
 	for _, header := range c.StringSlice("header") {
 		m := headerSyntax.FindStringSubmatch(strings.TrimSpace(header))
 		if m == nil {
-			return review.Input{}, usage(c, "--header takes 'K: V', on one line and with a value")
+			return nil, usage(c, "--header takes 'K: V', on one line and with a value")
 		}
 		server.Header.Add(m[1], m[2])
 	}
-	return in.live(server, timeout), nil
+	return &server, nil
 }
 
 var headerSyntax = regexp.MustCompile("^([\\w!#$%&'*+.^`|~-]+):[ \t]*([^\x00-\x08\n-\x1f\x7f]+)$")

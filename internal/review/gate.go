@@ -81,12 +81,17 @@ func (w waiver) covers(f finding.Finding) bool {
 	return sameKind && glob.Match(w.names, f.Name) && (w.rule == "" || w.rule == f.Rule) && pointer.Within(f.Path, w.pointer)
 }
 
+// Waives reports whether --ignore covers a finding.
+func (g Gate) Waives(f finding.Finding) bool {
+	return slices.ContainsFunc(g.waivers, func(w waiver) bool { return w.covers(f) })
+}
+
 // file puts findings into a report, each marked as it fails.
 func (g Gate) file(r *report.Report, findings ...finding.Finding) {
 	for _, f := range findings {
 		class := f.Rule.Class()
 		always := class == finding.Untrusted || class == finding.Unreachable
-		if !always && slices.ContainsFunc(g.waivers, func(w waiver) bool { return w.covers(f) }) {
+		if !always && g.Waives(f) {
 			f.Fails = false
 			r.Waived = append(r.Waived, f)
 			continue

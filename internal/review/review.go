@@ -155,12 +155,7 @@ func (r Reviewer) Open(in Input, withResources bool) (*manifest.Surface, *manife
 
 func (r Reviewer) baseline(in Input) (*manifest.Surface, *manifest.Manifest, report.Subject, error) {
 	if r.Strict {
-		m, err := verify.Manifest(in.Data, r.Trust, r.Expect)
-		if err == nil && r.launch != "" && m.Release().Launch == "" {
-			err = unpinned(r.Expect.ServerName, "its manifest pins no launch")
-		} else if err == nil && r.launch != "" && m.Release().Launch != r.launch {
-			err = unpinned(r.Expect.ServerName, "its command, folder, URL or variables have changed since it was pinned (the launch is now "+r.launch[7:19]+")")
-		}
+		m, err := r.Trusted(in)
 		if err != nil {
 			return nil, nil, report.Subject{}, err
 		}
@@ -212,14 +207,30 @@ func (r Reviewer) Pinned(name, launch string, baseline, source Input) (out *repo
 			}
 		}
 	}()
-	r.Strict, r.Expect.ServerName, r.launch = true, name, launch
-	if baseline.Data == nil {
-		out = &report.Report{Command: "diff"}
-		r.reject(out, baseline, unpinned(name, "it is not pinned"))
-		return out
-	}
+	r = r.Pinning(name, launch)
 	out, _ = r.Diff(baseline, source) // a strict baseline and a live source fail only with findings
 	return out
+}
+
+// Pinning returns a reviewer that requires a manifest to pin this name and this launch.
+func (r Reviewer) Pinning(name, launch string) Reviewer {
+	r.Strict, r.Expect.ServerName, r.launch = true, name, launch
+	return r
+}
+
+// Trusted returns a manifest that passes all that the reviewer requires.
+func (r Reviewer) Trusted(in Input) (*manifest.Manifest, error) {
+	if in.Data == nil && r.launch != "" {
+		return nil, unpinned(r.Expect.ServerName, "it is not pinned")
+	}
+	m, err := verify.Manifest(in.Data, r.Trust, r.Expect)
+	switch {
+	case err != nil || r.launch == "" || m.Release().Launch == r.launch:
+		return m, err
+	case m.Release().Launch == "":
+		return nil, unpinned(r.Expect.ServerName, "its manifest pins no launch")
+	}
+	return nil, unpinned(r.Expect.ServerName, "its command, folder, URL or variables have changed since it was pinned (the launch is now "+r.launch[len("sha256:"):][:12]+")")
 }
 
 func unpinned(name, why string) error {

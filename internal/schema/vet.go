@@ -6,10 +6,6 @@ import (
 	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-
-	"github.com/ssx-mcp/ssx/internal/pointer"
 )
 
 // A FlawKind says why a schema cannot be used.
@@ -49,14 +45,8 @@ func (d *Document) Vet() error {
 	if !failed {
 		return nil
 	}
-	for len(failure.Causes) > 0 {
-		failure = failure.Causes[0]
-	}
-	at := ""
-	for _, key := range failure.InstanceLocation {
-		at = pointer.Join(at, key)
-	}
-	return &Flaw{Invalid, at, "is not valid: " + failure.ErrorKind.LocalizedString(message.NewPrinter(language.English))}
+	failure = firstCause(failure)
+	return &Flaw{Invalid, pointerOf(failure.InstanceLocation), "is not valid: " + words(failure)}
 }
 
 var metaSchemas = map[draft]func() *jsonschema.Schema{

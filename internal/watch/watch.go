@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -96,8 +97,11 @@ func (t Target) check(ctx context.Context) *report.Report {
 		}
 	}
 	r := t.Reviewer.Pinned(t.Name, launch, baseline, review.Input{Name: t.Name, Capture: func(withResources bool) (*manifest.Surface, error) { return t.Scan(ctx, withResources) }})
-	if len(r.Findings)+len(r.Waived) == 0 { // only findings need lines, and a fleet's manifests are large
-		r.Subjects[0].Data = nil
+	// A fleet's manifests are large. Only findings need their lines, and a parsed
+	// string would keep its whole file in memory.
+	subject := &r.Subjects[0]
+	if subject.Server = (manifest.Server{Name: t.Name, Version: strings.Clone(subject.Server.Version)}); len(r.Findings)+len(r.Waived) == 0 {
+		subject.Data = nil
 	}
 	return r
 }

@@ -22,6 +22,7 @@ type refusal struct {
 	code    int64
 	message string
 	data    []byte
+	sent    *jsonrpc.Error // as the server sent it, if it did
 
 	oauth      bool // the server names its OAuth metadata
 	retryAfter time.Duration
@@ -53,6 +54,14 @@ func IsRefusal(err error) bool {
 	r, ok := errors.AsType[*refusal](err)
 	return ok && !deniesAccess(err) && r.status != http.StatusRequestTimeout &&
 		r.status != http.StatusTooManyRequests && r.status <= http.StatusNotImplemented
+}
+
+// Sent returns the JSON-RPC error that the server sent, or nil if err is another.
+func Sent(err error) *jsonrpc.Error {
+	if r, ok := errors.AsType[*refusal](err); ok {
+		return r.sent
+	}
+	return nil
 }
 
 // IsMethodNotFound reports whether the server does not have the method.

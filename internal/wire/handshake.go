@@ -6,23 +6,27 @@ import (
 	"slices"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/ssx-mcp/ssx/canon"
 )
 
-// modernVersion has server/discover; the others have initialize.
-const modernVersion = "2026-07-28"
+// ModernVersion has server/discover; the others have initialize.
+const ModernVersion = "2026-07-28"
 
 var legacyVersions = []string{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}
+
+// LegacyVersion returns the wanted version if it has initialize, or else the newest that does.
+func LegacyVersion(wanted string) string {
+	return legacyVersions[max(slices.Index(legacyVersions, wanted), 0)]
+}
 
 // patience is how long a server that has read a request may stay silent.
 var patience = 2 * time.Second
 
 var (
 	errSilent    = lostError("the server does not answer")
-	errNotModern = errors.New("server/discover: the server does not offer protocol " + modernVersion + "; a newer ssx may know its versions")
+	errNotModern = errors.New("server/discover: the server does not offer protocol " + ModernVersion + "; a newer ssx may know its versions")
 )
 
 // discoverFirst prefers the newest protocol. An older server may refuse
@@ -59,7 +63,7 @@ func (s *Session) discoverFirst() error {
 // initializeFirst waits as long as it may. It still reaches a server that has
 // only the newest protocol, and that discoverFirst gave up on for being slow.
 func (s *Session) initializeFirst() error {
-	err := s.adoptLegacy(s.initialize(legacyVersions[0]))
+	err := s.adoptLegacy(s.initialize(LegacyVersion(s.visit.client.Version)))
 	if IsRefusal(err) {
 		if discovery := s.discover(); s.hears(5*patience, discovery, discovery) && s.adoptModern(discovery) == nil {
 			return nil
@@ -89,11 +93,11 @@ func (s *Session) hears(within time.Duration, a, b *call) bool {
 }
 
 func (s *Session) discover() *call {
-	return s.send("server/discover", map[string]any{"_meta": requestMeta()})
+	return s.send("server/discover", map[string]any{"_meta": s.RequestMeta()}, nil)
 }
 
 func (s *Session) initialize(version string) *call {
-	return s.send("initialize", map[string]any{"protocolVersion": version, "clientInfo": clientInfo, "capabilities": clientCapabilities})
+	return s.send("initialize", map[string]any{"protocolVersion": version, "clientInfo": s.visit.client.Info, "capabilities": s.visit.client.Capabilities}, nil)
 }
 
 func (s *Session) adoptModern(discovery *call) error {
@@ -101,7 +105,7 @@ func (s *Session) adoptModern(discovery *call) error {
 	if err != nil {
 		return err
 	}
-	if versions, _ := result["supportedVersions"].([]any); !slices.Contains(versions, any(modernVersion)) {
+	if versions, _ := result["supportedVersions"].([]any); !slices.Contains(versions, any(ModernVersion)) {
 		return errNotModern
 	}
 	meta, _ := result["_meta"].(map[string]any)
@@ -109,7 +113,7 @@ func (s *Session) adoptModern(discovery *call) error {
 	if info == nil {
 		info = result["serverInfo"]
 	}
-	s.adopt(modernVersion, info, result)
+	s.adopt(ModernVersion, info, result)
 	return nil
 }
 
@@ -122,11 +126,11 @@ func (s *Session) adoptLegacy(initialization *call) error {
 		return err
 	}
 	version, _ := result["protocolVersion"].(string)
-	if !slices.Contains(legacyVersions, version) && version != modernVersion {
+	if !slices.Contains(legacyVersions, version) && version != ModernVersion {
 		return fmt.Errorf("initialize: the server chose the unknown protocol version %q; a newer ssx may know it", s.secrets.quote(version))
 	}
 	s.adopt(version, result["serverInfo"], result)
-	if err := s.link.Write(s.ctx, &jsonrpc.Request{Method: "notifications/initialized", Params: []byte(`{}`)}); err != nil {
+	if err := s.Notify("notifications/initialized", struct{}{}); err != nil {
 		return fmt.Errorf("notifications/initialized: %w", s.secrets.explain(err))
 	}
 	return nil

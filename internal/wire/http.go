@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"mime"
 	"net/http"
 	"net/url"
@@ -15,6 +16,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/ssx-mcp/ssx/canon"
@@ -38,15 +40,23 @@ type httpLink struct {
 	header   http.Header
 	base     *http.Transport
 	version  atomic.Pointer[string]
+	stream   *stream // for a lasting connection by streamable HTTP
 }
+
+// A request's context may carry headers of its own under this key.
+type headerKey struct{}
 
 // The meter bounds all replies together, so no event needs a bound of its own.
 const anyEventSize = 2 * canon.MaxSize
 
 func (v *visit) dialStreamable(ctx context.Context) (link, error) {
-	return v.dialHTTP(ctx, func(endpoint string, client *http.Client) mcp.Transport {
+	l, err := v.dialHTTP(ctx, func(endpoint string, client *http.Client) mcp.Transport {
 		return &mcp.StreamableClientTransport{Endpoint: endpoint, HTTPClient: client, DisableStandaloneSSE: true, MaxEventSize: anyEventSize}
 	})
+	if err == nil && v.client.Receive != nil {
+		l.(*httpLink).addStream(ctx)
+	}
+	return l, err
 }
 
 func (v *visit) dialSSE(ctx context.Context) (link, error) {
@@ -63,7 +73,7 @@ func (v *visit) dialHTTP(ctx context.Context, transport func(string, *http.Clien
 	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
 		return nil, errors.New("not a valid http or https URL")
 	}
-	l := &httpLink{visit: v, header: headerFor(v.server), base: &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true}}
+	l := &httpLink{visit: v, header: headerFor(v.server), base: &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 16}}
 	u.User = nil
 	l.endpoint = u.String()
 	if l.Connection, err = transport(l.endpoint, &http.Client{Transport: l, CheckRedirect: checkRedirect}).Connect(ctx); err != nil {
@@ -99,7 +109,13 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 
 func (l *httpLink) starting() bool { return false }
 
-func (l *httpLink) agreed(version string) { l.version.Store(&version) }
+func (l *httpLink) agreed(version string) {
+	if l.version.Store(&version); l.stream != nil && version < ModernVersion {
+		l.stream.start()
+	}
+}
+
+func (l *httpLink) hearsAll() bool { return l.stream == nil || l.stream.open.Load() }
 
 func (l *httpLink) close() string {
 	closed := make(chan struct{})
@@ -124,6 +140,8 @@ func (l *httpLink) RoundTrip(request *http.Request) (*http.Response, error) {
 			request.Header[name] = values
 		}
 	}
+	own, _ := request.Context().Value(headerKey{}).(http.Header)
+	maps.Copy(request.Header, own)
 	request.Host = cmp.Or(l.header.Get("Host"), request.Host)
 	request.Header.Set("User-Agent", cmp.Or(l.header.Get("User-Agent"), "ssx"))
 	if version := l.version.Load(); version != nil {
@@ -199,5 +217,9 @@ func errorIn(body []byte) *refusal {
 	number, _ := members["code"].(json.Number)
 	code, _ := number.Int64()
 	data, _ := canon.Scroll(members["data"])
-	return &refusal{code: code, message: cmp.Or(message, string(body)), data: data}
+	r := &refusal{code: code, message: cmp.Or(message, string(body)), data: data}
+	if code != 0 {
+		r.sent = &jsonrpc.Error{Code: code, Message: message, Data: data}
+	}
+	return r
 }

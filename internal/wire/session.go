@@ -6,8 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"strings"
+	"net/http"
+	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -23,12 +26,13 @@ type link interface {
 	starting() bool
 	// agreed tells the transport the protocol version.
 	agreed(version string)
+	// hearsAll reports whether the server can speak unasked.
+	hearsAll() bool
 	// close ends the link, and returns what may explain a failure.
 	close() string
 }
 
-// A Session is a connection whose handshake is done. Its calls are made from
-// one goroutine.
+// A Session is a connection whose handshake is done.
 type Session struct {
 	Protocol     string
 	Info         map[string]any // serverInfo
@@ -36,11 +40,12 @@ type Session struct {
 	Instructions any
 
 	link       link
+	visit      *visit
 	secrets    *secrets
 	cancel     context.CancelFunc
 	ctx        context.Context // ends, with the cause, when the link does
-	lastID     float64
-	lastMethod string
+	lastID     atomic.Int64
+	lastMethod atomic.Pointer[string]
 
 	mu      sync.Mutex
 	pending map[jsonrpc.ID]*call
@@ -48,16 +53,19 @@ type Session struct {
 }
 
 type call struct {
-	method string
-	done   chan struct{}
-	result json.RawMessage
-	err    error
+	id      jsonrpc.ID
+	method  string
+	written chan struct{}
+	release context.CancelFunc // ends its HTTP request
+	done    chan struct{}
+	result  json.RawMessage
+	err     error
 }
 
-func newSession(ctx context.Context, l link, secrets *secrets) *Session {
+func newSession(ctx context.Context, l link, v *visit) *Session {
 	ctx, end := context.WithCancelCause(ctx)
-	s := &Session{link: l, secrets: secrets, ctx: ctx, cancel: func() { end(nil) }, pending: map[jsonrpc.ID]*call{}, notices: map[string]int{}}
-	go func() { end(secrets.explain(s.listen())) }()
+	s := &Session{link: l, visit: v, secrets: v.secrets, ctx: ctx, cancel: func() { end(nil) }, pending: map[jsonrpc.ID]*call{}, notices: map[string]int{}}
+	go func() { end(v.secrets.explain(s.listen())) }()
 	return s
 }
 
@@ -66,42 +74,87 @@ func (s *Session) close() string {
 	return s.link.close()
 }
 
-// Call sends a request and returns its result, read by [canon.Parse].
-func (s *Session) Call(method string, params map[string]any) (map[string]any, error) {
-	if s.Protocol >= modernVersion {
+// Context ends, with the cause, when the connection does.
+func (s *Session) Context() context.Context { return s.ctx }
+
+// Modern reports whether the session speaks the protocol that has no handshake.
+func (s *Session) Modern() bool { return s.Protocol >= ModernVersion }
+
+// Call sends a request of ssx's own and returns its result, read by [canon.Parse].
+func (s *Session) Call(ctx context.Context, method string, params map[string]any) (map[string]any, error) {
+	if s.Modern() {
 		params = maps.Clone(params)
-		params["_meta"] = requestMeta()
+		params["_meta"] = s.RequestMeta()
 	}
-	return s.await(s.send(method, params))
+	raw, err := s.Forward(ctx, method, params, nil)
+	return s.decode(method, raw, err)
 }
 
-// Changes counts the server's notices that a list has changed. The subject is
-// tools, prompts or resources.
-func (s *Session) Changes(subject string) int {
+// Forward sends a request as it is, with any HTTP headers of its own, and
+// returns the result as it came. If ctx ends first, it cancels the request.
+func (s *Session) Forward(ctx context.Context, method string, params any, header http.Header) (json.RawMessage, error) {
+	c := s.send(method, params, header)
+	select {
+	case <-c.done:
+	case <-s.ctx.Done():
+	case <-ctx.Done():
+		s.settle(c.id, nil, context.Cause(ctx))
+		go func() {
+			within(100*time.Millisecond, c.written)
+			c.release()
+			_ = s.Notify("notifications/cancelled", map[string]any{"requestId": c.id.Raw()})
+		}()
+	}
+	return s.outcome(c)
+}
+
+// Notify sends a notification.
+func (s *Session) Notify(method string, params any) error {
+	encoded, err := encodeParams(params)
+	if err != nil {
+		return err
+	}
+	return s.link.Write(s.ctx, &jsonrpc.Request{Method: method, Params: encoded})
+}
+
+// Reply answers one of the server's requests.
+func (s *Session) Reply(response *jsonrpc.Response) error { return s.link.Write(s.ctx, response) }
+
+func encodeParams(params any) (json.RawMessage, error) {
+	if params == nil {
+		return nil, nil
+	}
+	return json.Marshal(params)
+}
+
+// Changes counts the server's notices that a list has changed.
+func (s *Session) Changes(l List) int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.notices["notifications/"+subject+"/list_changed"]
+	return s.notices[l.Notice()]
 }
 
 // Leak returns the name of a credential that the server was given and that v
 // holds, or "".
 func (s *Session) Leak(v any) string { return s.secrets.leak(v) }
 
-func (s *Session) send(method string, params map[string]any) *call {
-	s.lastID++
-	s.lastMethod = method
-	id, _ := jsonrpc.MakeID(s.lastID)
-	c := &call{method: method, done: make(chan struct{})}
+func (s *Session) send(method string, params any, header http.Header) *call {
+	s.lastMethod.Store(&method)
+	c := &call{method: method, written: make(chan struct{}), done: make(chan struct{})}
+	c.id, _ = jsonrpc.MakeID(float64(s.lastID.Add(1)))
+	ctx, release := context.WithCancel(context.WithValue(s.ctx, headerKey{}, header))
+	c.release = release
 	s.mu.Lock()
-	s.pending[id] = c
+	s.pending[c.id] = c
 	s.mu.Unlock()
 	go func() { // over HTTP, Write waits for the server
-		encoded, err := json.Marshal(params)
+		defer close(c.written)
+		encoded, err := encodeParams(params)
 		if err == nil {
-			err = s.link.Write(s.ctx, &jsonrpc.Request{ID: id, Method: method, Params: encoded})
+			err = s.link.Write(ctx, &jsonrpc.Request{ID: c.id, Method: method, Params: encoded})
 		}
 		if err != nil {
-			s.settle(id, nil, s.secrets.explain(err))
+			s.settle(c.id, nil, s.secrets.explain(err))
 		}
 	}()
 	return c
@@ -114,6 +167,7 @@ func (s *Session) settle(id jsonrpc.ID, result json.RawMessage, err error) {
 		delete(s.pending, id)
 		c.result, c.err = result, err
 		close(c.done)
+		time.AfterFunc(time.Second/4, c.release) // a response that is read to its end leaves a connection to reuse
 	}
 }
 
@@ -131,19 +185,28 @@ func (s *Session) await(c *call) (map[string]any, error) {
 	case <-c.done:
 	case <-s.ctx.Done():
 	}
+	raw, err := s.outcome(c)
+	return s.decode(c.method, raw, err)
+}
+
+func (s *Session) outcome(c *call) (json.RawMessage, error) {
 	if !c.settled() {
-		return nil, fmt.Errorf("%s: %w", c.method, context.Cause(s.ctx))
+		return nil, context.Cause(s.ctx)
 	}
-	if c.err != nil {
-		return nil, fmt.Errorf("%s: %w", c.method, c.err)
-	}
-	v, err := canon.Parse(c.result)
+	return c.result, c.err
+}
+
+func (s *Session) decode(method string, raw json.RawMessage, err error) (map[string]any, error) {
 	if err != nil {
-		return nil, fmt.Errorf("%s: the result is refused: %s", c.method, s.secrets.quote(err.Error()))
+		return nil, fmt.Errorf("%s: %w", method, err)
+	}
+	v, err := canon.Parse(raw)
+	if err != nil {
+		return nil, fmt.Errorf("%s: the result is refused: %s", method, s.secrets.quote(err.Error()))
 	}
 	result, _ := v.(map[string]any)
 	if kind, stated := result["resultType"]; result == nil || stated && kind != "complete" {
-		return nil, fmt.Errorf("%s: the result is not a complete object", c.method)
+		return nil, fmt.Errorf("%s: the result is not a complete object", method)
 	}
 	return result, nil
 }
@@ -154,16 +217,23 @@ func (s *Session) listen() error {
 		if err != nil {
 			return err
 		}
+		receive := s.visit.client.Receive
+		if receive != nil { // a lasting connection has the limit for each message
+			s.visit.received.Store(0)
+		}
 		switch message := message.(type) {
 		case *jsonrpc.Response:
 			s.settle(message.ID, message.Result, s.replyError(message.Error))
 		case *jsonrpc.Request:
-			if message.IsCall() {
-				_ = s.link.Write(s.ctx, answer(message)) // if the link is gone, Read says why
-			} else if strings.HasSuffix(message.Method, "/list_changed") {
+			if slices.ContainsFunc(Lists, func(l List) bool { return message.Method == l.Notice() }) {
 				s.mu.Lock()
 				s.notices[message.Method]++
 				s.mu.Unlock()
+			}
+			if receive != nil {
+				receive(s, message)
+			} else if message.IsCall() {
+				_ = s.Reply(answer(message)) // if the link is gone, Read says why
 			}
 		}
 	}
@@ -174,7 +244,7 @@ func (s *Session) replyError(err error) error {
 		return nil
 	}
 	if rpc, ok := errors.AsType[*jsonrpc.Error](err); ok && error(rpc) == err { //nolint:errorlint // a wrapped one is go-sdk's, not the server's
-		return &refusal{code: rpc.Code, message: s.secrets.quote(rpc.Message), data: rpc.Data}
+		return &refusal{code: rpc.Code, message: s.secrets.quote(rpc.Message), data: rpc.Data, sent: rpc}
 	}
 	return s.secrets.explain(err)
 }
@@ -197,19 +267,23 @@ func answer(request *jsonrpc.Request) *jsonrpc.Response {
 	return response
 }
 
-var clientInfo = map[string]any{"name": "ssx", "version": "1"}
+var scannerInfo = map[string]any{"name": "ssx", "version": "1"}
 
 // Servers show more tools to a client that declares these.
-var clientCapabilities = map[string]any{
+var scannerCapabilities = map[string]any{
 	"roots":       struct{}{},
 	"sampling":    struct{}{},
 	"elicitation": map[string]any{"form": struct{}{}, "url": struct{}{}},
 }
 
-func requestMeta() map[string]any {
+// RequestMeta is what every request carries in the modern protocol.
+func (s *Session) RequestMeta() map[string]any {
 	return map[string]any{
-		mcp.MetaKeyProtocolVersion:    modernVersion,
-		mcp.MetaKeyClientInfo:         clientInfo,
-		mcp.MetaKeyClientCapabilities: clientCapabilities,
+		mcp.MetaKeyProtocolVersion:    ModernVersion,
+		mcp.MetaKeyClientInfo:         s.visit.client.Info,
+		mcp.MetaKeyClientCapabilities: s.visit.client.Capabilities,
 	}
 }
+
+// HearsAll reports whether messages that belong to no request can arrive.
+func (s *Session) HearsAll() bool { return s.link.hearsAll() }

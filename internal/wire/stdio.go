@@ -23,6 +23,7 @@ import (
 type stdioLink struct {
 	*process
 	visit   *visit
+	ctx     context.Context
 	lines   *bufio.Reader
 	queue   []jsonrpc.Message
 	writing sync.Mutex
@@ -30,18 +31,20 @@ type stdioLink struct {
 	started bool
 }
 
-func (v *visit) dialStdio(context.Context) (link, error) {
+func (v *visit) dialStdio(ctx context.Context) (link, error) {
 	p, err := start(v.server)
 	if err != nil {
 		return nil, err
 	}
-	return &stdioLink{process: p, visit: v, lines: bufio.NewReaderSize(meter{p.stdout, v}, 64<<10)}, nil
+	return &stdioLink{process: p, visit: v, ctx: ctx, lines: bufio.NewReaderSize(meter{p.stdout, v}, 64<<10)}, nil
 }
 
 func (l *stdioLink) starting() bool {
 	l.started = l.started || l.written.Load() && l.hasRead()
 	return !l.started
 }
+
+func (l *stdioLink) hearsAll() bool { return true }
 
 func (l *stdioLink) agreed(string) {}
 
@@ -57,7 +60,7 @@ func (l *stdioLink) close() string {
 	return status + "\nIts last lines on stderr:" + lines
 }
 
-func (l *stdioLink) Write(ctx context.Context, message jsonrpc.Message) error {
+func (l *stdioLink) Write(_ context.Context, message jsonrpc.Message) error {
 	line, err := jsonrpc.EncodeMessage(message)
 	if err != nil {
 		return err
@@ -65,7 +68,7 @@ func (l *stdioLink) Write(ctx context.Context, message jsonrpc.Message) error {
 	l.writing.Lock()
 	defer l.writing.Unlock()
 	// A server that has stopped reading must not outlast the timeout.
-	defer context.AfterFunc(ctx, func() { _ = l.stdin.Close() })()
+	defer context.AfterFunc(l.ctx, func() { _ = l.stdin.Close() })()
 	_, err = l.stdin.Write(append(line, '\n'))
 	l.written.Store(true)
 	return err

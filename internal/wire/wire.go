@@ -7,12 +7,18 @@
 package wire
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
+	"slices"
 	"sync/atomic"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/ssx-mcp/ssx/canon"
 )
@@ -37,14 +43,32 @@ func (s Server) Name() string {
 	return Origin(s.URL)
 }
 
+// A Client is who connects. The zero Client is a scanner.
+type Client struct {
+	Warn func(string)
+
+	// The rest is for a client that stands in for another, and stays connected.
+	Info, Capabilities any
+	Version            string        // the protocol to ask for first
+	Handshake          time.Duration // how long that may take
+	// Receive gets the server's requests and notifications, in order.
+	Receive func(*Session, *jsonrpc.Request)
+}
+
 // Use connects to the server, calls work, and ends the connection and the
 // server's processes. Neither the error nor a warning quotes a secret.
-func Use(ctx context.Context, server Server, warn func(string), work func(*Session) error) error {
+func Use(ctx context.Context, server Server, client Client, work func(*Session) error) error {
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	v := &visit{server: server, secrets: secretsOf(server), abort: abort}
+	if client.Receive == nil {
+		client.Info, client.Capabilities = scannerInfo, scannerCapabilities
+	}
+	v := &visit{server: server, client: client, secrets: secretsOf(server), abort: abort}
+	warn := client.Warn
 
+	tooSlow := time.AfterFunc(cmp.Or(client.Handshake, math.MaxInt64), func() { abort(context.DeadlineExceeded) })
 	session, err := v.open(ctx)
+	tooSlow.Stop()
 	if err == nil {
 		err = work(session)
 	}
@@ -67,6 +91,7 @@ func Use(ctx context.Context, server Server, warn func(string), work func(*Sessi
 // A visit is the state that all connections to one server share.
 type visit struct {
 	server   Server
+	client   Client
 	secrets  *secrets
 	abort    context.CancelCauseFunc
 	received atomic.Int64
@@ -79,7 +104,11 @@ func (v *visit) open(ctx context.Context) (*Session, error) {
 	if len(v.server.Command) > 0 {
 		dial = v.dialStdio
 	}
-	session, err := v.connect(ctx, dial, (*Session).discoverFirst)
+	first := (*Session).discoverFirst
+	if slices.Contains(legacyVersions, v.client.Version) {
+		first = (*Session).initializeFirst
+	}
+	session, err := v.connect(ctx, dial, first)
 	if _, lost := errors.AsType[lostError](err); lost && session != nil && ctx.Err() == nil {
 		session.close()
 		session, err = v.connect(ctx, dial, (*Session).initializeFirst)
@@ -100,7 +129,7 @@ func (v *visit) connect(ctx context.Context, dial func(context.Context) (link, e
 	if err != nil {
 		return nil, err
 	}
-	session := newSession(ctx, l, v.secrets)
+	session := newSession(ctx, l, v)
 	return session, handshake(session)
 }
 
@@ -111,7 +140,7 @@ func stopped(ctx context.Context, session *Session) error {
 	}
 	awaited := "the connection"
 	if session != nil {
-		awaited = session.lastMethod
+		awaited = *session.lastMethod.Load()
 	}
 	return timeoutError(awaited)
 }

@@ -1,0 +1,151 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ssx-mcp/ssx/internal/guard"
+	"github.com/ssx-mcp/ssx/internal/plain"
+	"github.com/ssx-mcp/ssx/internal/policy"
+	"github.com/ssx-mcp/ssx/internal/review"
+	"github.com/ssx-mcp/ssx/internal/wire"
+)
+
+func (in *invocation) guardCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "guard",
+		Usage:     "stand in front of a server, so that an agent sees and calls only what was signed",
+		UsageText: "ssx guard MANIFEST SOURCE\nssx guard NAME",
+		Description: `It is a stdio MCP server, for a client's config. The SOURCE is a URL, or -- and a command.
+A NAME is a pinned server under servers in ssx.yaml.
+
+Example:
+  ssx guard --trust release.pub server.json -- npx -y some-mcp-server
+  ssx guard --config /home/me/mcp/ssx.yaml --audit audit.jsonl files`,
+		Flags: slices.Concat([]cli.Flag{
+			trustFlag(), policyFlag(), configFlag(),
+			&cli.StringFlag{Name: "audit", Usage: "append a line of JSON for each decision to `FILE`"},
+			&cli.BoolFlag{Name: "observe", Usage: "only report what would be withheld or refused"},
+		}, callerFlags(), sourceFlags()),
+		Action: in.guard,
+	}
+}
+
+// A rulebook reads the trust list and the policy as they are now.
+type rulebook func(*invocation) (review.Reviewer, error)
+
+func (in *invocation) guard(c *cli.Context) error {
+	if c.NArg() == 0 || c.Args().First() == "-" {
+		return usage(c, "guard takes a MANIFEST and a SOURCE, or a NAME")
+	}
+	in.stdinTaken = true // by the client
+	prepare := in.guardSource
+	if c.NArg() == 1 && in.command == nil {
+		prepare = in.guardNamed
+	}
+	config, baseline, rules, err := prepare(c)
+	if err != nil {
+		return err
+	}
+	quiet := &invocation{stderr: io.Discard, stdinTaken: true} // warnings are shown once, below
+	config.Decide = func() ([]policy.Decision, error) {
+		reviewer, err := rules(quiet)
+		if err != nil {
+			return nil, err
+		}
+		caller, err := quiet.caller(c)
+		if err != nil {
+			return nil, err
+		}
+		m, err := reviewer.Trusted(baseline)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", shown(baseline.Name), err)
+		}
+		if reviewer.Policy == nil {
+			reviewer.Policy = policy.Stored(m, baseline.Name, baseline.Data)
+		}
+		return reviewer.Policy.Decide(m.Surface(), caller), nil
+	}
+	caller, err := in.caller(c)
+	if err != nil {
+		return err
+	}
+	reviewer, err := rules(in)
+	if err != nil {
+		return err
+	}
+	signed, err := reviewer.Trusted(baseline)
+	if err != nil {
+		return fmt.Errorf("%s: %w", shown(baseline.Name), err)
+	}
+	if signed.Surface().HashOnly {
+		return fmt.Errorf("%s holds only hashes, and guard serves signed definitions; sign the server with ssx scan --sign", shown(baseline.Name))
+	}
+	config.Signed, config.Waives, config.Observe, config.DenyNested = signed.Surface(), reviewer.Gate.Waives, c.Bool("observe"), caller.Assignment != nil
+	config.Say = func(message string) { in.say("ssx: %s", plain.Line(message)) }
+	if path := c.String("audit"); path != "" {
+		log, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+		if err != nil {
+			return fmt.Errorf("--audit: %w", err)
+		}
+		defer log.Close()
+		config.Audit = log
+	}
+	// Without a handler, a client that leaves in mid-answer would end guard before its server.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, stop := interruptible()
+	defer stop()
+	return guard.Serve(ctx, config, in.stdin, in.stdout)
+}
+
+func (in *invocation) guardSource(c *cli.Context) (config guard.Config, baseline review.Input, rules rulebook, err error) {
+	server, err := in.server(c, c.Args().Tail())
+	if err != nil {
+		return config, baseline, nil, err
+	} else if server == nil {
+		return config, baseline, nil, usage(c, "guard needs a live SOURCE: a URL, or -- and a command")
+	}
+	config.Server, config.Review = wire.Server(*server), "ssx diff "+shown(c.Args().First())+" SOURCE"
+	if config.Timeout, err = duration(c, "timeout"); err == nil {
+		baseline, err = in.file(c.Args().First())
+	}
+	return config, baseline, func(in *invocation) (r review.Reviewer, err error) {
+		if r.Trust, _, err = in.trust(c); err == nil {
+			r.Policy, err = in.givenPolicy(c)
+		}
+		return r, err
+	}, err
+}
+
+func (in *invocation) guardNamed(c *cli.Context) (config guard.Config, baseline review.Input, rules rulebook, err error) {
+	name := c.Args().First()
+	if slices.ContainsFunc([]string{"env", "header", "oauth-issuer", "oauth-client-id"}, c.IsSet) {
+		return config, baseline, nil, usage(c, "the launch of a NAME comes from ssx.yaml alone")
+	}
+	_, targets, err := in.targets(c, []string{name})
+	if err != nil {
+		return config, baseline, nil, err
+	}
+	t := targets[0]
+	if !t.Own {
+		return config, baseline, nil, fmt.Errorf("%s is imported from %s; move its launch to servers.%[1]s in %[3]s, since its client's entry is to run guard", name, t.Place, c.String("config"))
+	}
+	launch, err := t.Digest()
+	server, unusable := t.Source()
+	baseline, unreadable := t.Baseline()
+	config = guard.Config{Server: wire.Server(server), Timeout: t.Limit, Review: "ssx pin " + name}
+	return config, baseline, func(in *invocation) (review.Reviewer, error) {
+		_, targets, err := in.targets(c, []string{name})
+		if err != nil {
+			return review.Reviewer{}, err
+		}
+		return targets[0].Reviewer.Pinning(name, launch), nil
+	}, cmp.Or(err, unusable, unreadable)
+}
