@@ -105,6 +105,7 @@ func shownURL(template string) string {
 
 var (
 	urlOrigin  = regexp.MustCompile(`^(\w+://)?(?:[^/?#]*@)?([^/?#]*)`)
+	codeURL    = regexp.MustCompile(`^(\w+\+\w+://)(?:[^/]*@)?(.*)`)
 	keyedValue = regexp.MustCompile(`^([\w-]+)([=:] ?)(.+)$`)
 )
 
@@ -121,6 +122,8 @@ func shownCommand(command []string) string {
 			word = m[1] + m[2] + "…"
 		case strings.Contains(word, "://") && !strings.Contains(word, " ") && urlOrigin.FindStringSubmatch(word)[1] != "":
 			word = shownURL(word) + "/…"
+		case codeURL.MatchString(word): // its path says which code runs
+			word = codeURL.ReplaceAllString(word, "$1$2")
 		}
 		if words[i] = word; strings.ContainsAny(word, " \t\"'") || word == "" {
 			words[i] = strconv.Quote(word)

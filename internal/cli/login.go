@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"runtime"
 	"strings"
-	"sync/atomic"
 
 	"github.com/urfave/cli/v2"
 
@@ -71,15 +70,20 @@ func (in *invocation) login(c *cli.Context) error {
 	defer cancel()
 
 	// A scan without a token draws the 401 that says where to sign in.
-	var challenge atomic.Pointer[http.Response]
+	challenges := make(chan http.Header, 1)
 	_, err = scan.Live(ctx, scan.Server{URL: address, Token: func(_ context.Context, refusal *http.Response) (string, error) {
-		challenge.CompareAndSwap(nil, refusal)
+		if refusal != nil {
+			select {
+			case challenges <- refusal.Header:
+			default:
+			}
+		}
 		return "", nil
 	}}, scan.Options{})
-	if challenge.Load() == nil {
+	if len(challenges) == 0 {
 		return cmp.Or(err, errors.New(wire.Origin(address)+" asks for no sign-in"))
 	}
-	if err := oauth.Login(ctx, address, challenge.Load(), clientFor(c), c.Int("port"), in.browse); err != nil {
+	if err := oauth.Login(ctx, address, <-challenges, clientFor(c), c.Int("port"), in.browse); err != nil {
 		return fmt.Errorf("%s: %s", wire.Origin(address), wire.Redact(address, err.Error()))
 	}
 	in.say("Signed in to %s.", wire.Origin(address))

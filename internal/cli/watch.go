@@ -105,9 +105,9 @@ func (w *watching) load() error {
 // round reports trouble with alerts as it goes, and returns the first.
 func (w *watching) round(ctx context.Context) (results []watch.Result, trouble error) {
 	ledger, trouble := alert.Open(ctx, cmp.Or(w.c.String("state"), filepath.Join(w.project.Dir, ".ssx")), w.project)
-	defer ledger.Close()
 	step, end := w.counter(len(w.targets))
 	results = watch.Round(ctx, w.targets, w.c.Int("jobs"), ledger, step)
+	ledger.Close()
 	if end(); ctx.Err() != nil {
 		return nil, nil
 	}

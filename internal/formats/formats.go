@@ -53,7 +53,7 @@ var shapes = [...]document.Shape{ScopeRail: scopeRailShape, Spec: specShape}
 func flatten(docs []document.Doc) (flat []document.Doc) {
 	for _, doc := range docs {
 		lists := []document.Doc{doc, doc.Get("/tools"), doc.Get("/definitions")}
-		if i := slices.IndexFunc(lists, isList); i >= 0 && doc.Members()["id"] == nil {
+		if i := slices.IndexFunc(lists, isList); i >= 0 && doc.Members()["inputs"] == nil && doc.Members()["inputSchema"] == nil {
 			flat = append(flat, lists[i].Items()...)
 		} else {
 			flat = append(flat, doc)
@@ -112,14 +112,14 @@ func Tools(docs []document.Doc) (tools []any, _ error) {
 	for _, doc := range flatten(docs) {
 		members := doc.Members()
 		format, isDefinition := formatOf(doc)
-		named := members["name"] != nil && members["inputs"] == nil // as a tool is, which may have an id too
+		named := members["name"] != nil && (members["inputs"] == nil || members["inputSchema"] != nil) // as a tool is, whatever else it has
 		switch {
 		case isDefinition && format == Spec && !named:
 			if problems := doc.Check(specShape); problems != nil {
 				return nil, document.Join(problems)
 			}
 			tools = append(tools, specTool(doc))
-		case isDefinition && !named, doc.Quoted, len(docs) == 1 && doc.IsRoot() && members["inputSchema"] == nil:
+		case members["eligibility"] != nil && !named, doc.Quoted, len(docs) == 1 && doc.IsRoot() && members["inputSchema"] == nil:
 		default:
 			tool, err := fromRecord(doc)
 			if err != nil {

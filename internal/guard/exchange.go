@@ -24,6 +24,9 @@ const (
 	maxParked = 15 * time.Minute // for a modern client to come back with an answer
 )
 
+// Logging is deprecated in the modern protocol, but older peers still use it.
+const logLevelKey = "io.modelcontextprotocol/logLevel"
+
 // An exchange is one request of the client, from its arrival to its answer. A
 // modern client is asked something by answering it with input_required, after
 // which the exchange goes on under the id of its next request.
@@ -198,12 +201,12 @@ func (g *guard) upstreamParams(params map[string]any) map[string]any {
 	case g.upstream.Modern() == g.modern:
 		return merged(params, nil)
 	case g.modern:
-		for _, key := range []string{mcp.MetaKeyProtocolVersion, mcp.MetaKeyClientInfo, mcp.MetaKeyClientCapabilities, mcp.MetaKeyLogLevel} {
+		for _, key := range []string{mcp.MetaKeyProtocolVersion, mcp.MetaKeyClientInfo, mcp.MetaKeyClientCapabilities, logLevelKey} {
 			delete(meta, key)
 		}
 	default:
 		if meta = merged(meta, g.upstream.RequestMeta()); g.logLevel.Load() != nil {
-			meta[mcp.MetaKeyLogLevel] = g.logLevel.Load()
+			meta[logLevelKey] = g.logLevel.Load()
 		}
 	}
 	return merged(params, map[string]any{"_meta": meta})

@@ -17,10 +17,10 @@ import (
 	"github.com/ssx-mcp/ssx/internal/home"
 )
 
-// Login answers a server's 401 with the authorization code flow and PKCE, and
+// Login answers the headers of a server's 401 with the authorization code flow and PKCE, and
 // stores the tokens. Without a client's id it registers one. It calls visit with
 // the page for the user's browser, which comes back to the loopback port.
-func Login(ctx context.Context, serverURL string, refusal *http.Response, client Client, port int, visit func(page string)) error {
+func Login(ctx context.Context, serverURL string, challenge http.Header, client Client, port int, visit func(page string)) error {
 	h, err := home.Find()
 	if err != nil {
 		return err
@@ -53,7 +53,7 @@ func Login(ctx context.Context, serverURL string, refusal *http.Response, client
 	}
 	handler, err := auth.NewAuthorizationCodeHandler(config)
 	if err == nil {
-		err = authorize(ctx, handler, serverURL, refusal)
+		err = authorize(ctx, handler, serverURL, challenge)
 	}
 	if err != nil && client.ID == "" && strings.Contains(err.Error(), "regist") {
 		return fmt.Errorf("%w; register a client with the issuer, and give --oauth-client-id and --port", failure(err, ""))

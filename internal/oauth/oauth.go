@@ -45,7 +45,7 @@ func Tokens(serverURL string, client Client) (TokenFunc, error) {
 	}
 	return func(ctx context.Context, refusal *http.Response) (string, error) {
 		if refusal != nil {
-			if err := authorize(ctx, handler, serverURL, refusal); err != nil {
+			if err := authorize(ctx, handler, serverURL, refusal.Header); err != nil {
 				return "", failure(err, client.Secret)
 			}
 		}
@@ -79,12 +79,12 @@ func resource(serverURL string) string {
 	return u.String()
 }
 
-func authorize(ctx context.Context, handler auth.OAuthHandler, serverURL string, refusal *http.Response) error {
+func authorize(ctx context.Context, handler auth.OAuthHandler, serverURL string, challenge http.Header) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, resource(serverURL), nil)
 	if err != nil {
 		return errors.New("not a valid URL")
 	}
-	return handler.Authorize(ctx, request, &http.Response{StatusCode: refusal.StatusCode, Header: refusal.Header, Body: http.NoBody})
+	return handler.Authorize(ctx, request, &http.Response{StatusCode: http.StatusUnauthorized, Header: challenge, Body: http.NoBody})
 }
 
 // A failed is an error whose words are free of secrets.

@@ -124,7 +124,7 @@ func TestLoginAndRefresh(t *testing.T) {
 			_ = response.Body.Close()
 		}
 	}
-	if err := cmp.Or(Login(t.Context(), w.url, challenge, Client{}, 0, browser), w.scan(t, Client{})); err != nil {
+	if err := cmp.Or(Login(t.Context(), w.url, challenge.Header, Client{}, 0, browser), w.scan(t, Client{})); err != nil {
 		t.Fatal(err)
 	}
 	h, _ := home.Find()

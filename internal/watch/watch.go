@@ -109,23 +109,22 @@ func (t Target) check(ctx context.Context) *report.Report {
 // Each calls f for every target, with so many URLs at once. Commands have a
 // smaller pool of their own: they compete for this machine.
 func Each[T any](targets []Target, jobs int, f func(Target) T) []T {
+	isURL := func(t Target) bool { return t.URL != "" }
+	var commands []T
+	var pool sync.WaitGroup
+	pool.Go(func() {
+		commands = parallel.MapN(min(jobs, max(8, 2*runtime.GOMAXPROCS(0))), slices.DeleteFunc(slices.Clone(targets), isURL), f)
+	})
+	urls := parallel.MapN(jobs, slices.DeleteFunc(slices.Clone(targets), func(t Target) bool { return !isURL(t) }), f)
+	pool.Wait()
 	results := make([]T, len(targets))
-	var commands, urls []int
 	for i, t := range targets {
-		if t.URL == "" {
-			commands = append(commands, i)
+		if isURL(t) {
+			results[i], urls = urls[0], urls[1:]
 		} else {
-			urls = append(urls, i)
+			results[i], commands = commands[0], commands[1:]
 		}
 	}
-	one := func(i int) (done struct{}) {
-		results[i] = f(targets[i])
-		return done
-	}
-	var pools sync.WaitGroup
-	pools.Go(func() { parallel.MapN(min(jobs, max(8, 2*runtime.GOMAXPROCS(0))), commands, one) })
-	parallel.MapN(jobs, urls, one)
-	pools.Wait()
 	return results
 }
 
