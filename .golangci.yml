@@ -18,7 +18,7 @@ linters:
       rules:
         leaves:
           list-mode: lax
-          files: ["**/canon/*", "**/finding/*", "**/internal/glob/*", "**/internal/pointer/*", "**/internal/atomicfile/*", "**/internal/parallel/*", "!$test"]
+          files: ["**/canon/*", "**/finding/*", "**/internal/glob/*", "**/internal/pointer/*", "**/internal/atomicfile/*", "**/internal/parallel/*", "**/internal/lazy/*", "!$test"]
           deny: &upwards
             - pkg: github.com/ssx-mcp/ssx
               desc: imports go downwards only; see docs/architecture.md
@@ -29,6 +29,7 @@ linters:
           allow:
             - github.com/ssx-mcp/ssx/canon
             - github.com/ssx-mcp/ssx/internal/glob
+            - github.com/ssx-mcp/ssx/internal/lazy
             - github.com/ssx-mcp/ssx/internal/parallel
             - github.com/ssx-mcp/ssx/internal/pointer
         files:
@@ -38,6 +39,7 @@ linters:
           allow:
             - github.com/ssx-mcp/ssx/canon
             - github.com/ssx-mcp/ssx/internal/document
+            - github.com/ssx-mcp/ssx/internal/lazy
             - github.com/ssx-mcp/ssx/internal/plain
             - github.com/ssx-mcp/ssx/internal/pointer
         scan:

@@ -2,13 +2,13 @@ package cli
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/project"
 )
 
@@ -41,7 +41,7 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 			continue
 		}
 		// An unquoted, unset variable leaves the next flag where the value should be.
-		if !joined && len(rest) > 1 && !flagName.MatchString(rest[1]) {
+		if !joined && len(rest) > 1 && !flagName().MatchString(rest[1]) {
 			value, rest = rest[1], rest[1:]
 		}
 		if strings.TrimSpace(value) == "" {
@@ -52,7 +52,7 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 	return slices.Concat(args[:depth], flags, []string{"--"}, operands), nil
 }
 
-var flagName = regexp.MustCompile(`^--[a-z][a-z-]*(=|$)`)
+var flagName = lazy.Regexp(`^--[a-z][a-z-]*(=|$)`)
 
 // commandAt returns the command that the first words name, and their number.
 func commandAt(app *cli.App, words []string) (command *cli.Command, depth int) {

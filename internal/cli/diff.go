@@ -23,7 +23,7 @@ Example:
 }
 
 func (in *invocation) diff(c *cli.Context) error {
-	if c.NArg() == 0 || urlScheme.MatchString(c.Args().First()) {
+	if c.NArg() == 0 || urlScheme().MatchString(c.Args().First()) {
 		return usage(c, "the BASELINE is missing: a file, such as a manifest from ssx scan")
 	}
 	reviewer, err := in.reviewer(c)

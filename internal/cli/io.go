@@ -8,13 +8,13 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"regexp"
 	"strings"
 
 	"golang.org/x/term"
 
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/internal/atomicfile"
+	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/plain"
 	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/internal/wire"
@@ -101,13 +101,13 @@ func shown(argument string) string {
 		return "(the text of a private key, where a file name belongs)"
 	case strings.Contains(argument, "://"):
 		return wire.Origin(argument)
-	case hostAndPath.MatchString(argument):
-		return hostAndPath.FindStringSubmatch(argument)[1] + "/… (a URL starts with http:// or https://)"
+	case hostAndPath().MatchString(argument):
+		return hostAndPath().FindStringSubmatch(argument)[1] + "/… (a URL starts with http:// or https://)"
 	}
 	return plain.Line(cmp.Or(argument, `""`))
 }
 
-var hostAndPath = regexp.MustCompile(`^(?:[^/@]*@)?([\w.-]+:\d+|[\w-]+(?:\.[\w-]+)*\.(?:com|net|org|io|ai|dev|app))[/?]`)
+var hostAndPath = lazy.Regexp(`^(?:[^/@]*@)?([\w.-]+:\d+|[\w-]+(?:\.[\w-]+)*\.(?:com|net|org|io|ai|dev|app))[/?]`)
 
 func terminal(stream any) (fd int, ok bool) {
 	f, ok := stream.(*os.File)

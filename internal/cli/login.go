@@ -54,7 +54,7 @@ Example:
 
 func (in *invocation) login(c *cli.Context) error {
 	address := c.Args().First()
-	if c.NArg() != 1 || !urlScheme.MatchString(address) {
+	if c.NArg() != 1 || !urlScheme().MatchString(address) {
 		return usage(c, "login takes the server's URL")
 	}
 	if c.IsSet("oauth-issuer") && !c.IsSet("oauth-client-id") {

@@ -144,7 +144,7 @@ func (in *invocation) warnOfSharedNames(sorted []manifest.Definition) {
 func serverOverrides(c *cli.Context) (manifest.Server, error) {
 	server := manifest.Server{Name: c.String("server-name"), Version: c.String("server-version"), Package: c.String("package")}
 	if c.IsSet("server-url") {
-		if server.URL = wire.Origin(c.String("server-url")); !urlScheme.MatchString(server.URL) {
+		if server.URL = wire.Origin(c.String("server-url")); !urlScheme().MatchString(server.URL) {
 			return server, usage(c, "--server-url takes an http or https URL")
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"regexp"
 	"strings"
 	"sync"
 	"syscall"
@@ -17,6 +16,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/oauth"
 	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/wire"
@@ -42,7 +42,7 @@ func resourcesFlag() cli.Flag {
 	return &cli.BoolFlag{Name: "resources", Usage: "list resources too; on many servers they change by themselves"}
 }
 
-var urlScheme = regexp.MustCompile(`^(?i)https?://`)
+var urlScheme = lazy.Regexp(`^(?i)https?://`)
 
 // source reads a SOURCE from the arguments that are left.
 func (in *invocation) source(c *cli.Context, args []string) (review.Input, error) {
@@ -61,7 +61,7 @@ func (in *invocation) source(c *cli.Context, args []string) (review.Input, error
 
 // server returns nil for a SOURCE that is a file.
 func (in *invocation) server(c *cli.Context, args []string) (_ *scan.Server, err error) {
-	isURL := len(args) == 1 && urlScheme.MatchString(args[0])
+	isURL := len(args) == 1 && urlScheme().MatchString(args[0])
 	switch {
 	case len(args)+len(in.command) == 0:
 		return nil, usage(c, "the SOURCE is missing: a file, a URL, or -- and a command")
@@ -89,7 +89,7 @@ func (in *invocation) server(c *cli.Context, args []string) (_ *scan.Server, err
 		}
 	}
 	for _, header := range c.StringSlice("header") {
-		m := headerSyntax.FindStringSubmatch(strings.TrimSpace(header))
+		m := headerSyntax().FindStringSubmatch(strings.TrimSpace(header))
 		if m == nil {
 			return nil, usage(c, "--header takes 'K: V', on one line and with a value")
 		}
@@ -98,7 +98,7 @@ func (in *invocation) server(c *cli.Context, args []string) (_ *scan.Server, err
 	return &server, nil
 }
 
-var headerSyntax = regexp.MustCompile("^([\\w!#$%&'*+.^`|~-]+):[ \t]*([^\x00-\x08\n-\x1f\x7f]+)$")
+var headerSyntax = lazy.Regexp("^([\\w!#$%&'*+.^`|~-]+):[ \t]*([^\x00-\x08\n-\x1f\x7f]+)$")
 
 func (in *invocation) file(path string) (review.Input, error) {
 	data, err := in.read(path)

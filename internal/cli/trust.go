@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ssx-mcp/ssx/internal/home"
+	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/plain"
 	"github.com/ssx-mcp/ssx/keys"
 )
@@ -44,10 +44,10 @@ func (in *invocation) trust(c *cli.Context, project ...string) (list keys.TrustL
 func (in *invocation) readTrust(sources []string) (all keys.TrustList, _ error) {
 	for _, source := range sources {
 		list, err := keys.ParseTrust([]byte(source))
-		if err != nil && inlineKey.MatchString(source) {
+		if err != nil && inlineKey().MatchString(source) {
 			return nil, fmt.Errorf("the key given to trust: %w", err)
 		}
-		if len(list) == 0 && !inlineKey.MatchString(source) {
+		if len(list) == 0 && !inlineKey().MatchString(source) {
 			data, err := in.read(source)
 			if err != nil {
 				return nil, err
@@ -64,7 +64,7 @@ func (in *invocation) readTrust(sources []string) (all keys.TrustList, _ error) 
 	return all, nil
 }
 
-var inlineKey = regexp.MustCompile(`\S AAAA|-----BEGIN|^\s*\{`)
+var inlineKey = lazy.Regexp(`\S AAAA|-----BEGIN|^\s*\{`)
 
 func (in *invocation) trustCommand() *cli.Command {
 	list := func() cli.Flag {

@@ -8,13 +8,13 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/ssx-mcp/ssx/canon"
+	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/pointer"
 )
 
@@ -110,7 +110,7 @@ type block struct {
 	text []byte
 }
 
-var fenceOpening = regexp.MustCompile("^([ \t]*)(`{3,}|~{3,})[ \t]*([^ \t\r\n`{]*)[^`]*$")
+var fenceOpening = lazy.Regexp("^([ \t]*)(`{3,}|~{3,})[ \t]*([^ \t\r\n`{]*)[^`]*$")
 
 func yamlBlocks(markdown []byte) (blocks []block, _ error) {
 	if !bytes.Contains(markdown, []byte("```")) && !bytes.Contains(markdown, []byte("~~~")) {
@@ -122,7 +122,7 @@ func yamlBlocks(markdown []byte) (blocks []block, _ error) {
 		number++
 		switch bare := bytes.TrimSpace(line); {
 		case fence == nil:
-			if m := fenceOpening.FindSubmatch(line); m != nil {
+			if m := fenceOpening().FindSubmatch(line); m != nil {
 				indent, fence = m[1], m[2]
 				if inYAML = slices.Contains([]string{"yaml", "yml"}, strings.ToLower(string(m[3]))); inYAML {
 					blocks = append(blocks, block{line: number})

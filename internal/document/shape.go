@@ -6,15 +6,14 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/xrash/smetrics"
 
 	"github.com/ssx-mcp/ssx/canon"
+	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/pointer"
 )
 
@@ -86,20 +85,11 @@ func Text(least, most int) Shape {
 
 // Matching is a string that matches an expression.
 func Matching(expression string) Shape {
+	re := lazy.Regexp(expression)
 	return Is("text that matches "+expression, func(v any) bool {
 		text, ok := v.(string)
-		return ok && compiled(expression).MatchString(text)
+		return ok && re().MatchString(text)
 	})
-}
-
-var expressions sync.Map // compiled on first use, to keep the start fast
-
-func compiled(expression string) *regexp.Regexp {
-	re, ok := expressions.Load(expression)
-	if !ok {
-		re, _ = expressions.LoadOrStore(expression, regexp.MustCompile(expression))
-	}
-	return re.(*regexp.Regexp)
 }
 
 // Word is one of some words.

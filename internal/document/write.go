@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/ssx-mcp/ssx/canon"
+	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/plain"
 	"github.com/ssx-mcp/ssx/internal/pointer"
 )
@@ -35,9 +35,9 @@ func encodeYAML(n *yaml.Node) string {
 }
 
 var (
-	needsNoQuotes = regexp.MustCompile(`^[A-Za-z$]([\w ,.;/()$'-]*[\w.)])?$`)
-	yamlKeyword   = regexp.MustCompile(`^(?i:y|n|yes|no|on|off|true|false|null)$`)
-	bareExponent  = regexp.MustCompile(`^(-?\d+)e`)
+	needsNoQuotes = lazy.Regexp(`^[A-Za-z$]([\w ,.;/()$'-]*[\w.)])?$`)
+	yamlKeyword   = lazy.Regexp(`^(?i:y|n|yes|no|on|off|true|false|null)$`)
+	bareExponent  = lazy.Regexp(`^(-?\d+)e`)
 )
 
 // nodeOf builds a value's node, with the comments and the order of an earlier one.
@@ -67,12 +67,12 @@ func nodeOf(v any, earlier *yaml.Node) *yaml.Node {
 			n.Content = append(n.Content, nodeOf(item, value))
 		}
 	case string:
-		if n.Tag, n.Value = "!!str", v; !needsNoQuotes.MatchString(v) || yamlKeyword.MatchString(v) {
+		if n.Tag, n.Value = "!!str", v; !needsNoQuotes().MatchString(v) || yamlKeyword().MatchString(v) {
 			n.Style = yaml.DoubleQuotedStyle
 		}
 	default:
 		text, _ := json.Marshal(canon.Normalize(v)) // null, a boolean or a number
-		n.Value = bareExponent.ReplaceAllString(string(text), "$1.0e")
+		n.Value = bareExponent().ReplaceAllString(string(text), "$1.0e")
 	}
 	return n
 }

@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/ssx-mcp/ssx/canon"
+	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/pointer"
 )
 
@@ -30,7 +30,7 @@ func readYAML(file string, text []byte, lineOffset int) ([]Doc, error) {
 	return newAllowance().read(file, text, lineOffset)
 }
 
-var yamlLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+var yamlLine = lazy.Regexp(`^yaml: (?:line (\d+): )?`)
 
 func (a *allowance) read(file string, text []byte, lineOffset int) (docs []Doc, _ error) {
 	if a.source -= len(text); a.source < 0 {
@@ -42,10 +42,10 @@ func (a *allowance) read(file string, text []byte, lineOffset int) (docs []Doc, 
 			return docs, nil
 		} else if err != nil {
 			line := 1
-			if m := yamlLine.FindStringSubmatch(err.Error()); m != nil && m[1] != "" {
+			if m := yamlLine().FindStringSubmatch(err.Error()); m != nil && m[1] != "" {
 				line, _ = strconv.Atoi(m[1])
 			}
-			problem := strings.Replace(yamlLine.ReplaceAllString(err.Error(), ""), "exceeded max depth of 10000", "nested past the limit", 1)
+			problem := strings.Replace(yamlLine().ReplaceAllString(err.Error(), ""), "exceeded max depth of 10000", "nested past the limit", 1)
 			return nil, fmt.Errorf("line %d: not valid YAML: %s", line+lineOffset, problem)
 		}
 		shift(&node, lineOffset)

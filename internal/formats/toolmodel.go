@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	d "github.com/ssx-mcp/ssx/internal/document"
+	"github.com/ssx-mcp/ssx/internal/lazy"
 )
 
 const (
@@ -18,14 +18,14 @@ const (
 )
 
 var (
-	notInName = regexp.MustCompile(`[^A-Za-z0-9_.-]`)
-	notInTag  = regexp.MustCompile(`[^a-z0-9._-]`)
+	notInName = lazy.Regexp(`[^A-Za-z0-9_.-]`)
+	notInTag  = lazy.Regexp(`[^a-z0-9._-]`)
 )
 
 // IsName reports whether text may be a toolmodel name or namespace. MCP asks
 // the same of a tool's name.
 func IsName(text string) bool {
-	return text != "" && len(text) <= maxName && !notInName.MatchString(text)
+	return text != "" && len(text) <= maxName && !notInName().MatchString(text)
 }
 
 var (
@@ -96,7 +96,7 @@ func ToRecord(tool map[string]any, server, version string) (map[string]any, erro
 	if record["name"] = BareName(tool); !IsName(BareName(tool)) {
 		return nil, fmt.Errorf("toolmodel cannot name the tool %.200q", doc.Text("/name"))
 	}
-	namespace := notInName.ReplaceAllString(cmp.Or(doc.Text("/namespace"), server), "-")
+	namespace := notInName().ReplaceAllString(cmp.Or(doc.Text("/namespace"), server), "-")
 	record["namespace"], record["version"], record["tags"] = namespace[:min(len(namespace), maxName)], cmp.Or(doc.Text("/version"), version), normalTags(doc.Texts("/tags"))
 	if doc.Get("/backend").Check(backendShape) != nil {
 		record["backend"] = map[string]any{"kind": "local", "local": map[string]any{"name": doc.Text("/name")}}
@@ -110,7 +110,7 @@ func ToRecord(tool map[string]any, server, version string) (map[string]any, erro
 func normalTags(tags []string) []any {
 	normal := []any{}
 	for _, tag := range tags {
-		tag = notInTag.ReplaceAllString(strings.Join(strings.Fields(strings.ToLower(tag)), "-"), "")
+		tag = notInTag().ReplaceAllString(strings.Join(strings.Fields(strings.ToLower(tag)), "-"), "")
 		if tag = tag[:min(len(tag), maxTag)]; tag != "" && len(normal) < maxTags && !slices.Contains(normal, any(tag)) {
 			normal = append(normal, tag)
 		}

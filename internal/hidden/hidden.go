@@ -4,12 +4,12 @@ package hidden
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/ssx-mcp/ssx/canon"
+	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/pointer"
 )
 
@@ -54,14 +54,14 @@ const (
 	mostFlags = 4
 )
 
-var flag = regexp.MustCompile(`\x{1f3f4}[\x{e0061}-\x{e007a}]{2}[\x{e0030}-\x{e0039}\x{e0061}-\x{e007a}]{1,4}\x{e007f}`)
+var flag = lazy.Regexp(`\x{1f3f4}[\x{e0061}-\x{e007a}]{2}[\x{e0030}-\x{e0039}\x{e0061}-\x{e007a}]{1,4}\x{e007f}`)
 
 func why(text string) string {
 	if !strings.ContainsFunc(text, canon.Invisible) {
 		return ""
 	}
 	flags := map[string]bool{}
-	text = flag.ReplaceAllStringFunc(text, func(emoji string) string {
+	text = flag().ReplaceAllStringFunc(text, func(emoji string) string {
 		if flags[emoji] = true; len(flags) > mostFlags {
 			return emoji
 		}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	d "github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/formats"
 	"github.com/ssx-mcp/ssx/internal/hidden"
+	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/parallel"
 	"github.com/ssx-mcp/ssx/internal/pointer"
 	"github.com/ssx-mcp/ssx/internal/schema"
@@ -115,7 +115,7 @@ func tool(def manifest.Definition, protocol string) (findings []finding.Finding)
 	return findings
 }
 
-var headerName = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
+var headerName = lazy.Regexp("^[\\w!#$%&'*+.^`|~-]+$")
 
 // headers checks x-mcp-header, for which a client drops the whole tool.
 func headers(root map[string]any, add func(rule finding.Rule, path, message string)) {
@@ -127,7 +127,7 @@ func headers(root map[string]any, add func(rule finding.Rule, path, message stri
 			name, _ := value.(string)
 			problem := ""
 			switch kind, _ := members["type"].(string); {
-			case !headerName.MatchString(name):
+			case !headerName().MatchString(name):
 				problem = "is not a header's name"
 			case seen[strings.ToLower(name)]:
 				problem = "names a header twice"

@@ -4,12 +4,12 @@ package plain
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/ssx-mcp/ssx/canon"
+	"github.com/ssx-mcp/ssx/internal/lazy"
 )
 
 // Line shows every control, bidirectional and invisible character as an escape.
@@ -68,14 +68,14 @@ func escape(text string, spell func(rune) string) string {
 
 var (
 	brackets = strings.NewReplacer("##[", `##\u005b`, "##vso[", `##vso\u005b`)
-	opening  = regexp.MustCompile(`(?m)^([ \t]*)::`)
+	opening  = lazy.Regexp(`(?m)^([ \t]*)::`)
 )
 
 // Defuse escapes what a CI runner would take for a workflow command. It is for
 // whole outputs, in which one could form from harmless parts. JSON keeps its value.
 func Defuse(output string) string {
 	if strings.Contains(output, "::") {
-		output = opening.ReplaceAllString(output, `$1\u003a:`)
+		output = opening().ReplaceAllString(output, `$1\u003a:`)
 	}
 	return brackets.Replace(output)
 }

@@ -2,15 +2,14 @@ package policy
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/formats"
 	"github.com/ssx-mcp/ssx/internal/hidden"
+	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/pointer"
 	"github.com/ssx-mcp/ssx/internal/schema"
 )
@@ -74,11 +73,9 @@ func (c *checker) scopeRail(def *formats.Definition) {
 	}
 }
 
-var credentials = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:(?:AKIA|ASIA)[0-9A-Z]{16}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|npm_\w{30,}|xox[abeprs]-[\w-]{10,}` +
-		`|[sr]k_(?:live|test)_\w{10,}|sk-[\w-]*\d[\w-]{10,}|sk-[A-Za-z]{20,}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)|-----BEGIN [A-Z ]*PRIVATE KEY` +
-		`|://[^\s/:@]+:([^\s/@]+)@|(?i:\b(?:bearer|basic) +([\w.~+/=-]{12,})|(?:passw(?:or)?d|secret|token|api[ _-]?key)["']?(?: *[=:] *| is )["']?([^\s"',]{6,}))`)
-})
+var credentials = lazy.Regexp(`\b(?:(?:AKIA|ASIA)[0-9A-Z]{16}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|npm_\w{30,}|xox[abeprs]-[\w-]{10,}` +
+	`|[sr]k_(?:live|test)_\w{10,}|sk-[\w-]*\d[\w-]{10,}|sk-[A-Za-z]{20,}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)|-----BEGIN [A-Z ]*PRIVATE KEY` +
+	`|://[^\s/:@]+:([^\s/@]+)@|(?i:\b(?:bearer|basic) +([\w.~+/=-]{12,})|(?:passw(?:or)?d|secret|token|api[ _-]?key)["']?(?: *[=:] *| is )["']?([^\s"',]{6,}))`)
 
 // holdsCredential knows the common prefixes. A labelled value counts unless it
 // is a placeholder or a plain word.
@@ -91,8 +88,8 @@ func holdsCredential(text string) bool {
 }
 
 var (
-	wordBreak    = regexp.MustCompile(`([a-z0-9])([A-Z])|[^A-Za-z0-9]+`)
-	personalData = regexp.MustCompile(`\b(e ?mails?|(tele)?phones?|ssn|social security|passport|iban|dob|birth(day|date)?|surname|tax id|national id` +
+	wordBreak    = lazy.Regexp(`([a-z0-9])([A-Z])|[^A-Za-z0-9]+`)
+	personalData = lazy.Regexp(`\b(e ?mails?|(tele)?phones?|ssn|social security|passport|iban|dob|birth(day|date)?|surname|tax id|national id` +
 		`|(first|last|full|given|family) ?name|(home|street|postal|mailing|billing|shipping) address|credit card|card number)\b`)
 )
 
@@ -102,8 +99,8 @@ func personalParameters(root any) (names []string) {
 	visit = func(v any) {
 		node := document.Doc{Value: v}
 		for name, property := range node.Get("/properties").Members() {
-			words := strings.ToLower(wordBreak.ReplaceAllString(name, "$1 $2"))
-			if property := (document.Doc{Value: property}); personalData.MatchString(words) && property.Text("/type") != "boolean" || property.Text("/format") == "email" {
+			words := strings.ToLower(wordBreak().ReplaceAllString(name, "$1 $2"))
+			if property := (document.Doc{Value: property}); personalData().MatchString(words) && property.Text("/type") != "boolean" || property.Text("/format") == "email" {
 				names = append(names, name)
 			}
 		}

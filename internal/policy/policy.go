@@ -2,12 +2,12 @@
 package policy
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/formats"
+	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/pointer"
 	"github.com/ssx-mcp/ssx/manifest"
 )
@@ -41,10 +41,10 @@ func (p Policy) has(format formats.Format) bool {
 	return slices.ContainsFunc(p, func(def *formats.Definition) bool { return def.Format == format })
 }
 
-var notInID = regexp.MustCompile(`[^a-z0-9._-]`)
+var notInID = lazy.Regexp(`[^a-z0-9._-]`)
 
 func normal(name string) string {
-	return notInID.ReplaceAllString(strings.ReplaceAll(strings.ToLower(name), ":", "."), "-")
+	return notInID().ReplaceAllString(strings.ReplaceAll(strings.ToLower(name), ":", "."), "-")
 }
 
 // A binding is a tool with the definitions that name it.

@@ -6,16 +6,18 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/ssx-mcp/ssx/internal/lazy"
 )
 
-var reference = regexp.MustCompile(`\$\$\{|\$\{([A-Za-z_]\w*)(:-[^}]*)?\}`)
+var reference = lazy.Regexp(`\$\$\{|\$\{([A-Za-z_]\w*)(:-[^}]*)?\}`)
 
 // literal protects text from expansion.
 func literal(text string) string { return strings.ReplaceAll(text, "${", "$${") }
 
 // References returns the names of the variables that a value draws on.
 func References(text string) (names []string) {
-	for _, m := range reference.FindAllStringSubmatch(text, -1) {
+	for _, m := range reference().FindAllStringSubmatch(text, -1) {
 		if m[1] != "" {
 			names = append(names, m[1])
 		}
@@ -44,8 +46,8 @@ func (p *Project) Expand(words []string) (expanded []string, _ error) {
 }
 
 func (x *expander) text(template string) string {
-	return reference.ReplaceAllStringFunc(template, func(match string) string {
-		m := reference.FindStringSubmatch(match)
+	return reference().ReplaceAllStringFunc(template, func(match string) string {
+		m := reference().FindStringSubmatch(match)
 		value := os.Getenv(m[1])
 		switch m[1] {
 		case "":
@@ -78,17 +80,17 @@ func (x *expander) path(template string) string {
 }
 
 // A dialect is how a client writes variables. Its first group is the name.
-type dialect []*regexp.Regexp
+type dialect []func() *regexp.Regexp
 
 var (
-	braced   = regexp.MustCompile(`\$\{([A-Za-z_]\w*(?::-[^}]*)?)\}`)
-	bare     = regexp.MustCompile(`\$([A-Za-z_]\w*)`)
-	prefixed = regexp.MustCompile(`\$\{(?:env:|input:)([\w.-]+)\}`)
-	editor   = regexp.MustCompile(`\$\{(userHome|workspaceFolder|workspaceFolderBasename|pathSeparator)\}`)
-	secrets  = regexp.MustCompile(`\$\{\{ *(?:secrets|inputs|env)\.([\w.-]+) *\}\}`)
-	opencode = regexp.MustCompile(`\{env:(\w+)\}`)
+	braced   = lazy.Regexp(`\$\{([A-Za-z_]\w*(?::-[^}]*)?)\}`)
+	bare     = lazy.Regexp(`\$([A-Za-z_]\w*)`)
+	prefixed = lazy.Regexp(`\$\{(?:env:|input:)([\w.-]+)\}`)
+	editor   = lazy.Regexp(`\$\{(userHome|workspaceFolder|workspaceFolderBasename|pathSeparator)\}`)
+	secrets  = lazy.Regexp(`\$\{\{ *(?:secrets|inputs|env)\.([\w.-]+) *\}\}`)
+	opencode = lazy.Regexp(`\{env:(\w+)\}`)
 
-	notInVariable = regexp.MustCompile(`\W`)
+	notInVariable = lazy.Regexp(`\W`)
 )
 
 // translate rewrites a client's variables as ssx.yaml writes them. What a
@@ -96,7 +98,7 @@ var (
 func (dl dialect) translate(text string) string {
 	var first []int
 	for _, syntax := range dl {
-		if m := syntax.FindStringSubmatchIndex(text); m != nil && (first == nil || m[0] < first[0]) {
+		if m := syntax().FindStringSubmatchIndex(text); m != nil && (first == nil || m[0] < first[0]) {
 			first = m
 		}
 	}
@@ -108,7 +110,7 @@ func (dl dialect) translate(text string) string {
 		name = strings.ToUpper(name)
 	}
 	if !strings.Contains(name, ":-") {
-		name = notInVariable.ReplaceAllString(name, "_")
+		name = notInVariable().ReplaceAllString(name, "_")
 	}
 	return literal(text[:first[0]]) + "${" + name + "}" + dl.translate(text[first[1]:])
 }

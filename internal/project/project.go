@@ -9,13 +9,13 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	d "github.com/ssx-mcp/ssx/internal/document"
+	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/pointer"
 )
 
@@ -78,11 +78,11 @@ func positive(duration string) bool {
 	return err == nil && length > 0
 }
 
-var days = regexp.MustCompile(`^(\d+(?:\.\d+)?)d(.*)$`)
+var days = lazy.Regexp(`^(\d+(?:\.\d+)?)d(.*)$`)
 
 // ParseDuration is time.ParseDuration, with d for days.
 func ParseDuration(text string) (time.Duration, error) {
-	if m := days.FindStringSubmatch(text); m != nil {
+	if m := days().FindStringSubmatch(text); m != nil {
 		n, _ := strconv.ParseFloat(m[1], 64)
 		text = strconv.FormatFloat(24*n, 'f', -1, 64) + "h" + m[2]
 	}

@@ -10,7 +10,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/internal/document"
+	"github.com/ssx-mcp/ssx/internal/lazy"
 )
 
 // A Launch says how to start or reach a server. Its values may hold ${NAME} and
@@ -50,12 +50,12 @@ type Server struct {
 	guards    string // the NAME in ssx guard NAME, if that is what it runs
 }
 
-var notPortable = regexp.MustCompile(`(?i)[^a-z0-9._@-]|^[.-]|\.$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
+var notPortable = lazy.Regexp(`(?i)[^a-z0-9._@-]|^[.-]|\.$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
 
 // FileName returns a name that is safe on every system, and that no other server has.
 func FileName(server string) string {
 	const longest = 120
-	name := notPortable.ReplaceAllStringFunc(server, func(odd string) string {
+	name := notPortable().ReplaceAllStringFunc(server, func(odd string) string {
 		return "%" + strings.ReplaceAll(fmt.Sprintf("% X", odd), " ", "%")
 	})
 	if len(name) > longest || name == "" {
@@ -74,17 +74,17 @@ func (s *Server) Shard(of int) int {
 }
 
 // Variables whose value chooses which code runs.
-var choosesCode = regexp.MustCompile(`(?i)^(PATH|PATHEXT|HOME|USERPROFILE|COMSPEC|SHELL|ENV|BASH_ENV|CLASSPATH|_?JAVA_\w+|JDK_JAVA_OPTIONS|GCONV_PATH|VIRTUAL_ENV|` +
+var choosesCode = lazy.Regexp(`(?i)^(PATH|PATHEXT|HOME|USERPROFILE|COMSPEC|SHELL|ENV|BASH_ENV|CLASSPATH|_?JAVA_\w+|JDK_JAVA_OPTIONS|GCONV_PATH|VIRTUAL_ENV|` +
 	`NODE_(OPTIONS|PATH)|GO(FLAGS|PROXY|PATH|TOOLCHAIN)|RUBY(OPT|LIB)|PERL5?(OPT|LIB)|PHPRC|XDG_(CONFIG|DATA|CACHE)_HOME|DOCKER_(HOST|CONTEXT|CONFIG)|` +
 	`(LD|DYLD|NPM_CONFIG|YARN|PNPM|COREPACK|BUN|DENO|PIP|PIPX|UV|CONDA|GEM|BUNDLE|CARGO|DOTNET|CORECLR|GIT_(SSH|CONFIG|EXEC))(_.*)?|PYTHON.*)$`)
 
 // IsCodeVariable reports whether a variable's value is part of a launch. A
 // registry's token is not, so that it can rotate.
 func IsCodeVariable(name string) bool {
-	return choosesCode.MatchString(name) && !tokenName.MatchString(name)
+	return choosesCode().MatchString(name) && !tokenName().MatchString(name)
 }
 
-var tokenName = regexp.MustCompile(`(?i)(token|password|_auth)$`)
+var tokenName = lazy.Regexp(`(?i)(token|password|_auth)$`)
 
 // Variables returns the server's own, unexpanded, with those of its env file.
 func (s *Server) Variables() (map[string]string, error) {
@@ -167,13 +167,13 @@ func (s *Server) Argv() []string {
 	return append(splitLine(s.Command[0]), s.Command[1:]...)
 }
 
-var lineWord = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\$\{[^}]*\}|\S)+`)
-var quotedPart = regexp.MustCompile(`"([^"]*)"|'([^']*)'`)
+var lineWord = lazy.Regexp(`(?:"[^"]*"|'[^']*'|\$\{[^}]*\}|\S)+`)
+var quotedPart = lazy.Regexp(`"([^"]*)"|'([^']*)'`)
 
 // splitLine knows quotes, and leaves backslashes to Windows.
 func splitLine(line string) (words []string) {
-	for _, word := range lineWord.FindAllString(line, -1) {
-		words = append(words, quotedPart.ReplaceAllString(word, "$1$2"))
+	for _, word := range lineWord().FindAllString(line, -1) {
+		words = append(words, quotedPart().ReplaceAllString(word, "$1$2"))
 	}
 	return words
 }
@@ -198,10 +198,10 @@ func (s *Server) Expanded() (Launch, error) {
 }
 
 var (
-	basicVariable = regexp.MustCompile(`(?i)^(PATH|HOME|USER|LOGNAME|SHELL|TERM|LANG|LANGUAGE|LC_\w+|TZ|TMPDIR|TMP|TEMP|XDG_\w+|(HTTPS?|ALL|NO)_PROXY|` +
+	basicVariable = lazy.Regexp(`(?i)^(PATH|HOME|USER|LOGNAME|SHELL|TERM|LANG|LANGUAGE|LC_\w+|TZ|TMPDIR|TMP|TEMP|XDG_\w+|(HTTPS?|ALL|NO)_PROXY|` +
 		`SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|(REQUESTS|CURL)_CA_BUNDLE|` +
 		`SYSTEM(ROOT|DRIVE)|WINDIR|COMSPEC|PATHEXT|USER(NAME|PROFILE)|HOME(DRIVE|PATH)|(LOCAL)?APPDATA|PROGRAM(FILES.*|DATA)|PROCESSOR_ARCHITECTURE)$`)
-	packageVariable = regexp.MustCompile(`(?i)^((NPM_CONFIG|YARN|PNPM|COREPACK|BUN|DENO|NVM|VOLTA|PIP|PIPX|UV|PYENV|CARGO|RUSTUP)_.+|` +
+	packageVariable = lazy.Regexp(`(?i)^((NPM_CONFIG|YARN|PNPM|COREPACK|BUN|DENO|NVM|VOLTA|PIP|PIPX|UV|PYENV|CARGO|RUSTUP)_.+|` +
 		`GO(PROXY|PATH|ROOT|FLAGS|CACHE|MODCACHE|PRIVATE|NOSUMDB|SUMDB|TOOLCHAIN)|DOCKER_(HOST|CONTEXT|CONFIG)|JAVA_HOME)$`)
 )
 
@@ -216,7 +216,7 @@ func (p *Project) Inherits() func(name string) bool {
 		}
 	}
 	return func(name string) bool {
-		return basicVariable.MatchString(name) || packageVariable.MatchString(name) && !claimed[name]
+		return basicVariable().MatchString(name) || packageVariable().MatchString(name) && !claimed[name]
 	}
 }
 

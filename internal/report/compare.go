@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/plain"
 )
 
@@ -35,13 +35,13 @@ func compare(before, after []string) (pieces []piece) {
 }
 
 // Scripts without spaces are compared by character.
-var word = regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[\pL\pN\pM_]+|\s+|(?s:.)`)
+var word = lazy.Regexp(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[\pL\pN\pM_]+|\s+|(?s:.)`)
 
 // compareWords joins changes that only a scrap of kept text separates, since
 // people read a rewritten phrase as one.
 func compareWords(before, after string) (pieces []piece) {
 	const scrap = 5
-	for _, p := range compare(word.FindAllString(before, -1), word.FindAllString(after, -1)) {
+	for _, p := range compare(word().FindAllString(before, -1), word().FindAllString(after, -1)) {
 		if last := len(pieces) - 1; last >= 0 && p.changed() && len(p.kept) <= scrap {
 			pieces[last].removed += p.kept + p.removed
 			pieces[last].inserted += p.kept + p.inserted

@@ -3,9 +3,9 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/plain"
 )
 
@@ -80,15 +80,15 @@ func markdownGroup(g group, style Style) string {
 }
 
 var (
-	backticks = regexp.MustCompile("`+")
+	backticks = lazy.Regexp("`+")
 	// GitHub makes links, mentions and emoji of text that no backslash can protect.
-	inert    = regexp.MustCompile(`^[A-Za-z][\w ,.;:()"'/+-]*$`)
-	linkable = regexp.MustCompile(`(?i)www\.|:\S|gh-\d|\b_|_\b`)
+	inert    = lazy.Regexp(`^[A-Za-z][\w ,.;:()"'/+-]*$`)
+	linkable = lazy.Regexp(`(?i)www\.|:\S|gh-\d|\b_|_\b`)
 )
 
 // inline writes text as it is where nothing in it can be markup, and as code otherwise.
 func inline(text string) string {
-	if text = clip(text, 300); inert.MatchString(text) && !linkable.MatchString(strings.ReplaceAll(text, "SHA256:", "")) {
+	if text = clip(text, 300); inert().MatchString(text) && !linkable().MatchString(strings.ReplaceAll(text, "SHA256:", "")) {
 		return text
 	}
 	return code(text)
@@ -104,7 +104,7 @@ func code(text string) string {
 }
 
 func longestRun(text string) (longest string) {
-	for _, run := range backticks.FindAllString(text, -1) {
+	for _, run := range backticks().FindAllString(text, -1) {
 		longest = max(longest, run)
 	}
 	return longest

@@ -3,10 +3,10 @@ package report
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/plain"
 	"github.com/ssx-mcp/ssx/manifest"
 )
@@ -125,9 +125,9 @@ func schemaOutline(indent, label string, schema any, required bool) []line {
 			below = append(below, schemaOutline(inner, "("+key+" "+name+")", definitions[name], false)...)
 		}
 	}
-	if dialect, _ := rest["$schema"].(string); knownDialect.MatchString(dialect) {
+	if dialect, _ := rest["$schema"].(string); knownDialect().MatchString(dialect) {
 		delete(rest, "$schema")
-		facts = append(facts, knownDialect.FindStringSubmatch(dialect)[1])
+		facts = append(facts, knownDialect().FindStringSubmatch(dialect)[1])
 	}
 	if len(rest) > 0 {
 		facts = append(facts, settings(rest))
@@ -135,7 +135,7 @@ func schemaOutline(indent, label string, schema any, required bool) []line {
 	return append([]line{labelled(indent, label, strings.Join(facts, ", "))}, below...)
 }
 
-var knownDialect = regexp.MustCompile(`^https?://json-schema\.org/(draft-0\d|draft/20\d\d-\d\d)/schema#?$`)
+var knownDialect = lazy.Regexp(`^https?://json-schema\.org/(draft-0\d|draft/20\d\d-\d\d)/schema#?$`)
 
 func propertyOutlines(indent string, rest map[string]any) (lines []line) {
 	properties, _ := take[map[string]any](rest, "properties")

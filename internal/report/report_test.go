@@ -96,8 +96,8 @@ func withoutCode(markdown string) (prose string) {
 			fence = strings.TrimSuffix(trimmed, "diff")
 			continue
 		}
-		open, runs := "", backticks.FindAllString(line, -1)
-		for i, text := range backticks.Split(line, -1) {
+		open, runs := "", backticks().FindAllString(line, -1)
+		for i, text := range backticks().Split(line, -1) {
 			if open == "" {
 				prose += text
 			}

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/plain"
 )
 
@@ -85,12 +85,12 @@ func fingerprint(f finding.Finding) string {
 	}
 	parts := []string{string(f.Rule), f.Server, string(f.Kind), name, f.Path, string(f.Before), string(f.After)}
 	if f.Before == nil && f.After == nil { // then only the words tell two findings on one place apart
-		parts = append(parts, digits.ReplaceAllString(f.Message, ""))
+		parts = append(parts, digits().ReplaceAllString(f.Message, ""))
 	}
 	return strings.TrimPrefix(canon.Digest([]byte(strings.Join(parts, "\xff"))), "sha256:")
 }
 
-var digits = regexp.MustCompile(`:\d+`)
+var digits = lazy.Regexp(`:\d+`)
 
 func fileURI(path string) string {
 	u := url.URL{Path: filepath.ToSlash(filepath.Clean(path))}

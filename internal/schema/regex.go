@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/dlclark/regexp2"
+
+	"github.com/ssx-mcp/ssx/internal/lazy"
 )
 
 const matchTimeout = 250 * time.Millisecond
@@ -76,12 +78,12 @@ func (g *graph) matching(source string) (*node, error) {
 }
 
 var (
-	lookaround    = regexp.MustCompile(`^\(\?<?[=!]`)
-	backreference = regexp.MustCompile(`\\[1-9k]`)
+	lookaround    = lazy.Regexp(`^\(\?<?[=!]`)
+	backreference = lazy.Regexp(`\\[1-9k]`)
 )
 
 func leadingLookahead(source string) (look, rest string, ok bool) {
-	if !strings.HasPrefix(source, "^(?=") && !strings.HasPrefix(source, "^(?!") || backreference.MatchString(source) || len(source) > 4096 {
+	if !strings.HasPrefix(source, "^(?=") && !strings.HasPrefix(source, "^(?!") || backreference().MatchString(source) || len(source) > 4096 {
 		return "", "", false
 	}
 	look = piece(source[1:])
@@ -119,10 +121,10 @@ func withoutLookarounds(source string) string {
 	var kept strings.Builder
 	for source != "" {
 		size := 1
-		if source[0] != '(' || lookaround.MatchString(source) {
+		if source[0] != '(' || lookaround().MatchString(source) {
 			size = len(piece(source))
 		}
-		if lookaround.MatchString(source) {
+		if lookaround().MatchString(source) {
 			kept.WriteString("(?:)")
 		} else {
 			kept.WriteString(source[:size])
@@ -139,7 +141,7 @@ const (
 	notRE2 = `\9` // makes RE2 refuse the expression
 )
 
-var unicodeEscape = regexp.MustCompile(`^\\u(?:([0-9a-fA-F]{4})|\{([0-9a-fA-F]{1,6})\})`)
+var unicodeEscape = lazy.Regexp(`^\\u(?:([0-9a-fA-F]{4})|\{([0-9a-fA-F]{1,6})\})`)
 
 // toRE2 rewrites what the two syntaxes spell or mean differently.
 func toRE2(source string) string {
@@ -170,7 +172,7 @@ func toRE2(source string) string {
 }
 
 func escapeInRE2(source string, inClass bool) (text string, size int) {
-	if m := unicodeEscape.FindStringSubmatch(source); m != nil {
+	if m := unicodeEscape().FindStringSubmatch(source); m != nil {
 		code, _ := strconv.ParseUint(m[1]+m[2], 16, 32)
 		if 0xd800 <= code && code <= 0xdfff {
 			return notRE2, len(m[0])

@@ -6,14 +6,15 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/ssx-mcp/ssx/internal/lazy"
 )
 
 // IsCredential reports whether the name of a variable, header or flag says that its value is secret.
-func IsCredential(name string) bool { return credentialName.MatchString(name) }
+func IsCredential(name string) bool { return credentialName().MatchString(name) }
 
 // Redact removes all of a URL but its origin from a text.
 func Redact(address, text string) string { return secretsOf(Server{URL: address}).redact(text) }
@@ -25,7 +26,7 @@ const (
 	shortestLeak      = 6
 )
 
-var credentialName = regexp.MustCompile(`(?i)(token|secret|passw(or)?d|passphrase|credentials?|authorization|auth|cookie|key|[_-]pat)$`)
+var credentialName = lazy.Regexp(`(?i)(token|secret|passw(or)?d|passphrase|credentials?|authorization|auth|cookie|key|[_-]pat)$`)
 
 type secret struct {
 	value, label string
@@ -71,26 +72,26 @@ func secretsOf(server Server) *secrets {
 		add(password, label, given)
 		for name, values := range u.Query() {
 			for _, value := range values {
-				add(value, label, given && credentialName.MatchString(name))
+				add(value, label, given && credentialName().MatchString(name))
 			}
 		}
 	}
 	for name, values := range headerFor(server) {
 		for _, value := range values {
-			add(value, "["+name+" header]", credentialName.MatchString(name))
+			add(value, "["+name+" header]", credentialName().MatchString(name))
 			if _, token, schemed := strings.Cut(value, " "); schemed {
-				add(token, "["+name+" header]", credentialName.MatchString(name))
+				add(token, "["+name+" header]", credentialName().MatchString(name))
 			}
 		}
 	}
 	for _, variable := range server.Env {
 		name, value, _ := strings.Cut(variable, "=")
-		add(value, "$"+name, credentialName.MatchString(name))
+		add(value, "$"+name, credentialName().MatchString(name))
 		addURL(value, "[part of $"+name+"]", true)
 	}
 	if len(server.Command) > 0 {
 		for _, variable := range os.Environ() {
-			if name, value, _ := strings.Cut(variable, "="); credentialName.MatchString(name) || len(value) >= shortestInherited && !filepath.IsAbs(value) {
+			if name, value, _ := strings.Cut(variable, "="); credentialName().MatchString(name) || len(value) >= shortestInherited && !filepath.IsAbs(value) {
 				add(value, "$"+name, false)
 				addURL(value, "[part of $"+name+"]", false)
 			}

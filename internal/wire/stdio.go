@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"sync"
 	"sync/atomic"
 
@@ -16,6 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/ssx-mcp/ssx/canon"
+	"github.com/ssx-mcp/ssx/internal/lazy"
 )
 
 // stdioLink stands in for go-sdk's CommandTransport, which gives up on a log
@@ -103,7 +103,7 @@ func (l *stdioLink) readLine() ([]byte, error) {
 	return line, err
 }
 
-var replyOpening = regexp.MustCompile(`^\{\s*"(jsonrpc|id|result|error)"\s*:`)
+var replyOpening = lazy.Regexp(`^\{\s*"(jsonrpc|id|result|error)"\s*:`)
 
 // decodeLine returns no messages for stray output. A damaged reply is an
 // error, since skipping it would only turn its cause into a timeout.
@@ -118,7 +118,7 @@ func decodeLine(line []byte) ([]jsonrpc.Message, error) {
 	if _, request := message.(*jsonrpc.Request); request || err == nil && jsontext.Value(line).IsValid() {
 		return []jsonrpc.Message{message}, nil
 	}
-	if err != nil && !replyOpening.Match(line) {
+	if err != nil && !replyOpening().Match(line) {
 		return nil, nil
 	}
 	v, err := canon.Parse(line)
