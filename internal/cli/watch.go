@@ -109,7 +109,7 @@ func (w *watching) round(ctx context.Context) (results []watch.Result, trouble e
 	results = watch.Round(ctx, w.targets, w.c.Int("jobs"), ledger, step)
 	ledger.Close()
 	if end(); ctx.Err() != nil {
-		return nil, nil
+		return nil, ctx.Err()
 	}
 	if trouble != nil {
 		w.say("ssx: %v", trouble)
