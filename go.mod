@@ -1,6 +1,6 @@
 module github.com/ssx-mcp/ssx
 
-go 1.26.8
+go 1.26.0
 
 require (
 	filippo.io/edwards25519 v1.2.0

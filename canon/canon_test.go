@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/json"
+	"flag"
 	"io"
 	"strconv"
 	"strings"
@@ -13,6 +14,9 @@ import (
 	"github.com/gowebpki/jcs"
 	"pgregory.net/rapid"
 )
+
+// Every run tries the same cases, unless -rapid.seed asks for others.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func parse(t *testing.T, text string) any {
 	t.Helper()

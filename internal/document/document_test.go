@@ -1,6 +1,7 @@
 package document
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,9 @@ import (
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/internal/fixture"
 )
+
+// Every run tries the same cases, unless -rapid.seed asks for others.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func TestEveryFormGivesTheSameValue(t *testing.T) {
 	want := fixture.JSON(t, `{"id": "a", "n": [16, 1.5, 9007199254740993], "on": "2026-01-01"}`)

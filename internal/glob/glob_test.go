@@ -1,12 +1,16 @@
 package glob
 
 import (
+	"flag"
 	"regexp"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 )
+
+// Every run tries the same cases, unless -rapid.seed asks for others.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func TestAgreesWithARegularExpression(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

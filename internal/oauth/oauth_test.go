@@ -156,3 +156,9 @@ func TestFrozenGrant(t *testing.T) {
 		t.Error(g, err)
 	}
 }
+
+// Protected gives the tests of the command line an issuer and a server.
+func Protected(t *testing.T) (issuer, url string) {
+	w := newWorld(t, (*mock.Server).Streamable)
+	return w.issuer, w.url
+}

@@ -2,6 +2,7 @@ package plain
 
 import (
 	"encoding/json"
+	"flag"
 	"strings"
 	"testing"
 
@@ -9,6 +10,9 @@ import (
 
 	"github.com/ssx-mcp/ssx/canon"
 )
+
+// Every run tries the same cases, unless -rapid.seed asks for others.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func TestLines(t *testing.T) {
 	for in, want := range map[string]string{

@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,6 +11,9 @@ import (
 
 	"pgregory.net/rapid"
 )
+
+// Every run tries the same cases, unless -rapid.seed asks for others.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 // inFolder writes files, where ~ and APP stand for a scratch user's folders.
 func inFolder(t testing.TB, files map[string]string) {

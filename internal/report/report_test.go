@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/json"
 	"encoding/xml"
+	"flag"
 	"fmt"
 	"regexp"
 	"slices"
@@ -19,6 +20,9 @@ import (
 	"github.com/ssx-mcp/ssx/manifest"
 	"github.com/ssx-mcp/ssx/scan"
 )
+
+// Every run tries the same cases, unless -rapid.seed asks for others.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func compared(t testing.TB, before, after string) *Report {
 	t.Helper()
