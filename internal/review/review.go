@@ -5,7 +5,6 @@ package review
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/ssx-mcp/ssx/diff"
@@ -113,20 +112,6 @@ func Conformity(p policy.Policy, name string, s *manifest.Surface) *report.Repor
 	return out
 }
 
-// capture opens a source. Where that fails in a way that is a finding, it files
-// that, and returns neither a surface nor an error.
-func (r Reviewer) capture(out *report.Report, source Input, withResources bool) (*manifest.Surface, *manifest.Manifest, error) {
-	surface, m, err := r.Open(source, withResources)
-	if failure, untrusted := errors.AsType[*verify.Error](err); untrusted {
-		r.Gate.file(out, finding.Finding{Rule: failure.Rule, File: source.Name, Message: failure.Message})
-		return nil, nil, nil
-	} else if err != nil && source.Data == nil {
-		r.Gate.file(out, finding.Finding{Rule: finding.ServerUnreachable, Server: out.Subjects[0].Server.Name, File: out.Subjects[0].Name, Message: err.Error()})
-		return nil, nil, nil
-	}
-	return surface, m, err
-}
-
 // file gives findings their server and, unless they have one, their file.
 func (r Reviewer) file(out *report.Report, in Input, s *manifest.Surface, findings []finding.Finding) {
 	for _, f := range findings {
@@ -139,54 +124,6 @@ func violations(findings []finding.Finding) []finding.Finding {
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Rule.Class() != finding.Violation })
 }
 
-// Open returns an input's surface, and its manifest if it is one. That must be
-// intact, but need not be trusted.
-func (r Reviewer) Open(in Input, withResources bool) (*manifest.Surface, *manifest.Manifest, error) {
-	if !manifest.Is(in.Data) {
-		surface, err := in.Capture(withResources)
-		return surface, nil, err
-	}
-	m, err := verify.Intact(in.Data, r.Trust)
-	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", in.Name, err)
-	}
-	return m.Surface(), m, nil
-}
-
-func (r Reviewer) baseline(in Input) (*manifest.Surface, *manifest.Manifest, report.Subject, error) {
-	if r.Strict {
-		m, err := r.Trusted(in)
-		if err != nil {
-			return nil, nil, report.Subject{}, err
-		}
-		return m.Surface(), m, subjectOf(in, m, true), nil
-	}
-	surface, m, err := r.Open(in, false)
-	if err != nil {
-		return nil, nil, report.Subject{}, err
-	}
-	if m == nil {
-		return surface, nil, report.Subject{File: report.File{Name: in.Name, Data: in.Data}, Server: surface.Server, Tools: len(surface.Tools)}, nil
-	}
-	verified := false
-	if m.Signature() != nil && len(r.Trust) > 0 {
-		_, err := verify.Manifest(in.Data, r.Trust, r.Expect)
-		verified = err == nil
-	}
-	return surface, m, subjectOf(in, m, verified), nil
-}
-
-func subjectOf(in Input, m *manifest.Manifest, verified bool) report.Subject {
-	s := report.Subject{
-		File: report.File{Name: in.Name, Data: in.Data}, Server: m.Surface().Server, Tools: len(m.Surface().Tools),
-		ScannedAt: m.Release().ScannedAt, Verified: verified,
-	}
-	if m.Signature() != nil {
-		s.Signer = keys.Fingerprint(m.Signature().Key)
-	}
-	return s
-}
-
 func (r Reviewer) reject(out *report.Report, in Input, err error) {
 	f := finding.Finding{Rule: finding.ManifestInvalid, File: in.Name, Message: err.Error()}
 	if failure, ok := errors.AsType[*verify.Error](err); ok {
@@ -194,45 +131,4 @@ func (r Reviewer) reject(out *report.Report, in Input, err error) {
 	}
 	out.Subjects = append(out.Subjects, report.Subject{File: report.File{Name: in.Name, Data: in.Data}})
 	r.Gate.file(out, f)
-}
-
-// Pinned is [Reviewer.Diff] for a server under watch. Its manifest, whose data
-// is nil if there is none, must be trusted and pin this name and this launch.
-func (r Reviewer) Pinned(name, launch string, baseline, source Input) (out *report.Report) {
-	defer func() {
-		out.Subjects[0].Server.Name = name
-		for _, list := range [][]finding.Finding{out.Findings, out.Waived} {
-			for i := range list {
-				list[i].Server = name
-			}
-		}
-	}()
-	r = r.Pinning(name, launch)
-	out, _ = r.Diff(baseline, source) // a strict baseline and a live source fail only with findings
-	return out
-}
-
-// Pinning returns a reviewer that requires a manifest to pin this name and this launch.
-func (r Reviewer) Pinning(name, launch string) Reviewer {
-	r.Strict, r.Expect.ServerName, r.launch = true, name, launch
-	return r
-}
-
-// Trusted returns a manifest that passes all that the reviewer requires.
-func (r Reviewer) Trusted(in Input) (*manifest.Manifest, error) {
-	if in.Data == nil && r.launch != "" {
-		return nil, unpinned(r.Expect.ServerName, "it is not pinned")
-	}
-	m, err := verify.Manifest(in.Data, r.Trust, r.Expect)
-	switch {
-	case err != nil || r.launch == "" || m.Release().Launch == r.launch:
-		return m, err
-	case m.Release().Launch == "":
-		return nil, unpinned(r.Expect.ServerName, "its manifest pins no launch")
-	}
-	return nil, unpinned(r.Expect.ServerName, "its command, folder, URL or variables have changed since it was pinned (the launch is now "+r.launch[len("sha256:"):][:12]+")")
-}
-
-func unpinned(name, why string) error {
-	return &verify.Error{Rule: finding.ServerUnpinned, Message: fmt.Sprintf("%s, so it was not run; review it with ssx pin %s", why, name)}
 }
