@@ -73,7 +73,7 @@ type Alert struct {
 func newAlert(server string, r *report.Report) Alert {
 	a := Alert{Event: StateOf(r), Server: server, Time: time.Now().UTC().Truncate(time.Second), State: identity(r)}
 	a.Findings = json.RawMessage(report.JSON(append([]finding.Finding{}, r.Findings...)))
-	a.Text = report.Formats[0].Render(r, report.Style{})
+	a.Text = report.Text.Render(r, report.Style{})
 	switch a.Event {
 	case Clean:
 		a.Event, a.Summary, a.Text = "recovered", "matches its manifest again", ""

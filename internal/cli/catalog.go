@@ -94,9 +94,7 @@ func (in *invocation) catalog(c *cli.Context) error {
 	if surface.HashOnly {
 		return usage(c, "%s holds only hashes, and a catalogue needs the tools: use the live server", shown(source.Name))
 	}
-	if p == nil {
-		p = policy.Stored(m, source.Name, source.Data)
-	}
+	p = p.OrStored(m, source.Name, source.Data)
 	catalog, records := report.Catalog{}, []any{}
 	for _, d := range p.Decide(surface, caller) {
 		if d.Reason != "" {
@@ -104,13 +102,16 @@ func (in *invocation) catalog(c *cli.Context) error {
 			continue
 		}
 		catalog.Tools = append(catalog.Tools, d.Listed())
+		if format != "toolmodel" {
+			continue
+		}
 		version := surface.Server.Version
 		if d.ScopeRail != nil {
 			version = d.ScopeRail.Text("/version")
 		}
 		if record, err := formats.ToRecord(d.Listed(), surface.Server.Name, version); err == nil {
 			records = append(records, record)
-		} else if format == "toolmodel" {
+		} else {
 			in.warn(err.Error() + ", so it is left out")
 		}
 	}

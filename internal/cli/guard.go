@@ -68,10 +68,7 @@ func (in *invocation) guard(c *cli.Context) error {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", shown(baseline.Name), err)
 		}
-		if reviewer.Policy == nil {
-			reviewer.Policy = policy.Stored(m, baseline.Name, baseline.Data)
-		}
-		return reviewer.Policy.Decide(m.Surface(), caller), nil
+		return reviewer.Policy.OrStored(m, baseline.Name, baseline.Data).Decide(m.Surface(), caller), nil
 	}
 	caller, err := in.caller(c)
 	if err != nil {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/internal/atomicfile"
+	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/plain"
 	"github.com/ssx-mcp/ssx/internal/report"
@@ -36,7 +36,7 @@ func (in *invocation) print(result string) error { return in.write("", []byte(re
 func (in *invocation) write(path string, data []byte) error {
 	if path == "" || path == "-" {
 		if _, err := in.stdout.Write(data); err != nil {
-			return fmt.Errorf("cannot write the output: %w", cause(err))
+			return fmt.Errorf("cannot write the output: %w", document.Cause(err))
 		}
 		return nil
 	}
@@ -68,7 +68,7 @@ func (in *invocation) read(path string) ([]byte, error) {
 	if path != "-" {
 		f, err := os.Open(path)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", shown(path), cause(err))
+			return nil, fmt.Errorf("%s: %w", shown(path), document.Cause(err))
 		}
 		defer f.Close()
 		source = f
@@ -78,17 +78,9 @@ func (in *invocation) read(path string) ([]byte, error) {
 	in.stdinTaken = in.stdinTaken || path == "-"
 	data, err := canon.Read(source)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", shown(path), cause(err))
+		return nil, fmt.Errorf("%s: %w", shown(path), document.Cause(err))
 	}
 	return data, nil
-}
-
-// cause drops the operation and the path from an error of package os.
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }
 
 // shown is an argument as an error may quote it. A URL or a key given in the

@@ -171,10 +171,10 @@ func (p *pinning) consent(verb, name string) error {
 // settle shows what would be signed, and signs it with consent.
 func (p *pinning) settle(pin *watch.Pin) error {
 	style, name := styleFor(p.stdout), plain.Line(pin.Name)
-	render := func(r *report.Report) string { return report.Formats[0].Render(r, style) }
+	render := func(r *report.Report) string { return report.Text.Render(r, style) }
 	if p.published != nil {
 		if r := pin.Against(p.published, p.c.String("from")); len(r.Failing()) > 0 {
-			p.say("%sssx: %s is not pinned, because %s does not vouch for all that it offers", report.Formats[0].Render(r, report.Style{}), name, p.c.String("from"))
+			p.say("%sssx: %s is not pinned, because %s does not vouch for all that it offers", report.Text.Render(r, report.Style{}), name, p.c.String("from"))
 			return status(exitFindings)
 		}
 	}

@@ -23,7 +23,7 @@ func (in *invocation) givenPolicy(c *cli.Context) (policy.Policy, error) {
 func (in *invocation) uphold(p policy.Policy, name string, s *manifest.Surface) error {
 	r := review.Conformity(p, name, s)
 	if len(r.Findings) > 0 {
-		_, _ = fmt.Fprintln(in.stderr, report.Formats[0].Render(r, styleFor(in.stderr)))
+		_, _ = fmt.Fprintln(in.stderr, report.Text.Render(r, styleFor(in.stderr)))
 	}
 	if len(r.Failing()) > 0 {
 		in.say("ssx: nothing was written, because the surface violates the policy")

@@ -14,8 +14,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/plain"
-	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/internal/wire"
 	"github.com/ssx-mcp/ssx/keys"
@@ -89,9 +89,7 @@ func (in *invocation) scan(c *cli.Context) error {
 		Name: cmp.Or(overrides.Name, surface.Server.Name), Version: cmp.Or(overrides.Version, surface.Server.Version),
 		URL: cmp.Or(overrides.URL, surface.Server.URL), Package: cmp.Or(overrides.Package, surface.Server.Package),
 	}
-	if p == nil {
-		p = policy.Stored(earlier, source.Name, source.Data)
-	}
+	p = p.OrStored(earlier, source.Name, source.Data)
 	if err := in.uphold(p, source.Name, &surface); err != nil {
 		return err
 	}
@@ -183,7 +181,7 @@ func artifacts(c *cli.Context) (list []manifest.Artifact, _ error) {
 	for _, path := range c.StringSlice("artifact") {
 		digest, err := digestOf(path)
 		if err != nil {
-			return nil, fmt.Errorf("--artifact %s: %w", shown(path), cause(err))
+			return nil, fmt.Errorf("--artifact %s: %w", shown(path), document.Cause(err))
 		}
 		list = append(list, manifest.Artifact{Name: filepath.Base(path), Digest: digest})
 	}

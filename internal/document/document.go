@@ -51,13 +51,18 @@ func Content(path string) (data []byte, err error) {
 		defer f.Close()
 		data, err = canon.Read(f)
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", path, Cause(err))
 	}
 	return data, nil
+}
+
+// Cause drops the operation and the path from an error of package os.
+func Cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
 }
 
 // Read returns the documents in a file's content: one for JSON, one or more for

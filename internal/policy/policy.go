@@ -29,6 +29,14 @@ func Stored(m *manifest.Manifest, file string, data []byte) (p Policy) {
 	return p
 }
 
+// OrStored returns p if one was given, and else the manifest's own policy.
+func (p Policy) OrStored(m *manifest.Manifest, file string, data []byte) Policy {
+	if p != nil {
+		return p
+	}
+	return Stored(m, file, data)
+}
+
 // Values returns the definitions as a manifest holds them.
 func (p Policy) Values() (values []manifest.Definition) {
 	for _, def := range p {

@@ -53,9 +53,12 @@ type Format struct {
 	forPeople bool
 }
 
+// Text is the format for a terminal.
+var Text = Format{"text", text, true}
+
 // Formats are the values of --format, the default first.
 var Formats = []Format{
-	{"text", text, true}, {"json", jsonReport, false}, {"markdown", markdown, true}, {"sarif", sarif, false}, {"junit", junit, true}, {"html", htmlReport, true},
+	Text, {"json", jsonReport, false}, {"markdown", markdown, true}, {"sarif", sarif, false}, {"junit", junit, true}, {"html", htmlReport, true},
 }
 
 // Render returns the whole output.

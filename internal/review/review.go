@@ -97,10 +97,7 @@ func (r Reviewer) Check(source Input, withResources bool) (*report.Report, error
 		return out, err
 	}
 	out.Subjects[0].Server, out.Subjects[0].Tools = surface.Server, len(surface.Tools)
-	p := r.Policy
-	if p == nil {
-		p = policy.Stored(m, source.Name, source.Data)
-	}
+	p := r.Policy.OrStored(m, source.Name, source.Data)
 	r.file(out, source, surface, append(lint.Surface(surface), p.Check(surface)...))
 	return out, nil
 }
