@@ -206,7 +206,10 @@ func converse(t *testing.T, server *mcp.Server, events *journal, transport mcp.T
 	events.await(t, "progress")
 
 	expect(t.Context(), "ask", nil, `"accept"`)
-	events.await(t, "asked Allow this call to ask? {}\nasked Sure?")
+	// The client handles notices on its own schedule, so late progress may stand between the two.
+	if _, after, _ := strings.Cut(events.String(), "asked Allow this call to ask? {}\n"); !strings.Contains(after, "asked Sure?") {
+		t.Errorf("want guard's question, then the server's:\n%s", events)
+	}
 
 	ctx, cancel := context.WithCancel(t.Context())
 	calls.Go(func() { expect(ctx, "wait", nil, "context canceled") })
