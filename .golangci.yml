@@ -18,10 +18,15 @@ linters:
       rules:
         leaves:
           list-mode: lax
-          files: ["**/canon/*", "**/finding/*", "**/internal/glob/*", "**/internal/pointer/*", "**/internal/atomicfile/*", "**/internal/parallel/*", "**/internal/lazy/*", "!$test"]
+          files: ["**/internal/memory/*", "**/finding/*", "**/internal/glob/*", "**/internal/pointer/*", "**/internal/atomicfile/*", "**/internal/parallel/*", "**/internal/lazy/*", "!$test"]
           deny: &upwards
             - pkg: github.com/ssx-mcp/ssx
               desc: imports go downwards only; see docs/architecture.md
+        canon:
+          list-mode: lax
+          files: ["**/canon/*", "!$test"]
+          deny: *upwards
+          allow: [github.com/ssx-mcp/ssx/internal/parallel]
         on-canon:
           list-mode: lax
           files: ["**/keys/*", "**/manifest/*", "**/internal/wire/*", "**/internal/schema/*", "**/internal/plain/*", "**/internal/hidden/*", "!$test"]
@@ -59,6 +64,7 @@ linters:
           allow:
             - github.com/ssx-mcp/ssx/canon
             - github.com/ssx-mcp/ssx/finding
+            - github.com/ssx-mcp/ssx/internal/parallel
             - github.com/ssx-mcp/ssx/keys
             - github.com/ssx-mcp/ssx/manifest
         diff:

@@ -21,5 +21,5 @@ func Example() {
 	// Output:
 	// {"limit":100,"name":"café"}
 	// {"limit":100.0,"name":"caf\u00e9"}
-	// line 1, column 13 (/a): repeated key "a"
+	// line 1, column 10 (/a): repeated key "a"
 }

@@ -38,6 +38,14 @@ func asRead(n json.Number) (string, error) {
 	return string(n), err
 }
 
+func jcsNumber(n json.Number) (string, error) {
+	f, err := double(n)
+	if err != nil {
+		return "", err
+	}
+	return jcs.NumberToJSON(f)
+}
+
 func normalNumber(n json.Number) (string, error) { return spell(n, jcs.NumberToJSON) }
 
 func scrollNumber(n json.Number) (string, error) { return spell(n, pythonFloat) }

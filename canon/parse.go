@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
-	"strings"
+	"hash/maphash"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/ssx-mcp/ssx/internal/parallel"
 )
 
 // Parse reads one JSON value in any encoding that [Text] accepts. It refuses
@@ -19,130 +20,172 @@ func Parse(data []byte) (any, error) {
 	if len(data) > MaxSize {
 		return nil, errSize
 	}
-	data, err := Text(data)
+	text, err := Text(data)
 	if err != nil {
 		return nil, err
 	}
-	if len(bytes.TrimSpace(data)) == 0 {
+	if len(bytes.TrimSpace(text)) == 0 {
 		return nil, errors.New("empty where JSON was expected")
 	}
-	// The maps find repeated keys, so the decoder need not track them too.
-	p := parser{dec: jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true)), text: string(data)}
-	v, err := p.value()
-	if err != nil {
-		return nil, p.locate(data, err)
-	}
-	if rest := bytes.TrimLeft(data[p.dec.InputOffset():], " \t\r\n"); len(rest) > 0 {
-		return nil, fmt.Errorf("%s: more text follows the JSON value", position(data, len(data)-len(rest)))
+	p := parser{text: text, spreads: len(text) > 4*runBytes}
+	v, ok := p.value(0)
+	if p.peek(); !ok || p.at < len(text) {
+		return nil, fault(text)
 	}
 	return v, nil
 }
 
+// A parser only accepts or refuses, which makes it fast. Package jsontext
+// defines what is valid, and says what is wrong: see [fault].
 type parser struct {
-	dec  *jsontext.Decoder
-	text string // the input; literals are slices of it and cost no allocation
+	text     []byte
+	at       int
+	spreads  bool  // long arrays go to all processors
+	items    []any // a stack, shared by the open arrays
+	unquoted []byte
+	recent   [256]any // short strings, most of which repeat in a schema
 }
 
-func (p *parser) value() (any, error) {
-	switch p.dec.PeekKind() {
-	case '{':
-		return p.object()
-	case '[':
-		return p.array()
+// peek skips white space, and returns the next byte, or 0 at the end.
+func (p *parser) peek() byte {
+	for p.at < len(p.text) {
+		if c := p.text[p.at]; c > ' ' || c != ' ' && c != '\n' && c != '\r' && c != '\t' {
+			return c
+		}
+		p.at += 1 + spaces(p.text[p.at+1:])
+	}
+	return 0
+}
+
+func (p *parser) take(c byte) bool {
+	if p.peek() != c {
+		return false
+	}
+	p.at++
+	return true
+}
+
+func (p *parser) word(word string) bool {
+	p.at += len(word)
+	return p.at <= len(p.text) && string(p.text[p.at-len(word):p.at]) == word
+}
+
+func (p *parser) value(depth int) (_ any, ok bool) {
+	switch p.peek() {
 	case '"':
 		return p.string()
-	case '0':
-		literal, err := p.literal()
-		if err == nil {
-			_, err = double(json.Number(literal))
-		}
-		return json.Number(literal), err
+	case '{':
+		return p.object(depth + 1)
+	case '[':
+		return p.array(depth + 1)
+	case 't':
+		return true, p.word("true")
+	case 'f':
+		return false, p.word("false")
+	case 'n':
+		return nil, p.word("null")
 	}
-	literal, err := p.literal()
-	if literal == "null" {
-		return nil, err
-	}
-	return literal == "true", err
+	return p.number()
 }
 
-func (p *parser) literal() (string, error) {
-	raw, err := p.dec.ReadValue()
-	if err != nil {
-		return "", err
-	}
-	end := int(p.dec.InputOffset())
-	return p.text[end-len(raw) : end], nil
-}
-
-func (p *parser) string() (string, error) {
-	literal, err := p.literal()
-	if err != nil {
-		return "", err
-	}
-	if !strings.Contains(literal, `\`) {
-		return literal[1 : len(literal)-1], nil
-	}
-	unquoted, err := jsontext.AppendUnquote(make([]byte, 0, len(literal)), literal)
-	return string(unquoted), err
-}
-
-func (p *parser) open() error {
-	if _, err := p.dec.ReadToken(); err != nil {
-		return err
-	}
-	if p.dec.StackDepth() > MaxDepth {
-		return errDepth
-	}
-	return nil
-}
-
-func (p *parser) array() (any, error) {
-	if err := p.open(); err != nil {
-		return nil, err
-	}
-	items := []any{}
-	for p.dec.PeekKind() != ']' {
-		item, err := p.value()
-		if err != nil {
-			return nil, err
-		}
-		items = append(items, item)
-	}
-	_, err := p.dec.ReadToken()
-	return items, err
-}
-
-func (p *parser) object() (any, error) {
-	if err := p.open(); err != nil {
-		return nil, err
+func (p *parser) object(depth int) (_ any, ok bool) {
+	if p.at++; depth > MaxDepth {
+		return nil, false
 	}
 	members := map[string]any{}
-	for p.dec.PeekKind() != '}' {
-		key, err := p.string()
-		if err != nil {
-			return nil, err
+	for count := 1; !p.take('}'); count++ {
+		if count > 1 && !p.take(',') || p.peek() != '"' {
+			return nil, false
 		}
-		if _, repeated := members[key]; repeated {
-			return nil, fmt.Errorf("repeated key %.80q", key)
+		key, ok := p.string()
+		if !ok || !p.take(':') {
+			return nil, false
 		}
-		if members[key], err = p.value(); err != nil {
-			return nil, err
+		if members[key.(string)], ok = p.value(depth); !ok || len(members) < count {
+			return nil, false
 		}
 	}
-	_, err := p.dec.ReadToken()
-	return members, err
+	return members, true
 }
 
-func (p *parser) locate(data []byte, err error) error {
-	offset, pointer := p.dec.InputOffset(), p.dec.StackPointer()
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		offset, pointer, err = syntax.ByteOffset, syntax.JSONPointer, syntax.Err
+func (p *parser) array(depth int) (_ any, ok bool) {
+	if p.at++; depth > MaxDepth {
+		return nil, false
 	}
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		err = errors.New("the JSON is cut short")
+	if p.take(']') {
+		return []any{}, true
 	}
-	if pointer == "" {
-		return fmt.Errorf("%s: %w", position(data, int(offset)), err)
+	read := p.list
+	if p.spreads {
+		read = p.longList
 	}
-	return fmt.Errorf("%s (%.120s): %w", position(data, int(offset)), pointer, err)
+	items := read(depth)
+	return items, items != nil && p.take(']')
+}
+
+// list reads values with commas between them, or returns nil.
+func (p *parser) list(depth int) []any {
+	base := len(p.items)
+	for more := true; more; more = p.take(',') {
+		item, ok := p.value(depth)
+		if !ok {
+			return nil
+		}
+		p.items = append(p.items, item)
+	}
+	items := slices.Clone(p.items[base:])
+	p.items = p.items[:base]
+	return items
+}
+
+// longList reads a list in runs, side by side. Each run must be a whole list by
+// itself, so a cut in the wrong place could refuse a text but never misread it.
+func (p *parser) longList(depth int) []any {
+	runs, size := cut(p.text[p.at:])
+	p.at += size
+	lists := parallel.Map(runs, func(run []byte) []any {
+		part := parser{text: run}
+		items := part.list(depth)
+		if part.peek(); part.at < len(run) {
+			return nil
+		}
+		return items
+	})
+	if slices.ContainsFunc(lists, func(items []any) bool { return items == nil }) {
+		return nil
+	}
+	return slices.Concat(lists...)
+}
+
+func (p *parser) number() (_ any, ok bool) {
+	rest := p.text[p.at:]
+	literal := rest[:len(rest)-len(bytes.TrimLeft(rest, "0123456789+-.eE"))]
+	p.at += len(literal)
+	n := json.Number(literal)
+	_, err := double(n)
+	return n, err == nil && jsontext.Value(literal).IsValid()
+}
+
+func (p *parser) string() (_ any, ok bool) {
+	literal, plain := quoted(p.text[p.at:])
+	if p.at += len(literal); plain {
+		return p.shared(literal[1 : len(literal)-1]), true
+	}
+	var err error
+	p.unquoted, err = jsontext.AppendUnquote(p.unquoted[:0], literal)
+	return string(p.unquoted), err == nil
+}
+
+var seed = maphash.MakeSeed()
+
+// shared returns the text as a string, without an allocation if it was just seen.
+func (p *parser) shared(text []byte) any {
+	if len(text) > 24 {
+		return string(text)
+	}
+	slot := &p.recent[uint8(maphash.Bytes(seed, text))]
+	if known, ok := (*slot).(string); !ok || known != string(text) {
+		*slot = string(text)
+	}
+	return *slot
 }

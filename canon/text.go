@@ -14,13 +14,13 @@ import (
 
 // Read returns all that r holds, unless that is more than [MaxSize].
 func Read(r io.Reader) ([]byte, error) {
-	var buf bytes.Buffer
+	buf := new(bytes.Buffer)
 	if file, ok := r.(fs.File); ok {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 			if info.Size() > MaxSize {
 				return nil, errSize
 			}
-			buf.Grow(int(info.Size()) + bytes.MinRead)
+			buf = bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 		}
 	}
 	if _, err := buf.ReadFrom(io.LimitReader(r, MaxSize+1)); err != nil {

@@ -127,22 +127,15 @@ func artifactList(artifacts []Artifact) []any {
 	return slices.CompactFunc(sorted(list, "name"), canon.Equal)
 }
 
-// entriesOf hashes in parallel, because JCS is the slowest step of a scan.
 func entriesOf(tools []Definition) ([]any, error) {
-	entries := parallel.Map(tools, func(tool Definition) any {
+	return parallel.Try(tools, func(tool Definition) (any, error) {
 		schema, err := canon.JCS(tool["inputSchema"])
 		if err != nil {
-			return fmt.Errorf("tool %.80q: %w", tool.Name(), err)
+			return nil, fmt.Errorf("tool %.80q: %w", tool.Name(), err)
 		}
 		description, _ := tool["description"].(string)
-		return map[string]any{"name": tool.Name(), "description": description, "input_schema_hash": canon.Digest(schema)}
+		return map[string]any{"name": tool.Name(), "description": description, "input_schema_hash": canon.Digest(schema)}, nil
 	})
-	for _, entry := range entries {
-		if err, failed := entry.(error); failed {
-			return nil, err
-		}
-	}
-	return entries, nil
 }
 
 func surfaceHash(entries any) (string, error) {

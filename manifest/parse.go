@@ -19,7 +19,8 @@ import (
 // never mistaken for a plain list of tools.
 func Is(data []byte) bool {
 	text, err := canon.Text(data)
-	if err != nil {
+	mentions := func(word string) bool { return bytes.Contains(text, []byte(word)) }
+	if err != nil || !slices.ContainsFunc([]string{"ssx", "surface_hash", `\u007`}, mentions) { // the last may spell an s
 		return false
 	}
 	dec := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/ssx-mcp/ssx/canon"
+	"github.com/ssx-mcp/ssx/internal/parallel"
 )
 
 // A Surface is what a server offers to an agent. A nil section was not
@@ -120,11 +121,13 @@ func sorted(list []Definition, by string) []any {
 		value   any
 		encoded []byte
 	}
-	rows, uses := make([]keyed, len(list)), map[string]int{}
-	for i, d := range list {
-		rows[i].name, _ = d[by].(string)
-		rows[i].value = canon.Normalize(map[string]any(d))
-		uses[rows[i].name]++
+	rows := parallel.Map(list, func(d Definition) keyed {
+		name, _ := d[by].(string)
+		return keyed{name: name, value: canon.Normalize(map[string]any(d))}
+	})
+	uses := make(map[string]int, len(rows))
+	for _, row := range rows {
+		uses[row.name]++
 	}
 	for i, row := range rows {
 		if uses[row.name] > 1 {

@@ -3,6 +3,7 @@
 package verify
 
 import (
+	"cmp"
 	"crypto/ed25519"
 	"fmt"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"filippo.io/edwards25519"
 
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/parallel"
 	"github.com/ssx-mcp/ssx/keys"
 	"github.com/ssx-mcp/ssx/manifest"
 )
@@ -60,22 +62,29 @@ func Intact(data []byte, revocations keys.TrustList) (*manifest.Manifest, error)
 	if err != nil {
 		return nil, failure(finding.ManifestInvalid, "%v", err)
 	}
-	if s := m.Signature(); s != nil {
-		if err := checkSignature(m); err != nil {
-			return nil, err
-		}
-		if revocations.Revokes(s.Key) {
-			return nil, failure(finding.SignerRevoked, "it is signed by %s, which is revoked; ask its publisher for a new one", keys.Fingerprint(s.Key))
-		}
+	// Side by side, since a signature's hash keeps only one processor busy.
+	checks := []func() error{
+		func() error { return checkSignature(m, revocations) },
+		func() error { return checkConsistency(m) },
 	}
-	if err := m.Check(); err != nil {
-		return nil, failure(finding.ManifestInconsistent, "it contradicts itself: %v; scan the server again", err)
+	if err := cmp.Or(parallel.Map(checks, func(check func() error) error { return check() })...); err != nil {
+		return nil, err
 	}
 	return m, nil
 }
 
-func checkSignature(m *manifest.Manifest) error {
+func checkConsistency(m *manifest.Manifest) error {
+	if err := m.Check(); err != nil {
+		return failure(finding.ManifestInconsistent, "it contradicts itself: %v; scan the server again", err)
+	}
+	return nil
+}
+
+func checkSignature(m *manifest.Manifest, revocations keys.TrustList) error {
 	s := m.Signature()
+	if s == nil {
+		return nil
+	}
 	if hasSmallOrder(s.Key) {
 		return failure(finding.SignatureInvalid, "its key has small order, so anyone could have made the signature")
 	}
@@ -85,6 +94,9 @@ func checkSignature(m *manifest.Manifest) error {
 	}
 	if !ed25519.Verify(s.Key, message, s.Value) {
 		return failure(finding.SignatureInvalid, "the signature does not match, so it was altered after signing; get it again from its publisher")
+	}
+	if revocations.Revokes(s.Key) {
+		return failure(finding.SignerRevoked, "it is signed by %s, which is revoked; ask its publisher for a new one", keys.Fingerprint(s.Key))
 	}
 	return nil
 }

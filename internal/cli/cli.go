@@ -12,6 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ssx-mcp/ssx/internal/memory"
 	"github.com/ssx-mcp/ssx/verify"
 )
 
@@ -45,6 +46,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) (exit int) {
 			exit = exitCouldNot
 		}
 	}()
+	memory.Fit()
 	err := in.run(args)
 	if s, ok := errors.AsType[status](err); ok {
 		return int(s)

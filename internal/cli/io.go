@@ -15,6 +15,7 @@ import (
 	"github.com/ssx-mcp/ssx/internal/atomicfile"
 	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/lazy"
+	"github.com/ssx-mcp/ssx/internal/memory"
 	"github.com/ssx-mcp/ssx/internal/plain"
 	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/internal/wire"
@@ -71,6 +72,9 @@ func (in *invocation) read(path string) ([]byte, error) {
 			return nil, fmt.Errorf("%s: %w", shown(path), document.Cause(err))
 		}
 		defer f.Close()
+		if info, err := f.Stat(); err == nil {
+			memory.Expect(info.Size())
+		}
 		source = f
 	} else if in.stdinTaken {
 		return nil, errors.New("standard input can be read only once, so only one argument may be -")

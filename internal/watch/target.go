@@ -9,7 +9,6 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/ssx-mcp/ssx/finding"
@@ -92,11 +91,8 @@ func (t Target) check(ctx context.Context) *report.Report {
 		}
 	}
 	r := t.Reviewer.Pinned(t.Name, launch, baseline, review.Input{Name: t.Name, Capture: func(withResources bool) (*manifest.Surface, error) { return t.Scan(ctx, withResources) }})
-	// A fleet's manifests are large. Only findings need their lines, and a parsed
-	// string would keep its whole file in memory.
-	subject := &r.Subjects[0]
-	if subject.Server = (manifest.Server{Name: t.Name, Version: strings.Clone(subject.Server.Version)}); len(r.Findings)+len(r.Waived) == 0 {
-		subject.Data = nil
+	if len(r.Findings)+len(r.Waived) == 0 { // a fleet's manifests are large, and only findings need their lines
+		r.Subjects[0].Data = nil
 	}
 	return r
 }

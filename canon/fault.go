@@ -1,0 +1,50 @@
+package canon
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// fault says why a text is refused, and where.
+func fault(text []byte) error {
+	dec := jsontext.NewDecoder(bytes.NewBuffer(text))
+	for {
+		token, err := dec.ReadToken()
+		switch {
+		case err != nil:
+		case dec.StackDepth() > MaxDepth:
+			err = errDepth
+		case token.Kind() == '0':
+			_, err = double(json.Number(token.String()))
+		}
+		if err != nil {
+			return locate(text, dec, err)
+		}
+		if dec.StackDepth() == 0 {
+			rest := bytes.TrimLeft(text[dec.InputOffset():], " \t\r\n")
+			return fmt.Errorf("%s: more text follows the JSON value", position(text, len(text)-len(rest)))
+		}
+	}
+}
+
+func locate(text []byte, dec *jsontext.Decoder, err error) error {
+	offset, pointer := dec.InputOffset(), dec.StackPointer()
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		offset, pointer, err = syntax.ByteOffset, syntax.JSONPointer, syntax.Err
+	}
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		err = errors.New("the JSON is cut short")
+	case errors.Is(err, jsontext.ErrDuplicateName):
+		err = fmt.Errorf("repeated key %.80q", pointer.LastToken())
+	}
+	if pointer == "" {
+		return fmt.Errorf("%s: %w", position(text, int(offset)), err)
+	}
+	return fmt.Errorf("%s (%.120s): %w", position(text, int(offset)), pointer, err)
+}
