@@ -100,7 +100,7 @@ linters:
             - {pkg: github.com/ssx-mcp/ssx/internal/guard, desc: imports go downwards only}
         test-helpers:
           list-mode: lax
-          files: ["!$test"]
+          files: ["!$test", "!**/tools/**"]
           deny:
-            - {pkg: github.com/ssx-mcp/ssx/internal/fixture, desc: only tests import it}
-            - {pkg: github.com/ssx-mcp/ssx/internal/mock, desc: only tests import it}
+            - {pkg: github.com/ssx-mcp/ssx/internal/fixture, desc: only tests and tools import it}
+            - {pkg: github.com/ssx-mcp/ssx/internal/mock, desc: only tests and tools import it}

@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/pointer"
@@ -28,7 +26,7 @@ type Doc struct {
 	index int        // among the file's documents
 	at    string     // from the top of its JSON text or YAML document
 	json  *JSONIndex // or else
-	yaml  *yaml.Node
+	yaml  *yamlSource
 }
 
 // ReadFile is [Read] for a file on disk. An error names the file.
@@ -215,8 +213,7 @@ func (d Doc) Line() int {
 	case d.json != nil:
 		return d.json.Line(d.at)
 	case d.yaml != nil:
-		key, _ := findYAML(d.yaml, d.at)
-		return key.Line
+		return d.yaml.outline.lineAt(d.at)
 	}
 	return 0
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -94,7 +95,7 @@ func (d Doc) Replace(v any) ([]byte, error) {
 	if d := docs[index]; d.json != nil {
 		edited = replaceJSON(text, d.json, at, v)
 	} else {
-		edited = replaceYAML(text, d.yaml, at, v)
+		edited = replaceYAML(text, d.yaml.root(), at, v)
 	}
 	if bytes.Contains(text, []byte("\r\n")) {
 		edited = bytes.ReplaceAll(bytes.ReplaceAll(edited, []byte("\r\n"), []byte("\n")), []byte("\n"), []byte("\r\n"))
@@ -143,4 +144,33 @@ func replaceYAML(text []byte, root *yaml.Node, at string, v any) []byte {
 	member := encodeYAML(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{&bareKey, nodeOf(v, value)}})
 	member = lead + strings.ReplaceAll(strings.TrimRight(member, "\n"), "\n", "\n"+strings.Repeat(" ", len(lead))) + "\n"
 	return []byte(strings.Join(lines[:first], "") + member + strings.Join(lines[last+1:], ""))
+}
+
+// findYAML returns the key, or item, and the value at a pointer, or the nearest
+// ones around it.
+func findYAML(root *yaml.Node, at string) (key, value *yaml.Node) {
+	key, value = root, root
+	for _, step := range pointer.Keys(at) {
+		k, v := child(resolved(value), step)
+		if k == nil {
+			break
+		}
+		key, value = k, v
+	}
+	return key, value
+}
+
+func child(n *yaml.Node, step string) (key, value *yaml.Node) {
+	if n.Kind == yaml.SequenceNode {
+		if i, err := strconv.Atoi(step); err == nil && 0 <= i && i < len(n.Content) {
+			return n.Content[i], n.Content[i]
+		}
+		return nil, nil
+	}
+	for i := 0; i+1 < len(n.Content); i += 2 {
+		if n.Content[i].Value == step {
+			return n.Content[i], n.Content[i+1]
+		}
+	}
+	return nil, nil
 }

@@ -13,7 +13,6 @@ import (
 
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/internal/lazy"
-	"github.com/ssx-mcp/ssx/internal/pointer"
 )
 
 const (
@@ -36,7 +35,7 @@ func (a *allowance) read(file string, text []byte, lineOffset int) (docs []Doc, 
 	if a.source -= len(text); a.source < 0 {
 		return nil, fmt.Errorf("larger than the limit of %d MiB for YAML", maxYAML>>20)
 	}
-	for dec := yaml.NewDecoder(bytes.NewReader(text)); ; {
+	for dec, ordinal := yaml.NewDecoder(bytes.NewReader(text)), 0; ; ordinal++ {
 		var node yaml.Node
 		if err := dec.Decode(&node); errors.Is(err, io.EOF) {
 			return docs, nil
@@ -54,7 +53,8 @@ func (a *allowance) read(file string, text []byte, lineOffset int) (docs []Doc, 
 			return nil, err
 		}
 		if v != nil {
-			docs = append(docs, Doc{File: file, Value: v, index: len(docs), yaml: node.Content[0]})
+			source := &yamlSource{outlineOf("", node.Content[0], node.Content[0]), text, ordinal, lineOffset}
+			docs = append(docs, Doc{File: file, Value: v, index: len(docs), yaml: source})
 		}
 	}
 }
@@ -156,33 +156,4 @@ func scalar(n *yaml.Node) (any, error) {
 	default:
 		return nil, fmt.Errorf("line %d: the tag %.40s is not supported; put a value that starts with ! in quotes", n.Line, tag)
 	}
-}
-
-// findYAML returns the key, or item, and the value at a pointer, or the nearest
-// ones around it.
-func findYAML(root *yaml.Node, at string) (key, value *yaml.Node) {
-	key, value = root, root
-	for _, step := range pointer.Keys(at) {
-		k, v := child(resolved(value), step)
-		if k == nil {
-			break
-		}
-		key, value = k, v
-	}
-	return key, value
-}
-
-func child(n *yaml.Node, step string) (key, value *yaml.Node) {
-	if n.Kind == yaml.SequenceNode {
-		if i, err := strconv.Atoi(step); err == nil && 0 <= i && i < len(n.Content) {
-			return n.Content[i], n.Content[i]
-		}
-		return nil, nil
-	}
-	for i := 0; i+1 < len(n.Content); i += 2 {
-		if n.Content[i].Value == step {
-			return n.Content[i], n.Content[i+1]
-		}
-	}
-	return nil, nil
 }

@@ -1,5 +1,5 @@
 // Package mock is an MCP server that follows a script, and misbehaves on
-// request. Only tests import it.
+// request. Only tests and tools import it.
 //
 // A script has sections. Each is headed by a method, a method and a quoted
 // cursor, or "start", and lists indented actions. Sections with one heading
