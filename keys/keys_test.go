@@ -82,6 +82,7 @@ func TestTrustLists(t *testing.T) {
 
 func TestBadTrustLists(t *testing.T) {
 	for list, want := range map[string]string{
+		"KEY\n#@\x00r\x00e\x00":         "line 2: it holds a NUL",
 		"KEY\nnonsense":                 "line 2",
 		"@revoked ssh-ed25519 AAAAC3Nz": "whole key",
 		"@revoked":                      "line 1",
@@ -104,7 +105,7 @@ func TestBadTrustLists(t *testing.T) {
 }
 
 func FuzzParseTrust(f *testing.F) {
-	for _, seed := range []string{"KEY c", `"a b,!c" namespaces="ssx",valid-after=20200101 KEY`, "@revoked * KEY", "PEM"} {
+	for _, seed := range []string{"KEY c", `"a b,!c" namespaces="ssx",valid-after=20200101 KEY`, "@revoked * KEY", "PEM", "\n\n0\x00 KEY", "\n\ufeff\ufeff* KEY"} {
 		f.Add(fill(seed), "a b")
 	}
 	f.Fuzz(func(t *testing.T, text, server string) {

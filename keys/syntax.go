@@ -37,6 +37,9 @@ func ParseTrust(data []byte) (TrustList, error) {
 	var list TrustList
 	// A lone CR ends a line too, or a revocation could vanish into a comment.
 	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n") {
+		if strings.ContainsRune(line, 0) {
+			return nil, fmt.Errorf("line %d: it holds a NUL, so the file is damaged or partly UTF-16; save it as UTF-8", i+1)
+		}
 		// Joining files with cat leaves byte order marks at the start of lines.
 		if line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")); line == "" || line[0] == '#' {
 			continue
@@ -188,7 +191,7 @@ func (e Entry) String() string {
 		return revokedMarker + " * " + key
 	}
 	scope := cmp.Or(e.Servers, "*")
-	if scope == "cert-authority" || strings.ContainsAny(scope, "@=#{") || strings.ContainsFunc(scope, unicode.IsSpace) {
+	if scope == "cert-authority" || strings.ContainsAny(scope, "@=#{ ") || strings.ContainsFunc(scope, canon.Invisible) {
 		scope = `"` + scope + `"`
 	}
 	var options []string
