@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -174,4 +175,25 @@ func TestDraftsOfRealToolsPassTheCheck(t *testing.T) {
 			t.Errorf("%s: %s, %v", path, got, err)
 		}
 	}
+}
+
+func FuzzDefinitions(f *testing.F) {
+	f.Add(base)
+	f.Add("# Specs\n```yaml\nid: find_user\ninputs: &a {type: object}\noutputs: *a\n```\n")
+	f.Add(`{"tools": [{"id": "find_user", "inputs": {}}], "assignments": []}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		docs, _ := document.Read("p.yaml", []byte(text))
+		_, _ = formats.ReadAssignment(docs, "a")
+		definitions, _ := formats.Definitions(docs)
+		p, s := Policy(definitions), surface(t, "find_user")
+		if changes := p.Since(p, s); changes != nil {
+			t.Fatalf("it differs from itself: %v", changes)
+		}
+		violated := slices.ContainsFunc(p.Check(s), func(f finding.Finding) bool {
+			return f.Name == "find_user" && f.Rule.Class() == finding.Violation
+		})
+		if decision := p.Decide(s, Caller{Context: "chat", Role: "admin", Permissions: []string{"read", "users"}})[0]; violated && decision.Reason == "" {
+			t.Fatal("a tool that violates its policy is eligible")
+		}
+	})
 }

@@ -1,8 +1,10 @@
 package review
 
 import (
+	"regexp"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/report"
@@ -54,4 +56,20 @@ func messages(findings []finding.Finding) (all string) {
 		all += f.Message
 	}
 	return all
+}
+
+func FuzzWaivers(f *testing.F) {
+	f.Add("search_*:/inputSchema/a:b/", "search_notes")
+	f.Add("resource/note://?*:same-meaning", "note://1")
+	f.Fuzz(func(t *testing.T, text, name string) {
+		w, err := parseWaiver(text)
+		if err != nil || !utf8.ValidString(text+" "+name) {
+			return
+		}
+		expression := strings.NewReplacer(`\\`, `\\`, `\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(w.names))
+		want := regexp.MustCompile("(?s)^" + expression + "$").MatchString(name)
+		if got := w.covers(finding.Finding{Kind: w.kind, Name: name, Rule: w.rule, Path: w.pointer + "/below"}); got != want {
+			t.Fatalf("%+v covers %q: %v", w, name, got)
+		}
+	})
 }

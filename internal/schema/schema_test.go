@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/internal/fixture"
@@ -144,6 +145,27 @@ func FuzzVerdict(f *testing.F) {
 		}
 		if v := verdict(from, to); v.Result == Unknown && v.Reason == "" || verdict(from, from).Result == Broken {
 			t.Fatal(spell(v))
+		}
+	})
+}
+
+// The automaton may accept more than a pattern does, never less, or a proof would be false.
+func FuzzPatterns(f *testing.F) {
+	f.Add(`^(?!a)[^]\u0041\S.$`, "bA..")
+	f.Add(`(?<=[\b\]])\d{2,}|(x)\1`, "]12")
+	f.Add(`^(?=.*\w)[^\s[]+$`, "a-b")
+	f.Fuzz(func(t *testing.T, pattern, text string) {
+		re, err := compileRegex(pattern)
+		if err != nil || len(pattern) > 60 || !utf8.ValidString(pattern+" "+text) {
+			return
+		}
+		matches, err := re.match(text)
+		if err != nil {
+			return
+		}
+		v := verdict(map[string]any{"type": "string", "pattern": pattern}, map[string]any{"not": map[string]any{"const": text}})
+		if matches && v.Result == Compatible {
+			t.Fatalf("%q matches %q, which was proven impossible", pattern, text)
 		}
 	})
 }
