@@ -26,7 +26,7 @@ linters:
           list-mode: lax
           files: ["**/canon/*", "!$test"]
           deny: *upwards
-          allow: [github.com/ssx-mcp/ssx/internal/parallel]
+          allow: [github.com/ssx-mcp/ssx/internal/memory, github.com/ssx-mcp/ssx/internal/parallel]
         on-canon:
           list-mode: lax
           files: ["**/keys/*", "**/manifest/*", "**/internal/wire/*", "**/internal/schema/*", "**/internal/plain/*", "**/internal/hidden/*", "!$test"]

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/ssx-mcp/ssx/internal/memory"
 	"github.com/ssx-mcp/ssx/internal/parallel"
 )
 
@@ -43,6 +44,9 @@ func encode(v any, s style) ([]byte, error) {
 		if err = cmp.Or(err, e.overflow()); err != nil {
 			return nil, err
 		}
+		if len(e.parts) > 0 {
+			memory.Need(int(e.size.Load()))
+		}
 		text := bytes.Join(append(e.parts, e.buf), nil)
 		e.parts = nil
 		return text, nil
@@ -58,6 +62,7 @@ func (e *encoder) overflow() error {
 
 // flush returns what buf holds, as a part.
 func (e *encoder) flush() []byte {
+	memory.Need(len(e.buf))
 	part := bytes.Clone(e.buf)
 	e.size.Add(int64(len(part)))
 	e.buf = e.buf[:0]

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/ssx-mcp/ssx/internal/memory"
 	"github.com/ssx-mcp/ssx/internal/parallel"
 )
 
@@ -40,11 +41,14 @@ func Parse(data []byte) (any, error) {
 type parser struct {
 	text     []byte
 	at       int
+	checked  int   // where memory was last looked at
 	spreads  bool  // long arrays go to all processors
 	items    []any // a stack, shared by the open arrays
 	unquoted []byte
 	recent   [256]any // short strings, most of which repeat in a schema
 }
+
+const itemBytes = 16
 
 // peek skips white space, and returns the next byte, or 0 at the end.
 func (p *parser) peek() byte {
@@ -71,6 +75,10 @@ func (p *parser) word(word string) bool {
 }
 
 func (p *parser) value(depth int) (_ any, ok bool) {
+	if p.at >= p.checked+runBytes {
+		p.checked = p.at
+		memory.Need(4 * len(p.items) * itemBytes) // for the stack to grow, and for its copy
+	}
 	switch p.peek() {
 	case '"':
 		return p.string()
@@ -144,6 +152,7 @@ func (p *parser) longList(depth int) []any {
 	runs, size := cut(p.text[p.at:])
 	p.at += size
 	lists := parallel.Map(runs, func(run []byte) []any {
+		memory.Need(len(run))
 		part := parser{text: run}
 		items := part.list(depth)
 		if part.peek(); part.at < len(run) {
@@ -151,9 +160,13 @@ func (p *parser) longList(depth int) []any {
 		}
 		return items
 	})
-	if slices.ContainsFunc(lists, func(items []any) bool { return items == nil }) {
-		return nil
+	count := 0
+	for _, items := range lists {
+		if count += len(items); items == nil {
+			return nil
+		}
 	}
+	memory.Need(count * itemBytes)
 	return slices.Concat(lists...)
 }
 

@@ -5,10 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"os/signal"
 	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/urfave/cli/v2"
 
@@ -42,11 +45,13 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) (exit int) {
 	in := &invocation{stdin: stdin, stdout: stdout, stderr: stderr}
 	defer func() {
 		if fault := recover(); fault != nil { // Go's own status for a panic would read as a finding
-			in.say("ssx: internal error, please report it: %v\n%s", fault, strings.ReplaceAll(string(debug.Stack()), "\t", "  "))
+			in.say("ssx: %s", describeCrash(fault))
 			exit = exitCouldNot
 		}
 	}()
 	memory.Fit()
+	// A closed pipe then fails the write, and does not end ssx before its servers.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	err := in.run(args)
 	if s, ok := errors.AsType[status](err); ok {
 		return int(s)
@@ -61,6 +66,14 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) (exit int) {
 	return exitCouldNot
 }
 
+func describeCrash(fault any) string {
+	err, _ := fault.(error)
+	if exhausted, ok := errors.AsType[memory.Exhausted](err); ok {
+		return exhausted.Error()
+	}
+	return strings.ReplaceAll(fmt.Sprintf("internal error, please report it: %v\n%s", fault, debug.Stack()), "\t", "  ")
+}
+
 func (in *invocation) run(args []string) error {
 	app := in.app()
 	if last := len(args) - 1; last >= 0 && args[last] == completionFlag {
@@ -73,7 +86,12 @@ func (in *invocation) run(args []string) error {
 	if err != nil {
 		return err
 	}
-	return app.Run(append([]string{"ssx"}, args...))
+	var help strings.Builder // urfave/cli would not notice that writing it fails
+	app.Writer = &help
+	if err := app.Run(append([]string{"ssx"}, args...)); err != nil || help.Len() == 0 {
+		return err
+	}
+	return in.print(help.String())
 }
 
 func (in *invocation) app() *cli.App {
@@ -97,7 +115,6 @@ Example:
 			in.keygenCommand(), in.trustCommand(), in.rulesCommand(), in.completionCommand(),
 		},
 		Action:                    noSuchCommand,
-		Writer:                    in.stdout,
 		ErrWriter:                 in.stderr,
 		HideHelpCommand:           true,
 		DisableSliceFlagSeparator: true,

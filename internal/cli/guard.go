@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/urfave/cli/v2"
 
@@ -16,6 +14,7 @@ import (
 	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/wire"
+	"github.com/ssx-mcp/ssx/manifest"
 )
 
 func (in *invocation) guardCommand() *cli.Command {
@@ -54,38 +53,26 @@ func (in *invocation) guard(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	quiet := &invocation{stderr: io.Discard, stdinTaken: true} // warnings are shown once, below
-	config.Decide = func() ([]policy.Decision, error) {
-		reviewer, err := rules(quiet)
-		if err != nil {
-			return nil, err
-		}
-		caller, err := quiet.caller(c)
-		if err != nil {
-			return nil, err
-		}
-		m, err := reviewer.Trusted(baseline)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", shown(baseline.Name), err)
-		}
-		return reviewer.Policy.OrStored(m, baseline.Name, baseline.Data).Decide(m.Surface(), caller), nil
-	}
-	caller, err := in.caller(c)
+	reviewer, caller, signed, err := in.admit(c, rules, baseline)
 	if err != nil {
 		return err
-	}
-	reviewer, err := rules(in)
-	if err != nil {
-		return err
-	}
-	signed, err := reviewer.Trusted(baseline)
-	if err != nil {
-		return fmt.Errorf("%s: %w", shown(baseline.Name), err)
 	}
 	if signed.Surface().HashOnly {
 		return fmt.Errorf("%s holds only hashes, and guard serves signed definitions; sign the server with ssx scan --sign", shown(baseline.Name))
 	}
 	config.Signed, config.Waives, config.Observe, config.DenyNested = signed.Surface(), reviewer.Gate.Waives, c.Bool("observe"), caller.Assignment != nil
+	decide := func(r review.Reviewer, caller policy.Caller, m *manifest.Manifest) []policy.Decision {
+		return r.Policy.OrStored(m, baseline.Name, baseline.Data).Decide(m.Surface(), caller)
+	}
+	config.Decisions = decide(reviewer, caller, signed)
+	quiet := &invocation{stderr: io.Discard, stdinTaken: true} // warnings are shown only at the start
+	config.Decide = func() ([]policy.Decision, error) {
+		reviewer, caller, m, err := quiet.admit(c, rules, baseline)
+		if err != nil {
+			return nil, err
+		}
+		return decide(reviewer, caller, m), nil
+	}
 	config.Say = func(message string) { in.say("ssx: %s", plain.Line(message)) }
 	if path := c.String("audit"); path != "" {
 		log, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
@@ -95,11 +82,23 @@ func (in *invocation) guard(c *cli.Context) error {
 		defer log.Close()
 		config.Audit = log
 	}
-	// Without a handler, a client that leaves in mid-answer would end guard before its server.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := interruptible()
 	defer stop()
 	return guard.Serve(ctx, config, in.stdin, in.stdout)
+}
+
+// admit reads the rules and the caller as they are now, and verifies the manifest.
+func (in *invocation) admit(c *cli.Context, rules rulebook, baseline review.Input) (r review.Reviewer, caller policy.Caller, m *manifest.Manifest, err error) {
+	if caller, err = in.caller(c); err != nil {
+		return r, caller, nil, err
+	}
+	if r, err = rules(in); err != nil {
+		return r, caller, nil, err
+	}
+	if m, err = r.Trusted(baseline); err != nil {
+		err = fmt.Errorf("%s: %w", shown(baseline.Name), err)
+	}
+	return r, caller, m, err
 }
 
 func (in *invocation) guardSource(c *cli.Context) (config guard.Config, baseline review.Input, rules rulebook, err error) {

@@ -79,10 +79,12 @@ func (x *exchange) vet(name string) (why, detail string) {
 
 func (x *exchange) eligibility(name string, recheck bool) string {
 	if recheck {
-		if err := x.tools.decide(x.Decide); err != nil {
+		decisions, err := x.Decide()
+		if err != nil {
 			x.Say(err.Error())
 			return "its manifest or its policy no longer passes"
 		}
+		x.tools.adopt(decisions)
 	}
 	if why := x.obstacle(finding.Tool, name, recheck); why != "" {
 		return why

@@ -31,8 +31,9 @@ type Config struct {
 	Timeout time.Duration // for the handshake, a listing, or a sign of life
 	Signed  *manifest.Surface
 	Waives  func(finding.Finding) bool
-	// Decide verifies the manifest, and decides on each signed tool. It is called
-	// at the start, and for each recheck.
+	// Decisions has one for each signed tool. For a recheck, Decide verifies the
+	// manifest and makes them again.
+	Decisions  []policy.Decision
 	Decide     func() ([]policy.Decision, error)
 	DenyNested bool
 	Observe    bool
@@ -67,9 +68,7 @@ type guard struct {
 // Serve returns nil when the client leaves. The server's processes have ended by then.
 func Serve(ctx context.Context, config Config, stdin io.Reader, stdout io.Writer) error {
 	g := &guard{Config: config, client: newClient(stdin, stdout), exchanges: map[*exchange]bool{}}
-	if err := g.tools.decide(config.Decide); err != nil {
-		return err
-	}
+	g.tools.adopt(config.Decisions)
 	for _, d := range config.Signed.Tools {
 		if why := g.tools.get(d.Name()).decision().Reason; why != "" {
 			g.withhold("tool", d.Name(), why)

@@ -77,6 +77,7 @@ func start(t testing.TB, handler http.Handler, signed *manifest.Surface, policyT
 			return policy.Policy(definitions).Decide(signed, policy.Caller{Context: "chat"}), nil
 		},
 	}
+	config.Decisions, _ = config.Decide()
 	adjust(&config)
 	stdin, toGuard := io.Pipe()
 	fromGuard, stdout := io.Pipe()
@@ -347,7 +348,7 @@ func TestOverTime(t *testing.T) {
 	ask, _ = raw(t, lists+goodResult, definition("find", findSchema, strings.Replace(confirmed, "always", "never", 1)), func(c *Config) {
 		decide := c.Decide
 		c.Decide = func() ([]policy.Decision, error) {
-			if decisions++; decisions > 2 {
+			if decisions++; decisions > 1 {
 				return nil, errors.New("revoked")
 			}
 			return decide()

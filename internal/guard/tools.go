@@ -56,8 +56,7 @@ func (c checker) check(value any, exactKeys bool) *schema.Misfit {
 	return compiled.Check(value, exactKeys)
 }
 
-func (b *toolbox) decide(decide func() ([]policy.Decision, error)) error {
-	decisions, err := decide()
+func (b *toolbox) adopt(decisions []policy.Decision) {
 	if b.byName == nil {
 		b.byName, b.tasks = map[string]*tool{}, map[string]*tool{}
 		for _, d := range decisions {
@@ -72,7 +71,6 @@ func (b *toolbox) decide(decide func() ([]policy.Decision, error)) error {
 		t.spec.Store(&outputs)
 		t.decided.Store(&d)
 	}
-	return err
 }
 
 func (b *toolbox) get(name string) *tool { return b.byName[name] }

@@ -3,6 +3,7 @@ package parallel
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -38,12 +39,14 @@ func each(limit, count int, f func(index int)) {
 		}
 	}
 	var workers sync.WaitGroup
-	var crash atomic.Pointer[string]
+	var crash atomic.Pointer[error]
 	for range min(limit, count) - 1 {
 		workers.Go(func() {
 			defer func() {
 				if fault := recover(); fault != nil {
-					crash.Store(new(fmt.Sprintf("%v\n%s", fault, debug.Stack())))
+					cause, _ := fault.(error)
+					crash.Store(new(errors.Join(cause, fmt.Errorf("%v\n%s", fault, debug.Stack()))))
+					next.Store(int64(count))
 				}
 			}()
 			work()

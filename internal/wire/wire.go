@@ -15,6 +15,7 @@ import (
 	"math"
 	"net/http"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -69,16 +70,18 @@ func Use(ctx context.Context, server Server, client Client, work func(*Session) 
 	tooSlow := time.AfterFunc(cmp.Or(client.Handshake, math.MaxInt64), func() { abort(context.DeadlineExceeded) })
 	session, err := v.open(ctx)
 	tooSlow.Stop()
+	end := func() string { return "" }
+	if session != nil {
+		end = sync.OnceValue(session.close)
+	}
+	defer end() // even if work panics
 	if err == nil {
 		err = work(session)
 	}
 	if err != nil && ctx.Err() != nil {
 		err = stopped(ctx, session)
 	}
-	var lastWords string
-	if session != nil {
-		lastWords = session.close()
-	}
+	lastWords := end()
 	if stray := v.stray.Load(); stray != nil && warn != nil {
 		warn(fmt.Sprintf("%s: skipped output that is not MCP, starting with: %s", server.Name(), *stray))
 	}
