@@ -4,12 +4,10 @@ package memory
 
 import (
 	"fmt"
-	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
-	"sync"
 	"sync/atomic"
 )
 
@@ -17,11 +15,13 @@ import (
 var ceiling atomic.Int64
 
 // Fit makes the collector work harder near the process's limit, which Go would
-// otherwise pass with half of its heap garbage. GOMEMLIMIT wins.
+// otherwise pass with half of its heap garbage. GOMEMLIMIT wins. It also spares
+// a short run its only collection.
 func Fit() {
 	if ceiling.Store(limit()); os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(ceiling.Load() / 4 * 3)
 	}
+	postpone(leastRoom)
 }
 
 // Exhausted is what [Need] panics with. It is the limit in bytes.
@@ -35,12 +35,8 @@ func (e Exhausted) Error() string {
 // process, but with a stack trace and the exit status of a finding.
 func Need(bytes int) {
 	limit := ceiling.Load()
-	fits := func(percent int64) bool {
-		heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-		metrics.Read(heap)
-		return int64(heap[0].Value.Uint64())+int64(bytes) < limit/100*percent
-	}
-	if limit == 0 || limit == math.MaxInt64 || fits(80) {
+	fits := func(percent int64) bool { return heapSize()+int64(bytes) < limit/100*percent }
+	if limit == 0 || fits(80) {
 		return
 	}
 	if runtime.GC(); !fits(75) {
@@ -48,26 +44,8 @@ func Need(bytes int) {
 	}
 }
 
-const (
-	defaultPercent = 100
-	firstHeap      = 4 << 20 // at which Go first collects, by default
-	mostRoom       = 256 << 20
-)
-
-var expected sync.Once
-
-// Expect prepares for parsing a file of that size. Nearly all that parsing
-// allocates stays in use, so the first collections would free nothing. GOGC wins.
-func Expect(fileSize int64) {
-	room := int(min(16*fileSize, mostRoom, ceiling.Load()/4))
-	if room < 4*firstHeap || os.Getenv("GOGC") != "" {
-		return
-	}
-	expected.Do(func() {
-		debug.SetGCPercent(-1)
-		prepare(room)
-		debug.SetGCPercent(defaultPercent * room / firstHeap)
-		// The next collection frees this, and restores the default.
-		runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, defaultPercent)
-	})
+func heapSize() int64 {
+	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(heap)
+	return int64(heap[0].Value.Uint64())
 }

@@ -29,5 +29,5 @@ func limit() int64 {
 // on small ones are a fifth of the time that a large file takes.
 func prepare(size int) {
 	_ = unix.Madvise(make([]byte, size), unix.MADV_HUGEPAGE) // only advice
-	runtime.GC()
+	runtime.GC()                                             // frees them for use
 }
