@@ -18,7 +18,7 @@ linters:
       rules:
         leaves:
           list-mode: lax
-          files: ["**/internal/memory/*", "**/finding/*", "**/internal/glob/*", "**/internal/pointer/*", "**/internal/atomicfile/*", "**/internal/parallel/*", "**/internal/lazy/*", "!$test"]
+          files: ["**/internal/memory/*", "**/internal/slip/*", "**/finding/*", "**/internal/glob/*", "**/internal/pointer/*", "**/internal/atomicfile/*", "**/internal/parallel/*", "**/internal/lazy/*", "!$test"]
           deny: &upwards
             - pkg: github.com/ssx-mcp/ssx
               desc: imports go downwards only; see docs/architecture.md
@@ -26,7 +26,10 @@ linters:
           list-mode: lax
           files: ["**/canon/*", "!$test"]
           deny: *upwards
-          allow: [github.com/ssx-mcp/ssx/internal/memory, github.com/ssx-mcp/ssx/internal/parallel]
+          allow:
+            - github.com/ssx-mcp/ssx/internal/memory
+            - github.com/ssx-mcp/ssx/internal/parallel
+            - github.com/ssx-mcp/ssx/internal/slip
         on-canon:
           list-mode: lax
           files: ["**/keys/*", "**/manifest/*", "**/internal/wire/*", "**/internal/schema/*", "**/internal/plain/*", "**/internal/hidden/*", "!$test"]
@@ -46,6 +49,7 @@ linters:
             - github.com/ssx-mcp/ssx/internal/document
             - github.com/ssx-mcp/ssx/internal/lazy
             - github.com/ssx-mcp/ssx/internal/plain
+            - github.com/ssx-mcp/ssx/internal/slip
             - github.com/ssx-mcp/ssx/internal/pointer
         scan:
           list-mode: lax

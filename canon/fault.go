@@ -8,6 +8,8 @@ import (
 	"io"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/ssx-mcp/ssx/internal/slip"
 )
 
 // fault says why a text is refused, and where.
@@ -27,15 +29,17 @@ func fault(text []byte) error {
 		}
 		if dec.StackDepth() == 0 {
 			rest := bytes.TrimLeft(text[dec.InputOffset():], " \t\r\n")
-			return fmt.Errorf("%s: more text follows the JSON value", position(text, len(text)-len(rest)))
+			return fmt.Errorf("%s: more text follows the JSON value%s", position(text, len(text)-len(rest)), slip.At(rest))
 		}
 	}
 }
 
 func locate(text []byte, dec *jsontext.Decoder, err error) error {
 	offset, pointer := dec.InputOffset(), dec.StackPointer()
+	cause := ""
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		offset, pointer, err = syntax.ByteOffset, syntax.JSONPointer, syntax.Err
+		cause = slip.At(text[offset:])
 	}
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF):
@@ -43,8 +47,9 @@ func locate(text []byte, dec *jsontext.Decoder, err error) error {
 	case errors.Is(err, jsontext.ErrDuplicateName):
 		err = fmt.Errorf("repeated key %.80q", pointer.LastToken())
 	}
-	if pointer == "" {
-		return fmt.Errorf("%s: %w", position(text, int(offset)), err)
+	place := position(text, int(offset))
+	if pointer != "" {
+		place += fmt.Sprintf(" (%.120s)", pointer)
 	}
-	return fmt.Errorf("%s (%.120s): %w", position(text, int(offset)), pointer, err)
+	return fmt.Errorf("%s: %w%s", place, err, cause)
 }

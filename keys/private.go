@@ -9,6 +9,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"strings"
 
 	"golang.org/x/crypto/ssh"
 
@@ -51,11 +52,11 @@ func ParsePrivate(data []byte, passphrase func() ([]byte, error)) (ed25519.Priva
 	return nil, errNotEd25519
 }
 
-// tidyPEM undoes what pasting does to a key: indentation, and line ends as \n.
+// tidyPEM undoes what pasting does to a key: indentation, other line ends, and line ends as \n.
 func tidyPEM(text []byte) []byte {
 	var tidy []byte
-	for line := range bytes.Lines(bytes.ReplaceAll(text, []byte(`\n`), []byte("\n"))) {
-		tidy = append(append(tidy, bytes.TrimSpace(line)...), '\n')
+	for line := range strings.Lines(strings.NewReplacer(`\n`, "\n", "\r\n", "\n", "\r", "\n").Replace(string(text))) {
+		tidy = append(append(tidy, strings.TrimSpace(line)...), '\n')
 	}
 	return tidy
 }

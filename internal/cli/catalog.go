@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -38,7 +39,10 @@ func (in *invocation) caller(c *cli.Context) (policy.Caller, error) {
 	if err != nil {
 		return caller, err
 	}
-	a, err := formats.ReadAssignment(docs, c.String("assignment"))
+	if len(docs) != 1 {
+		return caller, fmt.Errorf("%s: an agent policy is one JSON or YAML document, and this file has %d", c.String("agent-policy"), len(docs))
+	}
+	a, err := formats.ReadAssignment(docs[0], c.String("assignment"))
 	if err != nil {
 		return caller, err
 	}

@@ -4,6 +4,7 @@ package document
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -92,6 +93,9 @@ func Read(file string, data []byte) ([]Doc, error) {
 		return nil, err
 	case blocks != nil || strings.HasSuffix(file, ".md"):
 		return readBlocks(file, blocks)
+	case yamlErr != nil && strings.HasSuffix(file, ".json"):
+		_, err := canon.Parse(text)
+		return nil, cmp.Or(err, yamlErr)
 	case yamlErr != nil:
 		return nil, yamlErr
 	}
@@ -118,6 +122,9 @@ var fenceOpening = lazy.Regexp("^([ \t]*)(`{3,}|~{3,})[ \t]*([^ \t\r\n`{]*)[^`]*
 func yamlBlocks(markdown []byte) (blocks []block, _ error) {
 	if !bytes.Contains(markdown, []byte("```")) && !bytes.Contains(markdown, []byte("~~~")) {
 		return nil, nil
+	}
+	if !bytes.Contains(markdown, []byte("\n")) {
+		markdown = bytes.ReplaceAll(markdown, []byte("\r"), []byte("\n"))
 	}
 	var indent, fence []byte
 	inYAML, number := false, 0

@@ -55,6 +55,16 @@ func TestRefusals(t *testing.T) {
 		"a: {{b}}":                          "a key is not text",
 		"# T\n\n```yaml\na: 1\n\tb: 2\n```": "line 5: not valid YAML",
 		"# T\n\n```yaml\nid: a\n":           "line 3: the yaml block is never closed",
+		"a:\n\tb: 1":                        "indent with spaces",
+		"a: 1\nb:\u00a02\nc: 3":             "no-break space",
+		"a: 1\n\nb: caf\xe9\n":              "line 3: not valid YAML: incomplete UTF-8 octet sequence; the file is not UTF-8",
+		"a: 1\n\nb: \x1b[0m\n":              "line 3: not valid YAML: control characters",
+		"```json\n{}\n```":                  "remove the Markdown fence",
+		"// a\n{\n\"a\": 1,\n\"b\": 2}":     "remove the comment",
+		`{“a”: 1}`:                          "curly quotes",
+		`{"a": 1, /* b */ }`:                "remove the comment",
+		`[1, 2, ]`:                          "remove the comma",
+		"[\"caf\xe9\"]":                     "the file is not UTF-8",
 		`{"a": 1,}`:                         "line 1, column",
 	} {
 		if _, err := Read("f", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {

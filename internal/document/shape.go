@@ -63,6 +63,8 @@ func bounds(least, most int) string {
 	switch {
 	case most == NoMost:
 		return fmt.Sprint("at least ", least)
+	case least == most:
+		return fmt.Sprint("exactly ", most)
 	case least == 0:
 		return fmt.Sprint("at most ", most)
 	}

@@ -2,17 +2,21 @@ package document
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/internal/lazy"
+	"github.com/ssx-mcp/ssx/internal/slip"
 )
 
 const (
@@ -40,12 +44,7 @@ func (a *allowance) read(file string, text []byte, lineOffset int) (docs []Doc, 
 		if err := dec.Decode(&node); errors.Is(err, io.EOF) {
 			return docs, nil
 		} else if err != nil {
-			line := 1
-			if m := yamlLine().FindStringSubmatch(err.Error()); m != nil && m[1] != "" {
-				line, _ = strconv.Atoi(m[1])
-			}
-			problem := strings.Replace(yamlLine().ReplaceAllString(err.Error(), ""), "exceeded max depth of 10000", "nested past the limit", 1)
-			return nil, fmt.Errorf("line %d: not valid YAML: %s", line+lineOffset, problem)
+			return nil, syntaxError(text, lineOffset, err)
 		}
 		shift(&node, lineOffset)
 		v, err := a.value(node.Content[0], 0, false)
@@ -57,6 +56,21 @@ func (a *allowance) read(file string, text []byte, lineOffset int) (docs []Doc, 
 			docs = append(docs, Doc{File: file, Value: v, index: len(docs), yaml: source})
 		}
 	}
+}
+
+func syntaxError(text []byte, lineOffset int, err error) error {
+	line, cause := 1, ""
+	if m := yamlLine().FindStringSubmatch(err.Error()); m != nil && m[1] != "" {
+		line, _ = strconv.Atoi(m[1])
+	} else if at := bytes.IndexFunc(text, unreadable); at >= 0 { // the parser gives no line for these
+		line, cause = 1+bytes.Count(text[:at], []byte("\n")), slip.At(text[at:])
+	}
+	problem := strings.Replace(yamlLine().ReplaceAllString(err.Error(), ""), "exceeded max depth of 10000", "nested past the limit", 1)
+	return fmt.Errorf("line %d: not valid YAML: %s%s", line+lineOffset, problem, cmp.Or(cause, slip.Near(text, line)))
+}
+
+func unreadable(r rune) bool {
+	return r == utf8.RuneError || unicode.IsControl(r) && !unicode.IsSpace(r)
 }
 
 func shift(n *yaml.Node, lines int) {

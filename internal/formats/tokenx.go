@@ -2,7 +2,6 @@ package formats
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -53,11 +52,7 @@ type Assignment struct {
 }
 
 // ReadAssignment validates a whole agent policy, and returns one of its assignments.
-func ReadAssignment(docs []d.Doc, key string) (*Assignment, error) {
-	if len(docs) != 1 {
-		return nil, errors.New("an agent policy is one JSON or YAML document")
-	}
-	policy := docs[0]
+func ReadAssignment(policy d.Doc, key string) (*Assignment, error) {
 	if problems := policy.Check(tokenXShape); problems != nil {
 		return nil, d.Join(problems)
 	}

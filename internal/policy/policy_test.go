@@ -183,7 +183,9 @@ func FuzzDefinitions(f *testing.F) {
 	f.Add(`{"tools": [{"id": "find_user", "inputs": {}}], "assignments": []}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		docs, _ := document.Read("p.yaml", []byte(text))
-		_, _ = formats.ReadAssignment(docs, "a")
+		for _, doc := range docs {
+			_, _ = formats.ReadAssignment(doc, "a")
+		}
 		definitions, _ := formats.Definitions(docs)
 		p, s := Policy(definitions), surface(t, "find_user")
 		if changes := p.Since(p, s); changes != nil {

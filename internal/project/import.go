@@ -18,6 +18,7 @@ import (
 	"github.com/ssx-mcp/ssx/canon"
 	d "github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/pointer"
+	"github.com/ssx-mcp/ssx/internal/slip"
 )
 
 // readClient returns every entry of a client's config, usable or not.
@@ -49,8 +50,8 @@ func (p *Project) readClient(path string) (servers []*Server, _ error) {
 		}
 		for i, entry := range entries {
 			s := &Server{Name: names[i], Place: entry.Place(), project: p, client: c.name, workspace: workspace}
-			if at := regexp.MustCompile(`(?m)^\s*\[mcp_servers\.["']?` + regexp.QuoteMeta(s.Name) + `["']?\]`).FindIndex(text); entry.Line() == 0 && at != nil {
-				s.Place = fmt.Sprint(path, ":", 1+bytes.Count(text[:at[1]], []byte("\n")))
+			if entry.Line() == 0 {
+				s.Place = placeInTOML(path, text, s.Name)
 			}
 			s.read(entry, c.dialect)
 			servers = append(servers, s)
@@ -66,6 +67,15 @@ func (p *Project) readClient(path string) (servers []*Server, _ error) {
 	return servers, err
 }
 
+// placeInTOML finds a server's table, since the TOML reader keeps no lines.
+func placeInTOML(path string, text []byte, name string) string {
+	at := regexp.MustCompile(`(?m)^\s*\[mcp_servers\.["']?` + regexp.QuoteMeta(name) + `["']?\]`).FindIndex(text)
+	if at == nil {
+		return path
+	}
+	return fmt.Sprint(path, ":", 1+bytes.Count(text[:at[1]], []byte("\n")))
+}
+
 func parseConfig(path string, text []byte) (d.Doc, error) {
 	switch filepath.Ext(path) {
 	case ".yaml", ".yml":
@@ -76,7 +86,7 @@ func parseConfig(path string, text []byte) (d.Doc, error) {
 		if err := toml.Unmarshal(text, &table); err != nil {
 			if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 				line, _ := syntax.Position()
-				err = fmt.Errorf("line %d: %w", line, err)
+				err = fmt.Errorf("line %d: %w%s", line, err, slip.Near(bytes.ReplaceAll(text, []byte("\t"), nil), line)) // TOML takes tabs
 			}
 			return d.Doc{}, err
 		}
