@@ -90,16 +90,17 @@ func (in *invocation) scan(c *cli.Context) error {
 		URL: cmp.Or(overrides.URL, surface.Server.URL), Package: cmp.Or(overrides.Package, surface.Server.Package),
 	}
 	p = p.OrStored(earlier, source.Name, source.Data)
-	if err := in.uphold(p, source.Name, &surface); err != nil {
+	name := source.Name // the rest of it is no longer needed, and may be large
+	if err := in.uphold(p, name, &surface); err != nil {
 		return err
 	}
 	release.Policy = p.Values()
 	m, err := manifest.Build(&surface, release)
 	if err != nil {
-		return fmt.Errorf("%s: %w", shown(source.Name), err)
+		return fmt.Errorf("%s: %w", shown(name), err)
 	}
 	in.warnOfSharedNames(m.Surface().Tools)
-	return in.publish(c, m, shown(source.Name), key)
+	return in.publish(c, m, shown(name), key)
 }
 
 // publish signs a manifest if there is a key, and writes it.

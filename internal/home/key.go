@@ -3,7 +3,6 @@ package home
 import (
 	"crypto/ed25519"
 	"encoding/pem"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -17,6 +16,32 @@ import (
 // CreateKey writes a new key to path and path.pub, encrypted if there is a
 // passphrase. If either exists, the error is [fs.ErrExist].
 func CreateKey(path, passphrase string) (ed25519.PrivateKey, error) {
+	return createKey(path, passphrase, func(ed25519.PublicKey) error { return nil })
+}
+
+// CreateDefaultKey is [CreateKey] for the home's key. It trusts the key first,
+// so that a kill cannot leave one that signs and is not trusted.
+func (h Home) CreateDefaultKey(passphrase string) (ed25519.PrivateKey, error) {
+	if err := h.Make(); err != nil {
+		return nil, err
+	}
+	unlock, err := lock(h.TrustFile())
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	return createKey(h.KeyFile(), passphrase, func(public ed25519.PublicKey) error {
+		_, err := appendTrust(h.TrustFile(), keys.TrustList{{Key: public, Comment: "your default key"}})
+		return err
+	})
+}
+
+func createKey(path, passphrase string, first func(ed25519.PublicKey) error) (ed25519.PrivateKey, error) {
+	for _, file := range []string{path, path + ".pub"} {
+		if _, err := os.Lstat(file); err == nil {
+			return nil, fmt.Errorf("cannot write %s: %w, and a key is never overwritten; choose another name with -o", file, fs.ErrExist)
+		}
+	}
 	public, private, err := ed25519.GenerateKey(nil)
 	if err != nil {
 		return nil, err
@@ -25,30 +50,18 @@ func CreateKey(path, passphrase string) (ed25519.PrivateKey, error) {
 	if passphrase != "" {
 		block, err = ssh.MarshalPrivateKeyWithPassphrase(private, "ssx", []byte(passphrase))
 	}
+	if err == nil {
+		err = first(public)
+	}
+	if err == nil {
+		err = atomicfile.Create(path, pem.EncodeToMemory(block), 0o600)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if err = atomicfile.Create(path, pem.EncodeToMemory(block), 0o600); err == nil {
-		if err = atomicfile.Create(path+".pub", []byte(keys.Format(public)+" ssx\n"), 0o644); err != nil {
-			_ = os.Remove(path)
-		}
-	}
-	if errors.Is(err, fs.ErrExist) {
-		return nil, fmt.Errorf("%w, and a key is never overwritten; choose another name with -o", err)
-	}
-	return private, err
-}
-
-// CreateDefaultKey is [CreateKey] for the home's key, which it also trusts.
-func (h Home) CreateDefaultKey(passphrase string) (key ed25519.PrivateKey, err error) {
-	if err := h.Make(); err != nil {
+	if err := atomicfile.Create(path+".pub", []byte(keys.Format(public)+" ssx\n"), 0o644); err != nil {
+		_ = os.Remove(path)
 		return nil, err
 	}
-	_, err = editTrust(h.TrustFile(), func() (keys.TrustList, error) {
-		if key, err = CreateKey(h.KeyFile(), passphrase); err != nil {
-			return nil, err
-		}
-		return keys.TrustList{{Key: key.Public().(ed25519.PublicKey), Comment: "your default key"}}, nil
-	})
-	return key, err
+	return private, nil
 }

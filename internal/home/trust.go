@@ -44,26 +44,30 @@ func readTrust(path string) (text []byte, list keys.TrustList, err error) {
 // AddTrust appends the entries that the list at path lacks, and returns them.
 // It keeps the list's other lines and comments.
 func AddTrust(path string, entries keys.TrustList) (keys.TrustList, error) {
-	return editTrust(path, func() (keys.TrustList, error) { return entries, nil })
-}
-
-// editTrust holds a lock, so that two runs at once lose no line.
-func editTrust(path string, additions func() (keys.TrustList, error)) (added keys.TrustList, _ error) {
-	unlock, err := lockedfile.MutexAt(filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".lock")).Lock()
+	unlock, err := lock(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot lock %s: %w", path, err)
+		return nil, err
 	}
 	defer unlock()
+	return appendTrust(path, entries)
+}
+
+// lock has runs take turns at a list, so that none loses another's line.
+func lock(path string) (unlock func(), _ error) {
+	unlock, err := lockedfile.MutexAt(filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".lock")).Lock()
+	if err != nil {
+		return nil, fmt.Errorf("cannot lock %s: %w", path, document.Cause(err))
+	}
+	return unlock, nil
+}
+
+func appendTrust(path string, entries keys.TrustList) (added keys.TrustList, _ error) {
 	text, list, err := readTrust(path)
 	if err != nil {
 		return nil, err
 	}
 	if start := bytes.TrimSpace(text); bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("-----")) {
 		return nil, fmt.Errorf("%s is not a list of lines, so ssx does not edit it", path)
-	}
-	entries, err := additions()
-	if err != nil {
-		return nil, err
 	}
 	if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
 		text = append(text, '\n')

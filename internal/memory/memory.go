@@ -14,12 +14,16 @@ import (
 // ceiling is the size at which the system would end the process, or 0 before [Fit].
 var ceiling atomic.Int64
 
+// usable is the percentage of it that is left for values, after stacks, the
+// runtime's tables and the gaps in the heap.
+const usable = 68
+
 // Fit makes the collector work harder near the process's limit, which Go would
 // otherwise pass with half of its heap garbage. GOMEMLIMIT wins. It also spares
 // a short run its only collection.
 func Fit() {
 	if ceiling.Store(limit()); os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(ceiling.Load() / 4 * 3)
+		debug.SetMemoryLimit(ceiling.Load() / 100 * usable)
 	}
 	postpone(leastRoom)
 }
@@ -36,10 +40,10 @@ func (e Exhausted) Error() string {
 func Need(bytes int) {
 	limit := ceiling.Load()
 	fits := func(percent int64) bool { return heapSize()+int64(bytes) < limit/100*percent }
-	if limit == 0 || fits(80) {
+	if limit == 0 || fits(usable+4) {
 		return
 	}
-	if runtime.GC(); !fits(75) {
+	if runtime.GC(); !fits(usable) {
 		panic(Exhausted(limit))
 	}
 }
