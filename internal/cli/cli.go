@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -121,22 +122,30 @@ Example:
 		OnUsageError:              flagError,
 		ExitErrHandler:            func(*cli.Context, error) {},
 	}
-	var tame func([]*cli.Command)
-	tame = func(commands []*cli.Command) {
-		for _, c := range commands {
-			c.HideHelpCommand, c.OnUsageError = true, flagError
-			tame(c.Subcommands)
-		}
+	for _, c := range everyCommand(app.Name, app.Commands) {
+		c.HideHelpCommand, c.OnUsageError = true, flagError
 	}
-	tame(app.Commands)
 	return app
 }
 
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
+// everyCommand lists commands and their subcommands, and gives each its full name.
+func everyCommand(parent string, commands []*cli.Command) (all []*cli.Command) {
+	for _, c := range commands {
+		c.HelpName = parent + " " + c.Name
+		all = append(append(all, c), everyCommand(c.HelpName, c.Subcommands)...)
 	}
-	return "(devel)"
+	return all
+}
+
+// releasedVersion is set by the linker in a release's build.
+var releasedVersion string
+
+// version falls back on what Go records: a tag or a commit, where it builds from a clone.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && releasedVersion == "" {
+		return cmp.Or(info.Main.Version, "(devel)")
+	}
+	return releasedVersion
 }
 
 func noSuchCommand(c *cli.Context) error {
