@@ -18,7 +18,7 @@ linters:
       rules:
         leaves:
           list-mode: lax
-          files: ["**/internal/memory/*", "**/internal/slip/*", "**/finding/*", "**/internal/glob/*", "**/internal/pointer/*", "**/internal/atomicfile/*", "**/internal/parallel/*", "**/internal/lazy/*", "!$test"]
+          files: ["**/internal/memory/*", "**/internal/slip/*", "**/internal/jsonobject/*", "**/finding/*", "**/internal/glob/*", "**/internal/pointer/*", "**/internal/atomicfile/*", "**/internal/parallel/*", "**/internal/lazy/*", "!$test"]
           deny: &upwards
             - pkg: github.com/ssx-mcp/ssx
               desc: imports go downwards only; see docs/architecture.md
@@ -79,6 +79,7 @@ linters:
             - github.com/ssx-mcp/ssx/canon
             - github.com/ssx-mcp/ssx/finding
             - github.com/ssx-mcp/ssx/internal/hidden
+            - github.com/ssx-mcp/ssx/internal/jsonobject
             - github.com/ssx-mcp/ssx/internal/parallel
             - github.com/ssx-mcp/ssx/internal/pointer
             - github.com/ssx-mcp/ssx/internal/schema

@@ -9,7 +9,8 @@ import (
 )
 
 func (e *encoder) string(s string) error {
-	buf, written := append(e.buf, '"'), 0
+	buf, written := e.buf, 0
+	buf = append(buf, '"')
 	for i, size := ordinary(s), 0; i < len(s); i += size {
 		r := rune(s[i])
 		size = 1

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/jsonobject"
 	"github.com/ssx-mcp/ssx/internal/pointer"
 	"github.com/ssx-mcp/ssx/internal/schema"
 )
@@ -142,17 +143,10 @@ func (j *judge) prepare(excuses []string) {
 	for _, parent := range slices.Sorted(maps.Keys(admitted)) {
 		lenient = replace(lenient, pointer.Keys(parent), func(v any) any {
 			properties, _ := v.(map[string]any)
-			return merged(properties, admitted[parent])
+			return jsonobject.Merged(properties, admitted[parent])
 		})
 	}
 	j.excused = []any{lenient}
-}
-
-func merged(under, over map[string]any) map[string]any {
-	all := make(map[string]any, len(under)+len(over))
-	maps.Copy(all, under)
-	maps.Copy(all, over)
-	return all
 }
 
 // blame judges the whole change. If that is not harmless, it makes the edits
@@ -219,7 +213,7 @@ func withDefinitions(root, other any) any {
 		}
 		root = replace(root, []string{key}, func(v any) any {
 			ours, _ := v.(map[string]any)
-			return merged(theirs, ours)
+			return jsonobject.Merged(theirs, ours)
 		})
 	}
 	return root

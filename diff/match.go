@@ -8,6 +8,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/jsonobject"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
@@ -16,14 +17,6 @@ type pair struct {
 	name          string
 	before, after map[string]any
 	shared        bool // the current surface has others of this name
-}
-
-func nameOf(d map[string]any) string {
-	text := func(key string) string {
-		s, _ := d[key].(string)
-		return s
-	}
-	return cmp.Or(text("name"), text("uriTemplate"), text("uri"))
 }
 
 // A matcher pairs definitions off, by ever weaker signs that they are the same.
@@ -40,23 +33,23 @@ func match(kind finding.Kind, before, after []manifest.Definition) []pair {
 	}
 	for _, d := range after {
 		m.after = append(m.after, d)
-		uses[nameOf(d)]++
+		uses[jsonobject.Name(d)]++
 	}
 	always := func(_, _ map[string]any) bool { return true }
-	m.pairUnique(nameOf, always)
+	m.pairUnique(jsonobject.Name, always)
 	m.pairInOrder(func(d map[string]any) string { return fingerprint(d) })
 	m.pairInOrder(func(d map[string]any) string {
-		return fingerprint([]any{nameOf(d), d["uri"], d["uriTemplate"], d["inputSchema"]})
+		return fingerprint([]any{jsonobject.Name(d), d["uri"], d["uriTemplate"], d["inputSchema"]})
 	})
-	m.pairInOrder(nameOf)
+	m.pairInOrder(jsonobject.Name)
 	if kind == finding.Tool {
 		m.pairRenamed(uses)
 	}
 	for _, d := range m.before {
-		m.pairs = append(m.pairs, pair{name: nameOf(d), before: d, shared: uses[nameOf(d)] > 0})
+		m.pairs = append(m.pairs, pair{name: jsonobject.Name(d), before: d, shared: uses[jsonobject.Name(d)] > 0})
 	}
 	for _, d := range m.after {
-		m.pairs = append(m.pairs, pair{name: nameOf(d), after: d, shared: uses[nameOf(d)] > 1})
+		m.pairs = append(m.pairs, pair{name: jsonobject.Name(d), after: d, shared: uses[jsonobject.Name(d)] > 1})
 	}
 	slices.SortStableFunc(m.pairs, func(a, b pair) int { return cmp.Compare(a.name, b.name) })
 	return m.pairs
@@ -64,7 +57,9 @@ func match(kind finding.Kind, before, after []manifest.Definition) []pair {
 
 func (m *matcher) pairRenamed(uses map[string]int) {
 	// A shared name is the bigger news, so it is never called a rename.
-	unshared := func(before, after map[string]any) bool { return uses[nameOf(before)] == 0 && uses[nameOf(after)] == 1 }
+	unshared := func(before, after map[string]any) bool {
+		return uses[jsonobject.Name(before)] == 0 && uses[jsonobject.Name(after)] == 1
+	}
 	m.pairUnique(func(d map[string]any) string {
 		rest := maps.Clone(d)
 		delete(rest, "name")
@@ -124,7 +119,7 @@ func (m *matcher) pairGroups(key func(map[string]any) string, howMany func(befor
 		for n := range howMany(group[0], group[1]) {
 			before, after := &m.before[group[0][n]], &m.after[group[1][n]]
 			if !canon.Equal(*before, *after) {
-				m.pairs = append(m.pairs, pair{name: nameOf(*after), before: *before, after: *after})
+				m.pairs = append(m.pairs, pair{name: jsonobject.Name(*after), before: *before, after: *after})
 			}
 			*before, *after = nil, nil
 		}

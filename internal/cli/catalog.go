@@ -87,11 +87,7 @@ func (in *invocation) catalog(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	source, err := in.source(c, c.Args().Slice())
-	if err != nil {
-		return err
-	}
-	surface, m, err := in.open(c, source)
+	surface, m, source, err := in.surface(c)
 	if err != nil {
 		return err
 	}

@@ -194,7 +194,7 @@ func (p *pinning) settle(pin *watch.Pin) error {
 		return err
 	}
 	if p.published == nil {
-		shown := report.Surface(pin.Surface, "", style)
+		shown := report.Surface(pin.Surface, nil, style)
 		if changes != nil {
 			shown = render(changes)
 		} else if concerns := pin.Concerns(); len(concerns.Findings) > 0 {

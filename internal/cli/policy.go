@@ -56,11 +56,7 @@ func (in *invocation) policyInit(c *cli.Context) error {
 	if dir == "" {
 		return usage(c, "the folder is missing: give -o DIR")
 	}
-	source, err := in.source(c, c.Args().Slice())
-	if err != nil {
-		return err
-	}
-	surface, _, err := in.open(c, source)
+	surface, _, _, err := in.surface(c)
 	if err != nil {
 		return err
 	}

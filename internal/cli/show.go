@@ -7,6 +7,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/keys"
+	"github.com/ssx-mcp/ssx/manifest"
 )
 
 func (in *invocation) showCommand() *cli.Command {
@@ -25,25 +26,34 @@ Example:
 }
 
 func (in *invocation) show(c *cli.Context) error {
-	source, err := in.source(c, c.Args().Slice())
+	surface, m, _, err := in.surface(c)
 	if err != nil {
 		return err
 	}
-	surface, m, err := in.open(c, source)
-	if err != nil {
-		return err
+	return in.print(report.Surface(surface, releaseNotes(m), styleFor(in.stdout)))
+}
+
+// releaseNotes says what a manifest records beside the surface.
+func releaseNotes(m *manifest.Manifest) []string {
+	if m == nil {
+		return nil
 	}
-	note := ""
-	if m != nil {
-		note = "Scanned " + m.Release().ScannedAt.UTC().Format(time.RFC3339)
-		if expiry := m.Release().ExpiresAt; !expiry.IsZero() {
-			note += ", expires " + expiry.UTC().Format(time.RFC3339)
-		}
-		if m.Signature() == nil {
-			note += ", not signed"
-		} else {
-			note += ", signed by " + keys.Fingerprint(m.Signature().Key) + "; ssx verify says whether you trust that key"
-		}
+	release := m.Release()
+	note := "Scanned " + release.ScannedAt.UTC().Format(time.RFC3339)
+	if !release.ExpiresAt.IsZero() {
+		note += ", expires " + release.ExpiresAt.UTC().Format(time.RFC3339)
 	}
-	return in.print(report.Surface(surface, note, styleFor(in.stdout)))
+	if m.Signature() == nil {
+		note += ", not signed"
+	} else {
+		note += ", signed by " + keys.Fingerprint(m.Signature().Key) + "; ssx verify says whether you trust that key"
+	}
+	notes := []string{note}
+	for _, artifact := range release.Artifacts {
+		notes = append(notes, "Artifact "+artifact.Name+", "+artifact.Digest)
+	}
+	if len(release.Policy) > 0 {
+		notes = append(notes, "It holds a policy; ssx catalog shows whom that admits")
+	}
+	return notes
 }

@@ -22,7 +22,6 @@ import (
 	"github.com/ssx-mcp/ssx/internal/wire"
 	"github.com/ssx-mcp/ssx/manifest"
 	"github.com/ssx-mcp/ssx/scan"
-	"github.com/ssx-mcp/ssx/verify"
 )
 
 const sourceHelp = `A SOURCE is one of:
@@ -135,6 +134,14 @@ func (in *invocation) live(server scan.Server, timeout time.Duration) review.Inp
 	}}
 }
 
+// surface opens the SOURCE of a command that has no other argument.
+func (in *invocation) surface(c *cli.Context) (s *manifest.Surface, m *manifest.Manifest, source review.Input, err error) {
+	if source, err = in.source(c, c.Args().Slice()); err == nil {
+		s, m, err = in.open(c, source)
+	}
+	return s, m, source, err
+}
+
 // open returns a SOURCE's surface, and its manifest if it is one. With --trust it must be.
 func (in *invocation) open(c *cli.Context, source review.Input) (*manifest.Surface, *manifest.Manifest, error) {
 	var reviewer review.Reviewer
@@ -147,7 +154,7 @@ func (in *invocation) open(c *cli.Context, source review.Input) (*manifest.Surfa
 	if !c.IsSet("trust") {
 		return reviewer.Open(source, c.Bool("resources"))
 	}
-	m, err := verify.Manifest(source.Data, reviewer.Trust, verify.Expect{})
+	m, err := reviewer.Trusted(source)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", shown(source.Name), err)
 	}

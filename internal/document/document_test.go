@@ -116,3 +116,27 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func FuzzReplace(f *testing.F) {
+	for _, seed := range []string{"# top\ns: # why\n  a: &x 1\nk: *x\n", "k: 1\n---\n{'s': [1]}", "T\r\n```yaml\r\ns: {}\r\n```\r\n", `{"s": 1}`} {
+		f.Add([]byte(seed))
+	}
+	path := filepath.Join(f.TempDir(), "f")
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if err := os.WriteFile(path, data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		docs, _ := ReadFile(path)
+		for i, d := range docs {
+			if d.Members()["s"] == nil {
+				continue
+			}
+			value := map[string]any{"a": []any{"b"}}
+			if edited, err := d.Get("/s").Replace(value); err == nil {
+				if again, err := Read(path, edited); err != nil || !canon.Equal(again[i].Get("/s").Value, value) {
+					t.Fatalf("%q: %v", edited, err)
+				}
+			}
+		}
+	})
+}

@@ -29,7 +29,7 @@ func newKey() string {
 func (s *site) stop(line string, status int, signal syscall.Signal, folder string, within time.Duration, random *rand.Rand) bool {
 	events, err := unix.InotifyInit1(unix.IN_CLOEXEC)
 	s.check(err)
-	defer func() { go unix.Close(events) }() //nolint:errcheck // closing it takes the kernel a while
+	defer func() { go unix.Close(events) }() // closing it takes the kernel a while
 	_, err = unix.InotifyAddWatch(events, filepath.Join(s.dir, folder), unix.IN_CREATE)
 	s.check(err)
 	cmd := s.command(line)
@@ -51,8 +51,10 @@ func TestKills(t *testing.T) {
 		status  int
 		prepare func(s *site, version string) (line string)
 	}{
-		"scan": {".", 0, func(_ *site, version string) string { return "scan --sign -o m.json tools.json --server-version " + version }},
-		"pin":  {"manifests", 0, func(s *site, version string) string { s.offer(version); return "pin --yes" }},
+		"scan": {".", 0, func(_ *site, version string) string {
+			return "scan --sign -o m.json tools.json --server-version " + version
+		}},
+		"pin": {"manifests", 0, func(s *site, version string) string { s.offer(version); return "pin --yes" }},
 		"trust": {"home", 0, func(_ *site, version string) string {
 			return []string{"trust add ", "trust revoke "}[len(version)%2] + newKey()
 		}},

@@ -17,6 +17,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/ssx-mcp/ssx/canon"
+	"github.com/ssx-mcp/ssx/internal/jsonobject"
 	"github.com/ssx-mcp/ssx/internal/schema"
 	"github.com/ssx-mcp/ssx/internal/wire"
 )
@@ -172,7 +173,7 @@ func (c *client) reply(id, result any) { c.send(map[string]any{"id": id, "result
 func (c *client) fail(id any, err *jsonrpc.Error) { c.send(map[string]any{"id": id, "error": err}) }
 
 func (c *client) notify(method string, params map[string]any) {
-	c.send(map[string]any{"method": method, "params": merged(params, nil)})
+	c.send(map[string]any{"method": method, "params": jsonobject.Merged(params, nil)})
 }
 
 // request asks a legacy client, and tells it if the answer is no longer wanted.
@@ -180,7 +181,7 @@ func (c *client) request(ctx context.Context, method string, params map[string]a
 	id, answer := fmt.Sprint("ssx-", c.lastID.Add(1)), make(chan map[string]any, 1)
 	c.asked.Store(id, answer)
 	defer c.asked.Delete(id)
-	c.send(map[string]any{"id": id, "method": method, "params": merged(params, nil)})
+	c.send(map[string]any{"id": id, "method": method, "params": jsonobject.Merged(params, nil)})
 	select {
 	case envelope := <-answer:
 		if result, ok := envelope["result"]; ok {

@@ -15,6 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/ssx-mcp/ssx/canon"
+	"github.com/ssx-mcp/ssx/internal/jsonobject"
 	"github.com/ssx-mcp/ssx/internal/schema"
 	"github.com/ssx-mcp/ssx/internal/wire"
 )
@@ -175,7 +176,7 @@ func (x *exchange) forward(ctx context.Context, header http.Header) (json.RawMes
 				return nil, refused
 			}
 		}
-		if params = merged(params, map[string]any{"inputResponses": answers, "requestState": result["requestState"]}); result["requestState"] == nil {
+		if params = jsonobject.Merged(params, map[string]any{"inputResponses": answers, "requestState": result["requestState"]}); result["requestState"] == nil {
 			delete(params, "requestState")
 		}
 	}
@@ -196,20 +197,20 @@ func (x *exchange) probe(ctx context.Context, giveUp context.CancelCauseFunc) {
 
 // upstreamParams adds or drops what only the modern protocol has.
 func (g *guard) upstreamParams(params map[string]any) map[string]any {
-	meta := merged(object(params["_meta"]), nil)
+	meta := jsonobject.Merged(object(params["_meta"]), nil)
 	switch {
 	case g.upstream.Modern() == g.modern:
-		return merged(params, nil)
+		return jsonobject.Merged(params, nil)
 	case g.modern:
 		for _, key := range []string{mcp.MetaKeyProtocolVersion, mcp.MetaKeyClientInfo, mcp.MetaKeyClientCapabilities, logLevelKey} {
 			delete(meta, key)
 		}
 	default:
-		if meta = merged(meta, g.upstream.RequestMeta()); g.logLevel.Load() != nil {
+		if meta = jsonobject.Merged(meta, g.upstream.RequestMeta()); g.logLevel.Load() != nil {
 			meta[logLevelKey] = g.logLevel.Load()
 		}
 	}
-	return merged(params, map[string]any{"_meta": meta})
+	return jsonobject.Merged(params, map[string]any{"_meta": meta})
 }
 
 func parseResult(raw json.RawMessage) (map[string]any, *jsonrpc.Error) {
@@ -261,7 +262,7 @@ func (x *exchange) ask(ctx context.Context, method string, params map[string]any
 		return nil, invalid("the client's request has ended")
 	}
 	x.client.reply(id, map[string]any{
-		"resultType": "input_required", "requestState": state, "inputRequests": map[string]any{"ssx": map[string]any{"method": method, "params": merged(params, nil)}},
+		"resultType": "input_required", "requestState": state, "inputRequests": map[string]any{"ssx": map[string]any{"method": method, "params": jsonobject.Merged(params, nil)}},
 	})
 	select {
 	case next := <-x.resumed: // only its answer counts, so it cannot change what was confirmed

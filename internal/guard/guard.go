@@ -11,7 +11,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"maps"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -20,6 +19,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/jsonobject"
 	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/internal/wire"
 	"github.com/ssx-mcp/ssx/manifest"
@@ -87,7 +87,7 @@ func Serve(ctx context.Context, config Config, stdin io.Reader, stdout io.Writer
 		standIn.Info, standIn.Version = first.params["clientInfo"], wire.LegacyVersion(text(first.params["protocolVersion"]))
 		g.capabilities = object(first.params["capabilities"])
 	}
-	if standIn.Capabilities = merged(g.capabilities, nil); standIn.Info == nil {
+	if standIn.Capabilities = jsonobject.Merged(g.capabilities, nil); standIn.Info == nil {
 		standIn.Info = map[string]any{"name": "ssx guard", "version": "1"}
 	}
 	// A client that leaves during a slow start must not leave a server behind.
@@ -148,10 +148,10 @@ func (g *guard) serve(first message) (lost error) {
 
 // greeting answers initialize and server/discover, with none of the server's unsigned words.
 func (g *guard) greeting(m message) map[string]any {
-	capabilities := merged(g.upstream.Capabilities, nil)
+	capabilities := jsonobject.Merged(g.upstream.Capabilities, nil)
 	for _, name := range []string{"tools", "prompts", "resources"} {
 		if capabilities[name] != nil || name == "tools" {
-			capabilities[name] = merged(object(capabilities[name]), map[string]any{"listChanged": true})
+			capabilities[name] = jsonobject.Merged(object(capabilities[name]), map[string]any{"listChanged": true})
 		}
 	}
 	info := map[string]any{"name": cmp.Or(g.Signed.Server.Name, "ssx guard"), "version": cmp.Or(g.Signed.Server.Version, "0")}
@@ -193,12 +193,4 @@ func object(v any) map[string]any {
 func text(v any) string {
 	s, _ := v.(string)
 	return s
-}
-
-// merged returns a new object, which is never nil.
-func merged(under, over map[string]any) map[string]any {
-	all := make(map[string]any, len(under)+len(over))
-	maps.Copy(all, under)
-	maps.Copy(all, over)
-	return all
 }

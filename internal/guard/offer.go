@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -15,6 +14,7 @@ import (
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/diff"
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/jsonobject"
 	"github.com/ssx-mcp/ssx/internal/wire"
 	"github.com/ssx-mcp/ssx/manifest"
 )
@@ -151,17 +151,17 @@ func (g *guard) compare(s *section, live []any) (map[string]string, error) {
 	for i, d := range s.signed {
 		signed[i] = map[string]any(d)
 	}
-	before, _ := manifest.NewSurface(merged(map[string]any{"tools": []any{}}, map[string]any{s.Member: signed})) // it has been read before
-	after, err := manifest.NewSurface(merged(map[string]any{"tools": []any{}}, map[string]any{s.Member: live}))
+	before, _ := manifest.NewSurface(jsonobject.Merged(map[string]any{"tools": []any{}}, map[string]any{s.Member: signed})) // it has been read before
+	after, err := manifest.NewSurface(jsonobject.Merged(map[string]any{"tools": []any{}}, map[string]any{s.Member: live}))
 	if err != nil {
 		return nil, err
 	}
 	withheld, uses := map[string]string{}, map[string]int{}
 	for _, d := range s.signed {
-		withheld[nameOf(d)] = "the server no longer offers it"
+		withheld[jsonobject.Name(d)] = "the server no longer offers it"
 	}
 	for _, item := range live {
-		name := nameOf(object(item))
+		name := jsonobject.Name(object(item))
 		if _, known := withheld[name]; known && uses[name] == 0 {
 			delete(withheld, name)
 		} else if uses[name] == 0 {
@@ -179,10 +179,6 @@ func (g *guard) compare(s *section, live []any) (map[string]string, error) {
 	return withheld, nil
 }
 
-func nameOf(d map[string]any) string {
-	return cmp.Or(text(d["name"]), text(d["uriTemplate"]), text(d["uri"]))
-}
-
 // sift offers the signed form of what matches, so not even a cosmetic edit gets through.
 func (g *guard) sift(s *section, l *listing) {
 	for _, d := range s.signed {
@@ -193,7 +189,7 @@ func (g *guard) sift(s *section, l *listing) {
 				continue
 			}
 		}
-		if l.withheld[nameOf(d)] == "" {
+		if l.withheld[jsonobject.Name(d)] == "" {
 			l.offered = append(l.offered, listed)
 		}
 	}
@@ -222,7 +218,7 @@ func (x *exchange) obstacle(kind finding.Kind, name string, force bool) string {
 		return "the server's " + s.Member + " could not be listed"
 	case l.withheld[name] != "":
 		return l.withheld[name]
-	case kind == finding.Tool && x.tools.get(name) != nil, slices.ContainsFunc(s.signed, func(d manifest.Definition) bool { return nameOf(d) == name }):
+	case kind == finding.Tool && x.tools.get(name) != nil, slices.ContainsFunc(s.signed, func(d manifest.Definition) bool { return jsonobject.Name(d) == name }):
 		return ""
 	}
 	return "it is not in the signed manifest"
@@ -235,7 +231,7 @@ func (x *exchange) admit() *jsonrpc.Error {
 		if name = text(ref["name"]); ref["type"] != "ref/prompt" {
 			kind, name = finding.Template, text(ref["uri"])
 			if i := slices.IndexFunc(x.Signed.Templates, func(d manifest.Definition) bool { return d["uriTemplate"] == name }); i >= 0 {
-				name = nameOf(x.Signed.Templates[i])
+				name = jsonobject.Name(x.Signed.Templates[i])
 			}
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/ssx-mcp/ssx/canon"
+	"github.com/ssx-mcp/ssx/internal/jsonobject"
 	"github.com/ssx-mcp/ssx/internal/schema"
 	"github.com/ssx-mcp/ssx/internal/wire"
 )
@@ -187,7 +188,7 @@ func (g *guard) announce(method string, params map[string]any) {
 }
 
 func (x *exchange) tagged(params map[string]any) map[string]any {
-	return merged(params, map[string]any{"_meta": merged(object(params["_meta"]), map[string]any{mcp.MetaKeySubscriptionID: x.id})})
+	return jsonobject.Merged(params, map[string]any{"_meta": jsonobject.Merged(object(params["_meta"]), map[string]any{mcp.MetaKeySubscriptionID: x.id})})
 }
 
 // listen serves a modern client's subscription until it cancels that.

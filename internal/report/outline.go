@@ -12,13 +12,16 @@ import (
 )
 
 // Surface lays a whole surface out for a person to read. It leaves no member out.
-func Surface(s *manifest.Surface, note string, style Style) string {
+func Surface(s *manifest.Surface, notes []string, style Style) string {
 	p := printer{style: style}
 	p.print("", marked("", strong, plain.Line(Describe(s.Server, len(s.Tools)))))
-	for _, fact := range [][2]string{{"Protocol ", s.Protocol}, {"At ", s.Server.URL}, {"Package ", s.Server.Package}, {"", note}} {
+	for _, fact := range [][2]string{{"Protocol ", s.Protocol}, {"At ", s.Server.URL}, {"Package ", s.Server.Package}} {
 		if fact[1] != "" {
 			p.print("", marked("", faint, plain.Line(fact[0]+fact[1])))
 		}
+	}
+	for _, note := range notes {
+		p.print("", marked("", faint, plain.Line(note)))
 	}
 	if s.Instructions != nil && *s.Instructions != "" {
 		p.print("", line{}, marked("", strong, "Instructions"))

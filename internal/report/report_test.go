@@ -63,7 +63,7 @@ func hostileReport(t testing.TB) *Report {
 func TestServerTextStaysText(t *testing.T) {
 	r := hostileReport(t)
 	surface, _ := scan.File(r.Source.Data, scan.Options{})
-	outputs := map[string]string{"show": Surface(surface, "", Style{Width: 40})}
+	outputs := map[string]string{"show": Surface(surface, nil, Style{Width: 40})}
 	for _, f := range Formats {
 		outputs[f.Name], outputs[f.Name+" wrapped"] = f.Render(r, Style{}), f.Render(r, Style{Width: 40, Full: true})
 	}

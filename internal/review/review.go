@@ -102,13 +102,6 @@ func (r Reviewer) Check(source Input, withResources bool) (*report.Report, error
 	return out, nil
 }
 
-// Conformity holds a surface to a policy alone. Only violations fail it.
-func Conformity(p policy.Policy, name string, s *manifest.Surface) *report.Report {
-	out := &report.Report{Command: "check", Subjects: []report.Subject{{File: report.File{Name: name}, Server: s.Server, Tools: len(s.Tools)}}}
-	Reviewer{Gate: Gate{failOn: []finding.Class{finding.Violation}}}.file(out, Input{Name: name}, s, p.Check(s))
-	return out
-}
-
 // file gives findings their server and, unless they have one, their file.
 func (r Reviewer) file(out *report.Report, in Input, s *manifest.Surface, findings []finding.Finding) {
 	for _, f := range findings {

@@ -8,12 +8,10 @@ import (
 	"time"
 
 	"github.com/ssx-mcp/ssx/canon"
-	"github.com/ssx-mcp/ssx/diff"
-	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/formats"
-	"github.com/ssx-mcp/ssx/internal/lint"
 	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/internal/report"
+	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/manifest"
 	"github.com/ssx-mcp/ssx/verify"
 )
@@ -62,26 +60,11 @@ func (p *Pin) Capture(ctx context.Context, published *manifest.Manifest) (err er
 	return err
 }
 
-func (p *Pin) report(command, file string, findings []finding.Finding) *report.Report {
-	subject := report.Subject{File: report.File{Name: file}, Server: p.Surface.Server, Tools: len(p.Surface.Tools), Verified: true}
-	for i, f := range findings {
-		findings[i].Server, findings[i].Fails = p.Name, f.Fails || f.Rule.Class().FailsByDefault()
-		if f.File == "" {
-			findings[i].File = file
-		}
-	}
-	return &report.Report{Command: command, Subjects: []report.Subject{subject}, Findings: findings}
-}
-
 // Against compares the surface with a publisher's manifest, which must cover
 // all of it, and adopts that manifest's policy where there is no other.
 func (p *Pin) Against(published *manifest.Manifest, file string) *report.Report {
 	p.vouched = policy.Stored(published, file, nil)
-	findings := diff.Surfaces(published.Surface(), p.Surface)
-	for i, f := range findings {
-		findings[i].Fails = f.Rule != finding.SameMeaning
-	}
-	return p.report("diff", file, findings)
+	return review.Vouched(file, published.Surface(), p.Surface)
 }
 
 // Only narrows the surface to the pinned one with the named tools as they are
@@ -102,12 +85,8 @@ func (p *Pin) Only(tools []string) (left int, _ error) {
 	}
 	narrowed.Tools = append(slices.DeleteFunc(slices.Clone(narrowed.Tools), named),
 		slices.DeleteFunc(slices.Clone(p.Surface.Tools), func(d manifest.Definition) bool { return !named(d) })...)
-	left, p.Surface = len(substantial(diff.Surfaces(&narrowed, p.Surface))), &narrowed
+	left, p.Surface = len(review.Changes("", &narrowed, p.Surface, nil, nil).Findings), &narrowed
 	return left, nil
-}
-
-func substantial(findings []finding.Finding) []finding.Finding {
-	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Rule == finding.SameMeaning })
 }
 
 // Changes compares the surface and the policy with what is pinned. It is nil if nothing is.
@@ -115,11 +94,11 @@ func (p *Pin) Changes() *report.Report {
 	if p.earlier == nil {
 		return nil
 	}
-	return p.report("diff", p.ManifestFile(), substantial(append(diff.Surfaces(p.earlier.Surface(), p.Surface), p.Policy().Since(p.stored, p.Surface)...)))
+	return review.Changes(p.ManifestFile(), p.earlier.Surface(), p.Surface, p.stored, p.Policy())
 }
 
 // Concerns is what ssx check would say of a surface that is seen for the first time.
-func (p *Pin) Concerns() *report.Report { return p.report("check", p.Name, lint.Surface(p.Surface)) }
+func (p *Pin) Concerns() *report.Report { return review.Concerns(p.Name, p.Surface) }
 
 // Policy is the configured one, else the one that is pinned, else the publisher's.
 func (p *Pin) Policy() policy.Policy {

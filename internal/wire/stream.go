@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"io"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -98,17 +99,23 @@ func (s *stream) listen(answered chan<- struct{}) bool {
 	}
 	s.open.Store(true)
 	defer s.open.Store(false)
+	readEvents(response.Body, s.pass)
+	return true
+}
+
+// readEvents passes on the message in each server-sent event, until the stream ends.
+func readEvents(stream io.Reader, pass func(jsonrpc.Message)) {
 	var data []byte
-	for lines := bufio.NewReader(response.Body); ; {
+	for lines := bufio.NewReader(stream); ; {
 		line, err := lines.ReadBytes('\n')
 		if err != nil {
-			return true
+			return
 		}
 		if rest, ok := bytes.CutPrefix(line, []byte("data:")); ok {
 			data = append(data, rest...)
 		} else if len(bytes.TrimSpace(line)) == 0 {
 			if message, err := jsonrpc.DecodeMessage(data); err == nil {
-				s.pass(message)
+				pass(message)
 			}
 			data = nil
 		}
