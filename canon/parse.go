@@ -150,6 +150,11 @@ func (p *parser) list(depth int) []any {
 // itself, so a cut in the wrong place could refuse a text but never misread it.
 func (p *parser) longList(depth int) []any {
 	runs, size := cut(p.text[p.at:])
+	if len(runs) == 1 {
+		p.spreads = false // or the arrays in it would be cut again, at every level
+		defer func() { p.spreads = true }()
+		return p.list(depth)
+	}
 	p.at += size
 	lists := parallel.Map(runs, func(run []byte) []any {
 		memory.Need(len(run))

@@ -143,7 +143,9 @@ func (in *invocation) trustList(c *cli.Context) error {
 	}
 	var out strings.Builder
 	for _, e := range list {
-		fmt.Fprintf(&out, "%s\n  %s\n", describeEntry(e, list), keys.Format(e.Key))
+		if e.Revoked || !list.Revokes(e.Key) { // a revocation stands for all of a key's lines
+			fmt.Fprintf(&out, "%s\n  %s\n", describeEntry(e, list), keys.Format(e.Key))
+		}
 	}
 	return in.print(plain.Lines(out.String()))
 }

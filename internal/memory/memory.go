@@ -18,9 +18,8 @@ var ceiling atomic.Int64
 // runtime's tables and the gaps in the heap.
 const usable = 68
 
-// Fit makes the collector work harder near the process's limit, which Go would
-// otherwise pass with half of its heap garbage. GOMEMLIMIT wins. It also spares
-// a short run its only collection.
+// Fit spares a short run its only collection, and has the collector work harder
+// near the process's limit, where Go would let garbage fill it. GOMEMLIMIT wins.
 func Fit() {
 	if ceiling.Store(limit()); os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(ceiling.Load() / 100 * usable)

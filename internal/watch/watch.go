@@ -5,7 +5,6 @@ import (
 	"context"
 	"runtime"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/ssx-mcp/ssx/internal/alert"
@@ -17,13 +16,14 @@ import (
 // smaller pool of their own: they compete for this machine.
 func Each[T any](targets []Target, jobs int, f func(Target) T) []T {
 	isURL := func(t Target) bool { return t.URL != "" }
-	var commands []T
-	var pool sync.WaitGroup
-	pool.Go(func() {
-		commands = parallel.MapN(min(jobs, max(8, 2*runtime.GOMAXPROCS(0))), slices.DeleteFunc(slices.Clone(targets), isURL), f)
+	pools := parallel.MapN(2, []bool{true, false}, func(urls bool) []T {
+		limit := jobs
+		if !urls {
+			limit = min(jobs, max(8, 2*runtime.GOMAXPROCS(0)))
+		}
+		return parallel.MapN(limit, slices.DeleteFunc(slices.Clone(targets), func(t Target) bool { return isURL(t) != urls }), f)
 	})
-	urls := parallel.MapN(jobs, slices.DeleteFunc(slices.Clone(targets), func(t Target) bool { return !isURL(t) }), f)
-	pool.Wait()
+	urls, commands := pools[0], pools[1]
 	results := make([]T, len(targets))
 	for i, t := range targets {
 		if isURL(t) {
