@@ -94,6 +94,14 @@ func TestDamagedManifests(t *testing.T) {
 	}
 }
 
+func TestAnyOneSignMakesAManifest(t *testing.T) {
+	for _, text := range []string{`{"ssx":`, `{"s\u0073x":`, `{"tools":[],"surface_hash":`, `{"schema":"ssx360.mcp-manifest.v1"`} {
+		if !Is([]byte(text)) {
+			t.Error(text)
+		}
+	}
+}
+
 func TestToolListsAreNotManifests(t *testing.T) {
 	for _, text := range []string{``, `[]`, `{"tools":[{"name":"ssx","schema":"ssx360.mcp-manifest.v1"}]}`, `{"schema":"other"`} {
 		if Is([]byte(text)) {

@@ -19,12 +19,15 @@ import (
 // never mistaken for a plain list of tools.
 func Is(data []byte) bool {
 	text, err := canon.Text(data)
-	mentions := func(word string) bool { return bytes.Contains(text, []byte(word)) }
-	if err != nil || !slices.ContainsFunc([]string{"ssx", "surface_hash", `\u007`}, mentions) { // the last may spell an s
+	if err != nil {
 		return false
 	}
 	dec := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	if open, err := dec.ReadToken(); err != nil || open.Kind() != '{' {
+		return false
+	}
+	// A search is faster than a walk over a long list of tools. \u007 may spell an s.
+	if !slices.ContainsFunc([]string{"ssx", "_hash", `\u007`}, func(part string) bool { return bytes.Contains(text, []byte(part)) }) {
 		return false
 	}
 	for dec.PeekKind() == '"' {
