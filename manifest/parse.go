@@ -26,10 +26,6 @@ func Is(data []byte) bool {
 	if open, err := dec.ReadToken(); err != nil || open.Kind() != '{' {
 		return false
 	}
-	// A search is faster than a walk over a long list of tools. \u007 may spell an s.
-	if !slices.ContainsFunc([]string{"ssx", "_hash", `\u007`}, func(part string) bool { return bytes.Contains(text, []byte(part)) }) {
-		return false
-	}
 	for dec.PeekKind() == '"' {
 		token, err := dec.ReadToken()
 		if err != nil {

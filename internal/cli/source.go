@@ -104,7 +104,7 @@ func (in *invocation) file(path string) (review.Input, error) {
 	if _, notProgram := exec.LookPath(path); errors.Is(err, fs.ErrNotExist) && notProgram == nil {
 		err = fmt.Errorf("%w; to run it as a server, put -- before it", err)
 	}
-	return review.Input{Name: path, Data: data, Capture: func(withResources bool) (*manifest.Surface, error) {
+	return review.Input{Name: path, Data: data, IsManifest: manifest.Is(data), Capture: func(withResources bool) (*manifest.Surface, error) {
 		surface, err := scan.File(data, scan.Options{Resources: withResources})
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", shown(path), err)
@@ -145,7 +145,7 @@ func (in *invocation) surface(c *cli.Context) (s *manifest.Surface, m *manifest.
 // open returns a SOURCE's surface, and its manifest if it is one. With --trust it must be.
 func (in *invocation) open(c *cli.Context, source review.Input) (*manifest.Surface, *manifest.Manifest, error) {
 	var reviewer review.Reviewer
-	if manifest.Is(source.Data) || c.IsSet("trust") {
+	if source.IsManifest || c.IsSet("trust") {
 		var err error
 		if reviewer.Trust, _, err = in.trust(c); err != nil {
 			return nil, nil, err

@@ -28,7 +28,7 @@ func (r Reviewer) capture(out *report.Report, source Input, withResources bool) 
 // Open returns an input's surface, and its manifest if it is one. That must be
 // intact, but need not be trusted.
 func (r Reviewer) Open(in Input, withResources bool) (*manifest.Surface, *manifest.Manifest, error) {
-	if !manifest.Is(in.Data) {
+	if !in.IsManifest {
 		surface, err := in.Capture(withResources)
 		return surface, nil, err
 	}

@@ -21,6 +21,8 @@ import (
 type Input struct {
 	Name string
 	Data []byte // nil for a live server
+	// IsManifest is set if Data claims to be one. A strict baseline must be, whatever it claims.
+	IsManifest bool
 	// Capture gives the surface of an input that is not a manifest. The error of
 	// a live server is a finding; that of a file stops the review.
 	Capture func(withResources bool) (*manifest.Surface, error)
