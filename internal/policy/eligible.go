@@ -3,12 +3,12 @@ package policy
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/formats"
+	"github.com/ssx-mcp/ssx/internal/jsonobject"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
@@ -33,6 +33,12 @@ type Decision struct {
 func (p Policy) Decide(s *manifest.Surface, caller Caller) []Decision {
 	bindings, unused := p.bind(s)
 	findings := p.checkEach(s, bindings)
+	var nameless []string
+	for _, def := range unused {
+		if def.ID == "" {
+			nameless = append(nameless, def.Place()+" has no id, and may be meant for this tool")
+		}
+	}
 	decisions := make([]Decision, len(bindings))
 	for i, b := range bindings {
 		d := Decision{Tool: b.tool, ScopeRail: b.of(formats.ScopeRail), Spec: b.of(formats.Spec)}
@@ -42,12 +48,7 @@ func (p Policy) Decide(s *manifest.Surface, caller Caller) []Decision {
 				reasons = append(reasons, "it violates the policy: "+f.Message)
 			}
 		}
-		for _, def := range unused {
-			if def.ID == "" {
-				reasons = append(reasons, def.Place()+" has no id, and may be meant for this tool")
-			}
-		}
-		if reasons == nil {
+		if reasons = append(reasons, nameless...); reasons == nil {
 			reasons = caller.obstacles(d)
 		}
 		d.Reason = strings.Join(reasons, "; ")
@@ -110,12 +111,10 @@ func (d Decision) Listed() map[string]any {
 	if d.ScopeRail == nil {
 		return d.Tool
 	}
-	tool, meta := maps.Clone(d.Tool), map[string]any{}
-	own, _ := tool["_meta"].(map[string]any)
-	maps.Copy(meta, own)
+	own, _ := d.Tool["_meta"].(map[string]any)
+	meta := jsonobject.Merged(own, nil)
 	for _, name := range guidance {
 		meta[name] = d.ScopeRail.Members()[name]
 	}
-	tool["_meta"] = meta
-	return tool
+	return jsonobject.Merged(d.Tool, map[string]any{"_meta": meta})
 }
