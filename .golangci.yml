@@ -18,7 +18,7 @@ linters:
       rules:
         leaves:
           list-mode: lax
-          files: ["**/internal/memory/*", "**/internal/slip/*", "**/internal/jsonobject/*", "**/finding/*", "**/internal/glob/*", "**/internal/pointer/*", "**/internal/atomicfile/*", "**/internal/parallel/*", "**/internal/lazy/*", "!$test"]
+          files: ["**/internal/memory/*", "**/internal/syntaxhint/*", "**/internal/jsonobject/*", "**/finding/*", "**/internal/glob/*", "**/internal/pointer/*", "**/internal/atomicfile/*", "**/internal/parallel/*", "**/internal/lazy/*", "!$test"]
           deny: &upwards
             - pkg: github.com/ssx-mcp/ssx
               desc: imports go downwards only; see docs/architecture.md
@@ -29,10 +29,10 @@ linters:
           allow:
             - github.com/ssx-mcp/ssx/internal/memory
             - github.com/ssx-mcp/ssx/internal/parallel
-            - github.com/ssx-mcp/ssx/internal/slip
+            - github.com/ssx-mcp/ssx/internal/syntaxhint
         on-canon:
           list-mode: lax
-          files: ["**/keys/*", "**/manifest/*", "**/internal/wire/*", "**/internal/schema/*", "**/internal/plain/*", "**/internal/hidden/*", "!$test"]
+          files: ["**/keys/*", "**/manifest/*", "**/internal/mcpclient/*", "**/internal/schema/*", "**/internal/safetext/*", "**/internal/check/hidden/*", "!$test"]
           deny: *upwards
           allow:
             - github.com/ssx-mcp/ssx/canon
@@ -42,14 +42,14 @@ linters:
             - github.com/ssx-mcp/ssx/internal/pointer
         files:
           list-mode: lax
-          files: ["**/internal/document/*", "**/internal/formats/*", "!$test"]
+          files: ["**/internal/document/*", "**/internal/policy/formats/*", "!$test"]
           deny: *upwards
           allow:
             - github.com/ssx-mcp/ssx/canon
             - github.com/ssx-mcp/ssx/internal/document
             - github.com/ssx-mcp/ssx/internal/lazy
-            - github.com/ssx-mcp/ssx/internal/plain
-            - github.com/ssx-mcp/ssx/internal/slip
+            - github.com/ssx-mcp/ssx/internal/safetext
+            - github.com/ssx-mcp/ssx/internal/syntaxhint
             - github.com/ssx-mcp/ssx/internal/pointer
         scan:
           list-mode: lax
@@ -58,8 +58,8 @@ linters:
           allow:
             - github.com/ssx-mcp/ssx/canon
             - github.com/ssx-mcp/ssx/internal/document
-            - github.com/ssx-mcp/ssx/internal/formats
-            - github.com/ssx-mcp/ssx/internal/wire
+            - github.com/ssx-mcp/ssx/internal/policy/formats
+            - github.com/ssx-mcp/ssx/internal/mcpclient
             - github.com/ssx-mcp/ssx/manifest
         signatures:
           list-mode: lax
@@ -78,7 +78,7 @@ linters:
           allow:
             - github.com/ssx-mcp/ssx/canon
             - github.com/ssx-mcp/ssx/finding
-            - github.com/ssx-mcp/ssx/internal/hidden
+            - github.com/ssx-mcp/ssx/internal/check/hidden
             - github.com/ssx-mcp/ssx/internal/jsonobject
             - github.com/ssx-mcp/ssx/internal/parallel
             - github.com/ssx-mcp/ssx/internal/pointer
@@ -86,26 +86,26 @@ linters:
             - github.com/ssx-mcp/ssx/manifest
         offline:
           list-mode: lax
-          files: ["**/internal/report/*", "**/internal/home/*", "**/internal/lint/*", "**/internal/policy/*", "**/internal/project/*", "**/internal/oauth/*", "**/internal/review/*", "!$test"]
+          files: ["**/internal/report/*", "**/internal/home/*", "**/internal/check/*", "**/internal/policy/*", "**/internal/fleet/config/*", "**/internal/mcpclient/oauth/*", "**/internal/review/*", "!$test"]
           deny:
             - {pkg: github.com/ssx-mcp/ssx/scan, desc: this package reaches no server}
-            - {pkg: github.com/ssx-mcp/ssx/internal/wire, desc: this package reaches no server}
+            - {pkg: github.com/ssx-mcp/ssx/internal/mcpclient, desc: this package reaches no server}
             - {pkg: github.com/ssx-mcp/ssx/internal/cli, desc: imports go downwards only}
         below-review:
           list-mode: lax
-          files: ["**/internal/report/*", "**/internal/home/*", "**/internal/lint/*", "**/internal/policy/*", "**/internal/project/*", "**/internal/oauth/*", "!$test"]
+          files: ["**/internal/report/*", "**/internal/home/*", "**/internal/check/*", "**/internal/policy/*", "**/internal/fleet/config/*", "**/internal/mcpclient/oauth/*", "!$test"]
           deny:
             - {pkg: github.com/ssx-mcp/ssx/internal/review, desc: imports go downwards only}
         below-watch:
           list-mode: lax
-          files: ["**/internal/*/*", "!**/internal/cli/*", "!**/internal/watch/*", "!$test"]
+          files: ["**/internal/*/*", "!**/internal/cli/*", "!**/internal/fleet/watch/*", "!$test"]
           deny:
-            - {pkg: github.com/ssx-mcp/ssx/internal/alert, desc: imports go downwards only}
-            - {pkg: github.com/ssx-mcp/ssx/internal/watch, desc: imports go downwards only}
-            - {pkg: github.com/ssx-mcp/ssx/internal/guard, desc: imports go downwards only}
+            - {pkg: github.com/ssx-mcp/ssx/internal/fleet/alert, desc: imports go downwards only}
+            - {pkg: github.com/ssx-mcp/ssx/internal/fleet/watch, desc: imports go downwards only}
+            - {pkg: github.com/ssx-mcp/ssx/internal/guard/proxy, desc: imports go downwards only}
         test-helpers:
           list-mode: lax
           files: ["!$test", "!**/tools/**"]
           deny:
-            - {pkg: github.com/ssx-mcp/ssx/internal/fixture, desc: only tests and tools import it}
-            - {pkg: github.com/ssx-mcp/ssx/internal/mock, desc: only tests and tools import it}
+            - {pkg: github.com/ssx-mcp/ssx/internal/testkit/fixture, desc: only tests and tools import it}
+            - {pkg: github.com/ssx-mcp/ssx/internal/testkit/mock, desc: only tests and tools import it}

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/ssx-mcp/ssx/internal/cli"
-	"github.com/ssx-mcp/ssx/internal/fixture"
+	"github.com/ssx-mcp/ssx/internal/testkit/fixture"
 )
 
 func output(t *testing.T, args ...string) string {

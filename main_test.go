@@ -17,7 +17,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/ssx-mcp/ssx/internal/mock"
+	"github.com/ssx-mcp/ssx/internal/testkit/mock"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/rules.md and the expected output in testdata/script")

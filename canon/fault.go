@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/ssx-mcp/ssx/internal/slip"
+	"github.com/ssx-mcp/ssx/internal/syntaxhint"
 )
 
 // fault says why a text is refused, and where.
@@ -29,7 +29,7 @@ func fault(text []byte) error {
 		}
 		if dec.StackDepth() == 0 {
 			rest := bytes.TrimLeft(text[dec.InputOffset():], " \t\r\n")
-			return fmt.Errorf("%s: more text follows the JSON value%s", position(text, len(text)-len(rest)), slip.At(rest))
+			return fmt.Errorf("%s: more text follows the JSON value%s", position(text, len(text)-len(rest)), syntaxhint.At(rest))
 		}
 	}
 }
@@ -39,7 +39,7 @@ func locate(text []byte, dec *jsontext.Decoder, err error) error {
 	cause := ""
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		offset, pointer, err = syntax.ByteOffset, syntax.JSONPointer, syntax.Err
-		cause = slip.At(text[offset:])
+		cause = syntaxhint.At(text[offset:])
 	}
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF):

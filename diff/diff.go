@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/hidden"
+	"github.com/ssx-mcp/ssx/internal/check/hidden"
 	"github.com/ssx-mcp/ssx/internal/parallel"
 	"github.com/ssx-mcp/ssx/manifest"
 )

@@ -7,7 +7,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/fixture"
+	"github.com/ssx-mcp/ssx/internal/testkit/fixture"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 

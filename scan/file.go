@@ -4,8 +4,8 @@ import (
 	"errors"
 
 	"github.com/ssx-mcp/ssx/internal/document"
-	"github.com/ssx-mcp/ssx/internal/formats"
-	"github.com/ssx-mcp/ssx/internal/wire"
+	"github.com/ssx-mcp/ssx/internal/mcpclient"
+	"github.com/ssx-mcp/ssx/internal/policy/formats"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
@@ -96,7 +96,7 @@ func fillAbsent(members map[string]any) {
 		members["instructions"] = ""
 	}
 	capabilities, _ := members["capabilities"].(map[string]any)
-	for _, l := range wire.Lists {
+	for _, l := range mcpclient.Lists {
 		// A saved initialize result advertises tools without listing them.
 		if members[l.Member] == nil && (l.Member != "tools" || capabilities["tools"] == nil) {
 			members[l.Member] = []any{}

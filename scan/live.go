@@ -9,7 +9,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/ssx-mcp/ssx/internal/wire"
+	"github.com/ssx-mcp/ssx/internal/mcpclient"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
@@ -51,7 +51,7 @@ func Live(ctx context.Context, server Server, opts Options) (*manifest.Surface, 
 	}
 	for pause := firstPause; ; pause *= 2 {
 		surface, err := attempt(ctx, server, opts)
-		asked, transient := wire.Transient(err)
+		asked, transient := mcpclient.Transient(err)
 		deadline, bounded := ctx.Deadline()
 		wait := max(asked, pause)
 		if !opts.Retry || server.URL == "" || !transient || pause > lastPause || bounded && time.Until(deadline) < wait {
@@ -68,7 +68,7 @@ func Live(ctx context.Context, server Server, opts Options) (*manifest.Surface, 
 const firstPause, lastPause = 250 * time.Millisecond, 4 * time.Second
 
 func attempt(ctx context.Context, server Server, opts Options) (surface *manifest.Surface, _ error) {
-	err := wire.Use(ctx, wire.Server(server), wire.Client{Warn: opts.Warn}, func(session *wire.Session) (err error) {
+	err := mcpclient.Use(ctx, mcpclient.Server(server), mcpclient.Client{Warn: opts.Warn}, func(session *mcpclient.Session) (err error) {
 		surface, err = capture(ctx, session, opts)
 		return err
 	})
@@ -76,14 +76,14 @@ func attempt(ctx context.Context, server Server, opts Options) (surface *manifes
 		return nil, err
 	}
 	if server.URL != "" {
-		surface.Server.URL = wire.Origin(server.URL)
+		surface.Server.URL = mcpclient.Origin(server.URL)
 	}
 	return surface, nil
 }
 
-func capture(ctx context.Context, session *wire.Session, opts Options) (*manifest.Surface, error) {
+func capture(ctx context.Context, session *mcpclient.Session, opts Options) (*manifest.Surface, error) {
 	members := map[string]any{"instructions": session.Instructions}
-	for _, l := range wire.Lists {
+	for _, l := range mcpclient.Lists {
 		if l.Member == "resources" && !opts.Resources {
 			continue
 		}

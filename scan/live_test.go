@@ -16,8 +16,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/ssx-mcp/ssx/canon"
-	"github.com/ssx-mcp/ssx/internal/fixture"
-	"github.com/ssx-mcp/ssx/internal/mock"
+	"github.com/ssx-mcp/ssx/internal/testkit/fixture"
+	"github.com/ssx-mcp/ssx/internal/testkit/mock"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ssx-mcp/ssx/internal/fleet/config"
 	"github.com/ssx-mcp/ssx/internal/lazy"
-	"github.com/ssx-mcp/ssx/internal/project"
 )
 
 // flagsFirst moves flags ahead of the arguments, behind which urfave/cli would
@@ -86,7 +86,7 @@ func duration(c *cli.Context, flag string) (time.Duration, error) {
 	if text == "" {
 		return 0, nil
 	}
-	d, err := project.ParseDuration(text)
+	d, err := config.ParseDuration(text)
 	if err != nil || d <= 0 {
 		return 0, usage(c, "--%s: %q is not a positive duration, such as 30s, 15m, 12h or 90d", flag, text)
 	}

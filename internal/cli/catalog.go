@@ -8,10 +8,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ssx-mcp/ssx/internal/document"
-	"github.com/ssx-mcp/ssx/internal/formats"
-	"github.com/ssx-mcp/ssx/internal/plain"
 	"github.com/ssx-mcp/ssx/internal/policy"
+	"github.com/ssx-mcp/ssx/internal/policy/formats"
 	"github.com/ssx-mcp/ssx/internal/report"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
 func callerFlags() []cli.Flag {
@@ -120,7 +120,7 @@ func (in *invocation) catalog(c *cli.Context) error {
 		return in.print(catalog.JSON())
 	case "toolmodel":
 		for _, e := range catalog.Excluded { // the format has no place for them
-			in.say("%s is excluded: %s", plain.Line(e.Tool), plain.Line(e.Reason))
+			in.say("%s is excluded: %s", safetext.Line(e.Tool), safetext.Line(e.Reason))
 		}
 		return in.print(report.JSON(records))
 	}

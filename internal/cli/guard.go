@@ -9,11 +9,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ssx-mcp/ssx/internal/guard"
-	"github.com/ssx-mcp/ssx/internal/plain"
+	"github.com/ssx-mcp/ssx/internal/guard/proxy"
+	"github.com/ssx-mcp/ssx/internal/mcpclient"
 	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/internal/review"
-	"github.com/ssx-mcp/ssx/internal/wire"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
@@ -73,7 +73,7 @@ func (in *invocation) guard(c *cli.Context) error {
 		}
 		return decide(reviewer, caller, m), nil
 	}
-	config.Say = func(message string) { in.say("ssx: %s", plain.Line(message)) }
+	config.Say = func(message string) { in.say("ssx: %s", safetext.Line(message)) }
 	if path := c.String("audit"); path != "" {
 		log, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 		if err != nil {
@@ -84,7 +84,7 @@ func (in *invocation) guard(c *cli.Context) error {
 	}
 	ctx, stop := interruptible()
 	defer stop()
-	return guard.Serve(ctx, config, in.stdin, in.stdout)
+	return proxy.Serve(ctx, config, in.stdin, in.stdout)
 }
 
 // admit reads the rules and the caller as they are now, and verifies the manifest.
@@ -101,14 +101,14 @@ func (in *invocation) admit(c *cli.Context, rules rulebook, baseline review.Inpu
 	return r, caller, m, err
 }
 
-func (in *invocation) guardSource(c *cli.Context) (config guard.Config, baseline review.Input, rules rulebook, err error) {
+func (in *invocation) guardSource(c *cli.Context) (config proxy.Config, baseline review.Input, rules rulebook, err error) {
 	server, err := in.server(c, c.Args().Tail())
 	if err != nil {
 		return config, baseline, nil, err
 	} else if server == nil {
 		return config, baseline, nil, usage(c, "guard needs a live SOURCE: a URL, or -- and a command")
 	}
-	config.Server, config.Review = wire.Server(*server), "ssx diff "+shown(c.Args().First())+" SOURCE"
+	config.Server, config.Review = mcpclient.Server(*server), "ssx diff "+shown(c.Args().First())+" SOURCE"
 	if config.Timeout, err = duration(c, "timeout"); err == nil {
 		baseline, err = in.file(c.Args().First())
 	}
@@ -120,7 +120,7 @@ func (in *invocation) guardSource(c *cli.Context) (config guard.Config, baseline
 	}, err
 }
 
-func (in *invocation) guardNamed(c *cli.Context) (config guard.Config, baseline review.Input, rules rulebook, err error) {
+func (in *invocation) guardNamed(c *cli.Context) (config proxy.Config, baseline review.Input, rules rulebook, err error) {
 	name := c.Args().First()
 	if slices.ContainsFunc([]string{"env", "header", "oauth-issuer", "oauth-client-id"}, c.IsSet) {
 		return config, baseline, nil, usage(c, "the launch of a NAME comes from ssx.yaml alone")
@@ -136,7 +136,7 @@ func (in *invocation) guardNamed(c *cli.Context) (config guard.Config, baseline 
 	launch, err := t.Digest()
 	server, unusable := t.Source()
 	baseline, unreadable := t.Baseline()
-	config = guard.Config{Server: wire.Server(server), Timeout: t.Limit, Review: "ssx pin " + name}
+	config = proxy.Config{Server: mcpclient.Server(server), Timeout: t.Limit, Review: "ssx pin " + name}
 	return config, baseline, func(in *invocation) (review.Reviewer, error) {
 		_, targets, err := in.targets(c, []string{name})
 		if err != nil {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/ssx-mcp/ssx/internal/atomicfile"
 	"github.com/ssx-mcp/ssx/internal/document"
-	"github.com/ssx-mcp/ssx/internal/plain"
-	"github.com/ssx-mcp/ssx/internal/project"
+	"github.com/ssx-mcp/ssx/internal/fleet/config"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
 func (in *invocation) initCommand() *cli.Command {
@@ -45,7 +45,7 @@ func (in *invocation) init(c *cli.Context) error {
 		return usage(c, "init takes no arguments")
 	}
 	path := c.String("config")
-	found, err := project.Find(filepath.Dir(path), c.Bool("user"))
+	found, err := config.Find(filepath.Dir(path), c.Bool("user"))
 	switch {
 	case err != nil:
 		return err
@@ -58,12 +58,12 @@ func (in *invocation) init(c *cli.Context) error {
 	var imports []any
 	for _, f := range found {
 		imports = append(imports, f.Path)
-		fmt.Fprintf(&listing, "%s (%s)\n", plain.Line(f.Path), f.Client)
+		fmt.Fprintf(&listing, "%s (%s)\n", safetext.Line(f.Path), f.Client)
 		for _, s := range f.Servers {
-			fmt.Fprintf(&listing, "  %s: %s\n", plain.Line(s.Name), plain.Line(standing(s)))
+			fmt.Fprintf(&listing, "  %s: %s\n", safetext.Line(s.Name), safetext.Line(standing(s)))
 		}
 	}
-	if err := in.print(plain.Defuse(listing.String())); err != nil {
+	if err := in.print(safetext.Defuse(listing.String())); err != nil {
 		return err
 	}
 	list := document.YAML("import", imports)
@@ -76,7 +76,7 @@ func (in *invocation) init(c *cli.Context) error {
 	return nil
 }
 
-func standing(s *project.Server) string {
+func standing(s *config.Server) string {
 	switch {
 	case s.Disabled:
 		return "skipped, because it is disabled"

@@ -15,20 +15,20 @@ import (
 	"github.com/ssx-mcp/ssx/internal/atomicfile"
 	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/lazy"
+	"github.com/ssx-mcp/ssx/internal/mcpclient"
 	"github.com/ssx-mcp/ssx/internal/memory"
-	"github.com/ssx-mcp/ssx/internal/plain"
 	"github.com/ssx-mcp/ssx/internal/report"
-	"github.com/ssx-mcp/ssx/internal/wire"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
 // say writes a message to stderr.
 func (in *invocation) say(format string, args ...any) {
 	in.saying.Lock()
 	defer in.saying.Unlock()
-	_, _ = fmt.Fprintln(in.stderr, plain.Lines(fmt.Sprintf(format, args...)))
+	_, _ = fmt.Fprintln(in.stderr, safetext.Lines(fmt.Sprintf(format, args...)))
 }
 
-func (in *invocation) warn(message string) { in.say("ssx: warning: %s", plain.Line(message)) }
+func (in *invocation) warn(message string) { in.say("ssx: warning: %s", safetext.Line(message)) }
 
 // print writes a result, which must already be escaped, to stdout.
 func (in *invocation) print(result string) error { return in.write("", []byte(result)) }
@@ -96,11 +96,11 @@ func shown(argument string) string {
 	case strings.Contains(argument, "PRIVATE KEY"), strings.Contains(argument, "private_key\""):
 		return "(the text of a private key, where a file name belongs)"
 	case strings.Contains(argument, "://"):
-		return wire.Origin(argument)
+		return mcpclient.Origin(argument)
 	case hostAndPath().MatchString(argument):
 		return hostAndPath().FindStringSubmatch(argument)[1] + "/… (a URL starts with http:// or https://)"
 	}
-	return plain.Line(cmp.Or(argument, `""`))
+	return safetext.Line(cmp.Or(argument, `""`))
 }
 
 var hostAndPath = lazy.Regexp(`^(?:[^/@]*@)?([\w.-]+:\d+|[\w-]+(?:\.[\w-]+)*\.(?:com|net|org|io|ai|dev|app))[/?]`)
@@ -132,7 +132,7 @@ func (in *invocation) progress(message string) (done func()) {
 	if _, ok := terminal(in.stderr); !ok {
 		return func() {}
 	}
-	message = plain.Line(message)
+	message = safetext.Line(message)
 	_, _ = fmt.Fprint(in.stderr, message)
 	return func() { _, _ = fmt.Fprint(in.stderr, "\r"+strings.Repeat(" ", len(message))+"\r") }
 }

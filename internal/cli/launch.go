@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/ssx-mcp/ssx/internal/lazy"
-	"github.com/ssx-mcp/ssx/internal/wire"
+	"github.com/ssx-mcp/ssx/internal/mcpclient"
 )
 
 func shownURL(template string) string {
@@ -13,7 +13,7 @@ func shownURL(template string) string {
 		name, _, _ := strings.Cut(variable, ":-")
 		return "the URL in " + name + "}"
 	}
-	if origin := wire.Origin(template); strings.Contains(origin, "://") {
+	if origin := mcpclient.Origin(template); strings.Contains(origin, "://") {
 		return origin
 	}
 	origin := urlOrigin().FindStringSubmatch(template)
@@ -33,9 +33,9 @@ func shownCommand(command []string) string {
 		m := keyedValue().FindStringSubmatch(word)
 		switch {
 		case strings.Contains(word, "${") && !strings.Contains(word, ":-"):
-		case i > 0 && strings.HasPrefix(command[i-1], "--") && wire.IsCredential(command[i-1]) && !strings.ContainsAny(word, " ;|&"):
+		case i > 0 && strings.HasPrefix(command[i-1], "--") && mcpclient.IsCredential(command[i-1]) && !strings.ContainsAny(word, " ;|&"):
 			word = "…"
-		case m != nil && wire.IsCredential(m[1]) && !strings.ContainsAny(m[3], ";|&$`"):
+		case m != nil && mcpclient.IsCredential(m[1]) && !strings.ContainsAny(m[3], ";|&$`"):
 			word = m[1] + m[2] + "…"
 		case strings.Contains(word, "://") && !strings.Contains(word, " ") && urlOrigin().FindStringSubmatch(word)[1] != "":
 			word = shownURL(word) + "/…"

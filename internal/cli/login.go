@@ -13,9 +13,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ssx-mcp/ssx/internal/oauth"
-	"github.com/ssx-mcp/ssx/internal/plain"
-	"github.com/ssx-mcp/ssx/internal/wire"
+	"github.com/ssx-mcp/ssx/internal/mcpclient"
+	"github.com/ssx-mcp/ssx/internal/mcpclient/oauth"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 	"github.com/ssx-mcp/ssx/scan"
 )
 
@@ -81,17 +81,17 @@ func (in *invocation) login(c *cli.Context) error {
 		return "", nil
 	}}, scan.Options{})
 	if len(challenges) == 0 {
-		return cmp.Or(err, errors.New(wire.Origin(address)+" asks for no sign-in"))
+		return cmp.Or(err, errors.New(mcpclient.Origin(address)+" asks for no sign-in"))
 	}
 	if err := oauth.Login(ctx, address, <-challenges, clientFor(c), c.Int("port"), in.browse); err != nil {
-		return fmt.Errorf("%s: %s", wire.Origin(address), wire.Redact(address, err.Error()))
+		return fmt.Errorf("%s: %s", mcpclient.Origin(address), mcpclient.Redact(address, err.Error()))
 	}
-	in.say("Signed in to %s.", wire.Origin(address))
+	in.say("Signed in to %s.", mcpclient.Origin(address))
 	return nil
 }
 
 func (in *invocation) browse(page string) {
-	in.say("Sign in on this page, if it does not open by itself:\n%s", plain.Line(page))
+	in.say("Sign in on this page, if it does not open by itself:\n%s", safetext.Line(page))
 	opener := cmp.Or(os.Getenv("BROWSER"), map[string]string{"darwin": "open", "windows": "rundll32 url.dll,FileProtocolHandler"}[runtime.GOOS], "xdg-open")
 	argv := append(strings.Fields(opener), page)
 	_ = exec.Command(argv[0], argv[1:]...).Run() // the address is on the screen

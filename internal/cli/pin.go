@@ -14,10 +14,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ssx-mcp/ssx/internal/plain"
-	"github.com/ssx-mcp/ssx/internal/project"
+	"github.com/ssx-mcp/ssx/internal/fleet/config"
+	"github.com/ssx-mcp/ssx/internal/fleet/watch"
 	"github.com/ssx-mcp/ssx/internal/report"
-	"github.com/ssx-mcp/ssx/internal/watch"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 	"github.com/ssx-mcp/ssx/manifest"
 	"github.com/ssx-mcp/ssx/verify"
 )
@@ -48,7 +48,7 @@ Example:
 type pinning struct {
 	*invocation
 	c         *cli.Context
-	project   *project.Project
+	project   *config.Project
 	key       signingKey
 	published *manifest.Manifest
 	answers   *bufio.Reader
@@ -122,7 +122,7 @@ func (p *pinning) failed(name string, err error) bool {
 	s, said := errors.AsType[status](err)
 	if !said {
 		s = exitCouldNot
-		p.say("ssx: %s: %v", plain.Line(name), err)
+		p.say("ssx: %s: %v", safetext.Line(name), err)
 	}
 	p.exit = max(p.exit, int(s))
 	return true
@@ -137,7 +137,7 @@ func (p *pinning) consentToLaunch(pin *watch.Pin) bool {
 	for i, values := range []map[string]string{variables, pin.Headers, pin.OAuth} {
 		for _, name := range slices.Sorted(maps.Keys(values)) {
 			line := []string{"with the variable ", "with the header ", "with the OAuth "}[i] + name
-			if drawn := project.References(values[name]); i == 0 && project.IsCodeVariable(name) || i == 2 && name != "client_secret" {
+			if drawn := config.References(values[name]); i == 0 && config.IsCodeVariable(name) || i == 2 && name != "client_secret" {
 				line += " = " + shownCommand([]string{values[name]})
 			} else if drawn != nil {
 				line += ", from your " + strings.Join(drawn, " and ")
@@ -145,11 +145,11 @@ func (p *pinning) consentToLaunch(pin *watch.Pin) bool {
 			lines = append(lines, line)
 		}
 	}
-	text := fmt.Sprintf("%s (%s) has a launch that is not pinned yet. It", plain.Line(pin.Name), plain.Line(pin.Place))
+	text := fmt.Sprintf("%s (%s) has a launch that is not pinned yet. It", safetext.Line(pin.Name), safetext.Line(pin.Place))
 	for _, line := range lines {
-		text += "\n  " + plain.Line(line)
+		text += "\n  " + safetext.Line(line)
 	}
-	return !p.failed(pin.Name, p.print(plain.Defuse(text)+"\n")) && !p.failed(pin.Name, p.consent("Run", pin.Name))
+	return !p.failed(pin.Name, p.print(safetext.Defuse(text)+"\n")) && !p.failed(pin.Name, p.consent("Run", pin.Name))
 }
 
 func (p *pinning) consent(verb, name string) error {
@@ -157,12 +157,12 @@ func (p *pinning) consent(verb, name string) error {
 		return nil
 	}
 	if !interactive(p.stdin) {
-		p.say("ssx: %s is not pinned: there is no terminal to ask on, so agree with --yes", plain.Line(name))
+		p.say("ssx: %s is not pinned: there is no terminal to ask on, so agree with --yes", safetext.Line(name))
 		return status(exitFindings)
 	}
-	_, _ = fmt.Fprintf(p.stderr, "%s %s? [y/N] ", verb, plain.Line(name))
+	_, _ = fmt.Fprintf(p.stderr, "%s %s? [y/N] ", verb, safetext.Line(name))
 	if answer, _ := p.answers.ReadString('\n'); !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
-		p.say("%s is not pinned.", plain.Line(name))
+		p.say("%s is not pinned.", safetext.Line(name))
 		return status(exitFindings)
 	}
 	return nil
@@ -170,7 +170,7 @@ func (p *pinning) consent(verb, name string) error {
 
 // settle shows what would be signed, and signs it with consent.
 func (p *pinning) settle(pin *watch.Pin) error {
-	style, name := styleFor(p.stdout), plain.Line(pin.Name)
+	style, name := styleFor(p.stdout), safetext.Line(pin.Name)
 	render := func(r *report.Report) string { return report.Text.Render(r, style) }
 	if p.published != nil {
 		if r := pin.Against(p.published, p.c.String("from")); len(r.Failing()) > 0 {
@@ -237,7 +237,7 @@ func (p *pinning) sign(pin *watch.Pin) error {
 		err = p.write(pin.ManifestFile(), data)
 	}
 	if err == nil {
-		p.say("%s: Pinned %s", pin.ManifestFile(), plain.Line(report.Describe(pin.Surface.Server, len(pin.Surface.Tools))))
+		p.say("%s: Pinned %s", pin.ManifestFile(), safetext.Line(report.Describe(pin.Surface.Server, len(pin.Surface.Tools))))
 	}
 	return err
 }

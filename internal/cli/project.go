@@ -10,14 +10,14 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ssx-mcp/ssx/internal/fleet/config"
+	"github.com/ssx-mcp/ssx/internal/fleet/watch"
 	"github.com/ssx-mcp/ssx/internal/policy"
-	"github.com/ssx-mcp/ssx/internal/project"
 	"github.com/ssx-mcp/ssx/internal/review"
-	"github.com/ssx-mcp/ssx/internal/watch"
 )
 
 func configFlag() cli.Flag {
-	return &cli.StringFlag{Name: "config", Value: project.DefaultFile, Usage: "the project's `FILE`"}
+	return &cli.StringFlag{Name: "config", Value: config.DefaultFile, Usage: "the project's `FILE`"}
 }
 
 func projectFlags() []cli.Flag {
@@ -31,7 +31,7 @@ func projectFlags() []cli.Flag {
 }
 
 // targets reads the project, and prepares the named servers or all of them.
-func (in *invocation) targets(c *cli.Context, names []string) (*project.Project, []watch.Target, error) {
+func (in *invocation) targets(c *cli.Context, names []string) (*config.Project, []watch.Target, error) {
 	timeout, err := duration(c, "timeout")
 	if err != nil {
 		return nil, nil, err
@@ -42,7 +42,7 @@ func (in *invocation) targets(c *cli.Context, names []string) (*project.Project,
 	if !c.IsSet("timeout") { // guard has a default for it, which is not meant to beat ssx.yaml
 		timeout = 0
 	}
-	p, err := project.Load(c.String("config"))
+	p, err := config.Load(c.String("config"))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/fixture"
+	"github.com/ssx-mcp/ssx/internal/testkit/fixture"
 )
 
 var update = flag.Bool("update", false, "add new commands, flags and rules to testdata/promised.txt")

@@ -15,9 +15,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ssx-mcp/ssx/internal/document"
-	"github.com/ssx-mcp/ssx/internal/plain"
+	"github.com/ssx-mcp/ssx/internal/mcpclient"
 	"github.com/ssx-mcp/ssx/internal/report"
-	"github.com/ssx-mcp/ssx/internal/wire"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 	"github.com/ssx-mcp/ssx/keys"
 	"github.com/ssx-mcp/ssx/manifest"
 )
@@ -105,7 +105,7 @@ func (in *invocation) scan(c *cli.Context) error {
 
 // publish signs a manifest if there is a key, and writes it.
 func (in *invocation) publish(c *cli.Context, m *manifest.Manifest, origin string, key signingKey) (err error) {
-	what := plain.Line(report.Describe(m.Surface().Server, len(m.Surface().Tools)))
+	what := safetext.Line(report.Describe(m.Surface().Server, len(m.Surface().Tools)))
 	message := "Recorded " + what + ", unsigned"
 	if key != nil {
 		if m, err = signWith(key, m); err != nil {
@@ -143,7 +143,7 @@ func (in *invocation) warnOfSharedNames(sorted []manifest.Definition) {
 func serverOverrides(c *cli.Context) (manifest.Server, error) {
 	server := manifest.Server{Name: c.String("server-name"), Version: c.String("server-version"), Package: c.String("package")}
 	if c.IsSet("server-url") {
-		if server.URL = wire.Origin(c.String("server-url")); !urlScheme().MatchString(server.URL) {
+		if server.URL = mcpclient.Origin(c.String("server-url")); !urlScheme().MatchString(server.URL) {
 			return server, usage(c, "--server-url takes an http or https URL")
 		}
 	}

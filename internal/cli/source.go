@@ -17,9 +17,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ssx-mcp/ssx/internal/lazy"
-	"github.com/ssx-mcp/ssx/internal/oauth"
+	"github.com/ssx-mcp/ssx/internal/mcpclient"
+	"github.com/ssx-mcp/ssx/internal/mcpclient/oauth"
 	"github.com/ssx-mcp/ssx/internal/review"
-	"github.com/ssx-mcp/ssx/internal/wire"
 	"github.com/ssx-mcp/ssx/manifest"
 	"github.com/ssx-mcp/ssx/scan"
 )
@@ -119,7 +119,7 @@ func interruptible() (context.Context, context.CancelFunc) {
 }
 
 func (in *invocation) live(server scan.Server, timeout time.Duration) review.Input {
-	name := wire.Server(server).Name()
+	name := mcpclient.Server(server).Name()
 	return review.Input{Name: name, Capture: func(withResources bool) (*manifest.Surface, error) {
 		ctx, stop := interruptible()
 		defer stop()

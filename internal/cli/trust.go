@@ -10,7 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ssx-mcp/ssx/internal/home"
-	"github.com/ssx-mcp/ssx/internal/plain"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 	"github.com/ssx-mcp/ssx/keys"
 )
 
@@ -147,7 +147,7 @@ func (in *invocation) trustList(c *cli.Context) error {
 			fmt.Fprintf(&out, "%s\n  %s\n", describeEntry(e, list), keys.Format(e.Key))
 		}
 	}
-	return in.print(plain.Lines(out.String()))
+	return in.print(safetext.Lines(out.String()))
 }
 
 func describeEntry(e keys.Entry, list keys.TrustList) string {

@@ -13,11 +13,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ssx-mcp/ssx/internal/alert"
-	"github.com/ssx-mcp/ssx/internal/project"
+	"github.com/ssx-mcp/ssx/internal/fleet/alert"
+	"github.com/ssx-mcp/ssx/internal/fleet/config"
+	"github.com/ssx-mcp/ssx/internal/fleet/watch"
 	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/internal/review"
-	"github.com/ssx-mcp/ssx/internal/watch"
 )
 
 func (in *invocation) watchCommand() *cli.Command {
@@ -47,7 +47,7 @@ type watching struct {
 	*invocation
 	c             *cli.Context
 	shard, shards int
-	project       *project.Project
+	project       *config.Project
 	targets       []watch.Target
 }
 
@@ -181,7 +181,7 @@ func (w *watching) serve(ctx context.Context, every time.Duration) error {
 }
 
 func (w *watching) testAlerts(ctx context.Context) error {
-	p, err := project.Load(w.c.String("config"))
+	p, err := config.Load(w.c.String("config"))
 	if err != nil {
 		return err
 	}

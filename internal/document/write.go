@@ -14,8 +14,8 @@ import (
 
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/internal/lazy"
-	"github.com/ssx-mcp/ssx/internal/plain"
 	"github.com/ssx-mcp/ssx/internal/pointer"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
 // YAML writes one member of a mapping, so that YAML 1.1 and 1.2 read it alike.
@@ -30,7 +30,7 @@ func encodeYAML(n *yaml.Node) string {
 	_, _ = enc.Encode(n), enc.Close() // the nodes are ours, and the writer cannot fail
 	lines := strings.Split(out.String(), "\n")
 	for i, line := range lines { // invisible characters stand only in quotes, where these escapes hold
-		lines[i] = plain.Line(line)
+		lines[i] = safetext.Line(line)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -16,7 +16,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/internal/lazy"
-	"github.com/ssx-mcp/ssx/internal/slip"
+	"github.com/ssx-mcp/ssx/internal/syntaxhint"
 )
 
 const (
@@ -63,10 +63,10 @@ func syntaxError(text []byte, lineOffset int, err error) error {
 	if m := yamlLine().FindStringSubmatch(err.Error()); m != nil && m[1] != "" {
 		line, _ = strconv.Atoi(m[1])
 	} else if at := bytes.IndexFunc(text, unreadable); at >= 0 { // the parser gives no line for these
-		line, cause = 1+bytes.Count(text[:at], []byte("\n")), slip.At(text[at:])
+		line, cause = 1+bytes.Count(text[:at], []byte("\n")), syntaxhint.At(text[at:])
 	}
 	problem := strings.Replace(yamlLine().ReplaceAllString(err.Error(), ""), "exceeded max depth of 10000", "nested past the limit", 1)
-	return fmt.Errorf("line %d: not valid YAML: %s%s", line+lineOffset, problem, cmp.Or(cause, slip.Near(text, line)))
+	return fmt.Errorf("line %d: not valid YAML: %s%s", line+lineOffset, problem, cmp.Or(cause, syntaxhint.Near(text, line)))
 }
 
 func unreadable(r rune) bool {

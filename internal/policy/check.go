@@ -9,8 +9,8 @@ import (
 	"github.com/ssx-mcp/ssx/diff"
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/document"
-	"github.com/ssx-mcp/ssx/internal/formats"
 	"github.com/ssx-mcp/ssx/internal/parallel"
+	"github.com/ssx-mcp/ssx/internal/policy/formats"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 

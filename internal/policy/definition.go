@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/check/hidden"
 	"github.com/ssx-mcp/ssx/internal/document"
-	"github.com/ssx-mcp/ssx/internal/formats"
-	"github.com/ssx-mcp/ssx/internal/hidden"
 	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/pointer"
+	"github.com/ssx-mcp/ssx/internal/policy/formats"
 	"github.com/ssx-mcp/ssx/internal/schema"
 )
 

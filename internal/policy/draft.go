@@ -12,9 +12,9 @@ import (
 
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/internal/atomicfile"
+	"github.com/ssx-mcp/ssx/internal/check/hidden"
 	"github.com/ssx-mcp/ssx/internal/document"
-	"github.com/ssx-mcp/ssx/internal/formats"
-	"github.com/ssx-mcp/ssx/internal/hidden"
+	"github.com/ssx-mcp/ssx/internal/policy/formats"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/formats"
 	"github.com/ssx-mcp/ssx/internal/jsonobject"
+	"github.com/ssx-mcp/ssx/internal/policy/formats"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 

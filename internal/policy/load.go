@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/ssx-mcp/ssx/internal/document"
-	"github.com/ssx-mcp/ssx/internal/formats"
 	"github.com/ssx-mcp/ssx/internal/parallel"
+	"github.com/ssx-mcp/ssx/internal/policy/formats"
 )
 
 var errNoDefinition = errors.New("it holds no ScopeRail definition or tool spec; ssx policy init drafts some")

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/ssx-mcp/ssx/internal/document"
-	"github.com/ssx-mcp/ssx/internal/formats"
 	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/pointer"
+	"github.com/ssx-mcp/ssx/internal/policy/formats"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/ssx-mcp/ssx/internal/document"
-	"github.com/ssx-mcp/ssx/internal/plain"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
 // A Catalog is the tools that a caller may use, and why not the others.
@@ -31,7 +31,7 @@ func (c Catalog) Text(style Style) string {
 	p := printer{style: style}
 	p.print("", marked("", strong, fmt.Sprintf("Eligible: %d of %s", len(c.Tools), plural(len(c.Tools)+len(c.Excluded), "tool"))))
 	entry := func(name, text string) {
-		p.print("  ", line{spans: []span{{notable, plain.Line(name)}, {normal, strings.TrimRight("  "+plain.Line(text), " ")}}})
+		p.print("  ", line{spans: []span{{notable, safetext.Line(name)}, {normal, strings.TrimRight("  "+safetext.Line(text), " ")}}})
 	}
 	for _, tool := range c.Tools {
 		doc := document.Doc{Value: tool}
@@ -43,5 +43,5 @@ func (c Catalog) Text(style Style) string {
 	for _, e := range c.Excluded {
 		entry(e.Tool, e.Reason)
 	}
-	return plain.Defuse(p.String())
+	return safetext.Defuse(p.String())
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/lazy"
-	"github.com/ssx-mcp/ssx/internal/plain"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
 // A piece is text that was kept, removed or inserted.
@@ -111,7 +111,7 @@ func compact(v any) string {
 	enc := json.NewEncoder(&line)
 	enc.SetEscapeHTML(false)
 	_ = enc.Encode(v) // it was parsed, so it encodes
-	return plain.JSON(strings.TrimSuffix(line.String(), "\n"))
+	return safetext.JSON(strings.TrimSuffix(line.String(), "\n"))
 }
 
 const shortValue = 100

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/plain"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
 const (
@@ -56,7 +56,7 @@ func detail(g group, style Style) []line {
 		lines = append(lines, marked("! ", notable, witness(f, style)))
 	}
 	if len(lines) > 0 && f.Path != "" && g.varies() {
-		lines = append(lines, marked("  ", faint, "(as in "+plain.Line(subjectName(f))+"; --full shows each)"))
+		lines = append(lines, marked("  ", faint, "(as in "+safetext.Line(subjectName(f))+"; --full shows each)"))
 	}
 	return lines
 }
@@ -121,7 +121,7 @@ func textLines(before, after string, style Style) []line {
 	}
 	lines := []line{{gutter: span{faint, "~ "}}}
 	add := func(t tone, text string) {
-		lines[len(lines)-1].spans = append(lines[len(lines)-1].spans, span{t, plain.Line(text)})
+		lines[len(lines)-1].spans = append(lines[len(lines)-1].spans, span{t, safetext.Line(text)})
 	}
 	elided := false
 	for i, p := range pieces {
@@ -193,7 +193,7 @@ func splitLines(gutter span, raw ...span) (lines []line) {
 				lines = append(lines, line{gutter: gutter})
 			}
 			if text != "" {
-				lines[len(lines)-1].spans = append(lines[len(lines)-1].spans, span{s.tone, plain.Line(text)})
+				lines[len(lines)-1].spans = append(lines[len(lines)-1].spans, span{s.tone, safetext.Line(text)})
 			}
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/plain"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
 //go:embed page.html
@@ -38,16 +38,16 @@ func htmlReport(r *Report, style Style) string {
 		Summary                           []htmlEdit
 		Edits, Waived                     []htmlEdit
 	}{
-		Command: r.Command, Title: plain.Line(r.title()), Headline: capitalised(r.headline()), Verdict: r.verdict(),
+		Command: r.Command, Title: safetext.Line(r.title()), Headline: capitalised(r.headline()), Verdict: r.verdict(),
 		Failed: len(r.Failing()) > 0, Counts: r.counts(), Classes: finding.Classes(),
 		Edits: htmlEdits(r.Findings, style), Waived: htmlEdits(r.Waived, style),
 	}
 	for _, standing := range r.standings() {
-		data.Standings = append(data.Standings, plain.Line(standing))
+		data.Standings = append(data.Standings, safetext.Line(standing))
 	}
 	if rows, _ := summary(r.Findings, summaryRows); r.complete() && len(data.Edits) > withoutSummary {
 		for _, row := range rows {
-			data.Summary = append(data.Summary, htmlEdit{Class: row.class(), Who: plain.Line(row.who(60)), Message: plain.Line(clip(row.message, 200))})
+			data.Summary = append(data.Summary, htmlEdit{Class: row.class(), Who: safetext.Line(row.who(60)), Message: safetext.Line(clip(row.message, 200))})
 		}
 	}
 	var out strings.Builder
@@ -72,22 +72,22 @@ func htmlEdits(findings []finding.Finding, style Style) (list []htmlEdit) {
 
 func htmlEditOf(g group, style Style) htmlEdit {
 	f := g[0]
-	e := htmlEdit{Class: g.class(), Rule: f.Rule, Who: plain.Line(g.who(60)), Message: plain.Line(f.Message), Path: plain.Line(cmp.Or(g.places(), f.Path)), Passes: !f.Fails}
+	e := htmlEdit{Class: g.class(), Rule: f.Rule, Who: safetext.Line(g.who(60)), Message: safetext.Line(f.Message), Path: safetext.Line(cmp.Or(g.places(), f.Path)), Passes: !f.Fails}
 	if names := strings.Join(g.names(), ", "); names != g.who(60) {
-		e.Names = plain.Line(names)
+		e.Names = safetext.Line(names)
 	}
 	if f.Witness != nil {
 		e.Witness = capitalised(witness(f, style))
 	}
 	if g.varies() {
-		e.Example = plain.Line(subjectName(f))
+		e.Example = safetext.Line(subjectName(f))
 	}
 	pieces, prose := sides(f)
 	rows := 0
 	for _, p := range pieces {
-		kept := plain.Lines(p.kept)
-		e.Before = appendPieces(e.Before, htmlPiece{kept, false}, htmlPiece{plain.Lines(p.removed), true})
-		e.After = appendPieces(e.After, htmlPiece{kept, false}, htmlPiece{plain.Lines(p.inserted), true})
+		kept := safetext.Lines(p.kept)
+		e.Before = appendPieces(e.Before, htmlPiece{kept, false}, htmlPiece{safetext.Lines(p.removed), true})
+		e.After = appendPieces(e.After, htmlPiece{kept, false}, htmlPiece{safetext.Lines(p.inserted), true})
 		rows += strings.Count(p.kept+p.removed+p.inserted, "\n")
 	}
 	e.Prose, e.Long = prose, !prose && (rows > maxValueLines || f.After == nil && rows > maxValueLines/4) || isWhole(f) && f.After == nil

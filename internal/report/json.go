@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/plain"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
 func jsonReport(r *Report, _ Style) string {
@@ -49,5 +49,5 @@ func JSON(v any) string {
 	if err := enc.Encode(v); err != nil {
 		panic(err) // only a fault in ssx can cause this, and it must not pass for a report
 	}
-	return plain.Defuse(plain.JSON(out.String()))
+	return safetext.Defuse(safetext.JSON(out.String()))
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/plain"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
 type junitNote struct {
@@ -33,17 +33,17 @@ type junitSuite struct {
 }
 
 func junit(r *Report, style Style) string {
-	suite := junitSuite{Name: "ssx " + r.Command + ": " + plain.Line(r.title()), Skipped: len(r.Waived)}
+	suite := junitSuite{Name: "ssx " + r.Command + ": " + safetext.Line(r.title()), Skipped: len(r.Waived)}
 	for _, s := range r.Subjects {
 		if standing := r.standing(s); standing != "" || len(r.Findings) == 0 || r.Command == "watch" && s.Verified {
-			suite.Cases = append(suite.Cases, junitCase{Class: plain.Line(s.Name), Name: "manifest", Output: plain.Line(standing)})
+			suite.Cases = append(suite.Cases, junitCase{Class: safetext.Line(s.Name), Name: "manifest", Output: safetext.Line(standing)})
 		}
 	}
 	for i, f := range append(worstFirst(r.Findings), r.Waived...) {
 		p := printer{style: Style{Full: style.Full}}
 		p.group(group{f}, string(f.Rule.Class()), normal)
-		c := junitCase{Class: plain.Line(subjectName(f)), Name: plain.Line(strings.TrimSpace(string(f.Rule) + " " + f.Path))}
-		note := &junitNote{string(f.Rule.Class()), plain.Line(f.Message), strings.TrimSpace(p.String())}
+		c := junitCase{Class: safetext.Line(subjectName(f)), Name: safetext.Line(strings.TrimSpace(string(f.Rule) + " " + f.Path))}
+		note := &junitNote{string(f.Rule.Class()), safetext.Line(f.Message), strings.TrimSpace(p.String())}
 		switch {
 		case i >= len(r.Findings):
 			c.Skipped = &junitNote{Message: "waived: " + note.Message}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/ssx-mcp/ssx/internal/lazy"
-	"github.com/ssx-mcp/ssx/internal/plain"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
 // GitHub refuses a comment of more than 65,536 characters. This counts bytes,
@@ -42,7 +42,7 @@ func markdown(r *Report, style Style) string {
 func markdownGroups(groups []group, room int, style Style) string {
 	var out strings.Builder
 	for i, g := range groups {
-		block := plain.Defuse(markdownGroup(g, style))
+		block := safetext.Defuse(markdownGroup(g, style))
 		if out.Len()+len(block) > room {
 			left := 0
 			for _, g := range groups[i:] {
@@ -64,7 +64,7 @@ func markdownGroup(g group, style Style) string {
 	}
 	p := printer{style: Style{Width: 100}}
 	if names := strings.Join(g.names(), ", "); names != g.who(60) {
-		p.print("", marked("# ", normal, plain.Line(names)))
+		p.print("", marked("# ", normal, safetext.Line(names)))
 	}
 	p.print("", detail(g, style)...)
 	block := p.String()
@@ -95,7 +95,7 @@ func inline(text string) string {
 }
 
 func code(text string) string {
-	text = clip(plain.Line(text), 300)
+	text = clip(safetext.Line(text), 300)
 	ticks := "`" + longestRun(text)
 	if len(ticks) > 1 || text == "" {
 		text = " " + text + " "

@@ -7,21 +7,21 @@ import (
 	"strings"
 
 	"github.com/ssx-mcp/ssx/internal/lazy"
-	"github.com/ssx-mcp/ssx/internal/plain"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
 // Surface lays a whole surface out for a person to read. It leaves no member out.
 func Surface(s *manifest.Surface, notes []string, style Style) string {
 	p := printer{style: style}
-	p.print("", marked("", strong, plain.Line(Describe(s.Server, len(s.Tools)))))
+	p.print("", marked("", strong, safetext.Line(Describe(s.Server, len(s.Tools)))))
 	for _, fact := range [][2]string{{"Protocol ", s.Protocol}, {"At ", s.Server.URL}, {"Package ", s.Server.Package}} {
 		if fact[1] != "" {
-			p.print("", marked("", faint, plain.Line(fact[0]+fact[1])))
+			p.print("", marked("", faint, safetext.Line(fact[0]+fact[1])))
 		}
 	}
 	for _, note := range notes {
-		p.print("", marked("", faint, plain.Line(note)))
+		p.print("", marked("", faint, safetext.Line(note)))
 	}
 	if s.Instructions != nil && *s.Instructions != "" {
 		p.print("", line{}, marked("", strong, "Instructions"))
@@ -30,11 +30,11 @@ func Surface(s *manifest.Surface, notes []string, style Style) string {
 	for i, list := range [][]manifest.Definition{s.Tools, s.Prompts, s.Templates, s.Resources} {
 		for _, d := range slices.SortedStableFunc(slices.Values(list), func(a, b manifest.Definition) int { return strings.Compare(a.Name(), b.Name()) }) {
 			kind := []string{"Tool ", "Prompt ", "Template ", "Resource "}[i]
-			p.print("", line{}, line{spans: []span{{faint, kind}, {strong, plain.Line(d.Name())}}})
+			p.print("", line{}, line{spans: []span{{faint, kind}, {strong, safetext.Line(d.Name())}}})
 			p.print("  ", outline(d)...)
 		}
 	}
-	return plain.Defuse(p.String())
+	return safetext.Defuse(p.String())
 }
 
 func quoted(indent, text string) []line {
@@ -85,13 +85,13 @@ func take[T any](members map[string]any, key string) (T, bool) {
 }
 
 func labelled(indent, label, escaped string) line {
-	return line{span{normal, indent}, []span{{notable, plain.Line(label)}, {normal, strings.TrimRight(": "+escaped, " ")}}}
+	return line{span{normal, indent}, []span{{notable, safetext.Line(label)}, {normal, strings.TrimRight(": "+escaped, " ")}}}
 }
 
 func settings(members map[string]any) string {
 	var parts []string
 	for _, key := range slices.Sorted(maps.Keys(members)) {
-		parts = append(parts, plain.Line(key)+" "+compact(members[key]))
+		parts = append(parts, safetext.Line(key)+" "+compact(members[key]))
 	}
 	return strings.Join(parts, ", ")
 }
@@ -104,7 +104,7 @@ func schemaOutline(indent, label string, schema any, required bool) []line {
 	rest, inner := maps.Clone(members), indent+"  "
 	var facts []string
 	if name, ok := take[string](rest, "type"); ok {
-		facts = append(facts, plain.Line(name))
+		facts = append(facts, safetext.Line(name))
 	}
 	if required {
 		facts = append(facts, "required")

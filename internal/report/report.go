@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/plain"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
@@ -68,7 +68,7 @@ func (f Format) Render(r *Report, style Style) string {
 		named.Findings, named.Waived = withServers(r.Findings), withServers(r.Waived)
 		r = &named
 	}
-	return plain.Defuse(f.write(r, style))
+	return safetext.Defuse(f.write(r, style))
 }
 
 // withServers puts each finding's server in its name, for a report on many.

@@ -10,7 +10,7 @@ import (
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/lazy"
-	"github.com/ssx-mcp/ssx/internal/plain"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
 type object = map[string]any
@@ -28,9 +28,9 @@ func sarif(r *Report, style Style) string {
 	results := []object{}
 	for i, f := range append(worstFirst(r.Findings), r.Waived...) {
 		file, line := finder.find(f)
-		message := plain.Line(subjectName(f) + ": " + f.Message)
+		message := safetext.Line(subjectName(f) + ": " + f.Message)
 		if r.Command == "watch" {
-			message = plain.Line(f.Server) + ": " + message
+			message = safetext.Line(f.Server) + ": " + message
 		}
 		if f.Witness != nil {
 			message += "; " + witness(f, style)
@@ -40,7 +40,7 @@ func sarif(r *Report, style Style) string {
 			"message": object{"text": sarifText.Replace(message)},
 			"locations": []object{{
 				"physicalLocation": object{"artifactLocation": object{"uri": fileURI(file)}, "region": object{"startLine": line}},
-				"logicalLocations": []object{{"fullyQualifiedName": plain.Line(subjectName(f) + f.Path)}},
+				"logicalLocations": []object{{"fullyQualifiedName": safetext.Line(subjectName(f) + f.Path)}},
 			}},
 			"partialFingerprints": object{"ssx/v1": fingerprint(f)},
 			"properties":          object{"class": f.Rule.Class()},
@@ -52,7 +52,7 @@ func sarif(r *Report, style Style) string {
 	}
 	var notes []object
 	for _, line := range append([]string{r.title() + ": " + r.headline()}, r.standings()...) {
-		notes = append(notes, object{"level": "note", "message": object{"text": sarifText.Replace(plain.Line(line))}})
+		notes = append(notes, object{"level": "note", "message": object{"text": sarifText.Replace(safetext.Line(line))}})
 	}
 	return JSON(object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0",

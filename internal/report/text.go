@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/plain"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
 const (
@@ -18,13 +18,13 @@ const (
 func text(r *Report, style Style) string {
 	p := printer{style: style}
 	if r.Command != "verify" || len(r.Subjects) > 1 || len(r.Findings) > 0 {
-		p.print("", marked("", strong, plain.Line(r.title())+": "+r.headline()))
+		p.print("", marked("", strong, safetext.Line(r.title())+": "+r.headline()))
 	}
 	if verdict := r.verdict(); verdict != "" {
 		p.print("", marked("", normal, verdict))
 	}
 	for _, standing := range r.standings() {
-		p.print("", marked("", normal, plain.Line(standing)))
+		p.print("", marked("", normal, safetext.Line(standing)))
 	}
 	groups := edits(r.Findings, style)
 	long := r.complete() && len(groups) > withoutSummary
@@ -42,7 +42,7 @@ func text(r *Report, style Style) string {
 		p.print("", line{}, marked("", faint, "--full shows what was waived."))
 	}
 	if long { // the end is what stays on the screen
-		p.print("", line{}, marked("", strong, plain.Line(r.title())+": "+r.headline()), marked("", normal, r.verdict()))
+		p.print("", line{}, marked("", strong, safetext.Line(r.title())+": "+r.headline()), marked("", normal, r.verdict()))
 	}
 	return p.String()
 }
@@ -69,7 +69,7 @@ func (p *printer) summary(r *Report) {
 	for _, g := range shown {
 		p.print("  ", line{
 			span{classTone(g.class()), fmt.Sprintf("%-*s", classWidth, g.class())},
-			[]span{{normal, clip(plain.Line(g.who(max(room/4, room-len(g.message)-2))+": "+g.message), room)}},
+			[]span{{normal, clip(safetext.Line(g.who(max(room/4, room-len(g.message)-2))+": "+g.message), room)}},
 		})
 	}
 	if omitted > 0 {
@@ -79,19 +79,19 @@ func (p *printer) summary(r *Report) {
 
 func (p *printer) group(g group, label string, t tone) {
 	f := g[0]
-	p.print("", line{}, line{spans: []span{{t, label}, {normal, "  "}, {strong, plain.Line(g.who(60))}, {faint, "  " + string(f.Rule)}}})
+	p.print("", line{}, line{spans: []span{{t, label}, {normal, "  "}, {strong, safetext.Line(g.who(60))}, {faint, "  " + string(f.Rule)}}})
 	if f.Rule == finding.ServerUnreachable { // its later lines quote the server's stderr
 		p.print("  ", splitLines(span{}, span{normal, f.Message})...)
 	} else {
-		p.print("  ", marked("", normal, plain.Line(f.Message)))
+		p.print("  ", marked("", normal, safetext.Line(f.Message)))
 	}
 	if names := strings.Join(g.names(), ", "); names != g.who(60) {
-		p.print("  ", marked("in ", normal, plain.Line(names)))
+		p.print("  ", marked("in ", normal, safetext.Line(names)))
 	}
 	if places := g.places(); places != "" {
-		p.print("  ", marked("at ", faint, plain.Line(places)))
+		p.print("  ", marked("at ", faint, safetext.Line(places)))
 	} else if f.Path != "" {
-		p.print("  ", marked("at ", faint, plain.Line(f.Path)))
+		p.print("  ", marked("at ", faint, safetext.Line(f.Path)))
 	}
 	p.print("  ", detail(g, p.style)...)
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/diff"
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/lint"
+	"github.com/ssx-mcp/ssx/internal/check"
 	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/manifest"
@@ -20,7 +20,7 @@ func Conformity(p policy.Policy, name string, s *manifest.Surface) *report.Repor
 
 // Concerns is what [Reviewer.Check] says of a surface without a policy.
 func Concerns(name string, s *manifest.Surface) *report.Report {
-	return answer("check", name, s, lint.Surface(s))
+	return answer("check", name, s, check.Surface(s))
 }
 
 // Changes compares a surface and its policy with those of a trusted manifest, cosmetic changes aside.

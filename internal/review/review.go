@@ -9,7 +9,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/diff"
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/lint"
+	"github.com/ssx-mcp/ssx/internal/check"
 	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/keys"
@@ -100,7 +100,7 @@ func (r Reviewer) Check(source Input, withResources bool) (*report.Report, error
 	}
 	out.Subjects[0].Server, out.Subjects[0].Tools = surface.Server, len(surface.Tools)
 	p := r.Policy.OrStored(m, source.Name, source.Data)
-	r.file(out, source, surface, append(lint.Surface(surface), p.Check(surface)...))
+	r.file(out, source, surface, append(check.Surface(surface), p.Check(surface)...))
 	return out, nil
 }
 

@@ -5,7 +5,7 @@ import (
 	"flag"
 	"testing"
 
-	"github.com/ssx-mcp/ssx/internal/fixture"
+	"github.com/ssx-mcp/ssx/internal/testkit/fixture"
 )
 
 var seeds = flag.Int("seeds", 2000, "how many random pairs of schemas to try")

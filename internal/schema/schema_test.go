@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ssx-mcp/ssx/canon"
-	"github.com/ssx-mcp/ssx/internal/fixture"
+	"github.com/ssx-mcp/ssx/internal/testkit/fixture"
 )
 
 // parse lets a table spell JSON with single quotes.

@@ -5,7 +5,7 @@ package main
 import (
 	"fmt"
 
-	"github.com/ssx-mcp/ssx/internal/fixture"
+	"github.com/ssx-mcp/ssx/internal/testkit/fixture"
 )
 
 // signed writes n tools and their manifest.

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ssx-mcp/ssx/internal/fixture"
-	"github.com/ssx-mcp/ssx/internal/mock"
+	"github.com/ssx-mcp/ssx/internal/testkit/fixture"
+	"github.com/ssx-mcp/ssx/internal/testkit/mock"
 )
 
 func watch(b *bench) {

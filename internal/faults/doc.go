@@ -1,4 +1,0 @@
-// Package faults holds only tests. They run ssx as a whole process while things
-// go wrong: kills, full disks, closed pipes, other runs, input at the limits, and
-// files that were saved another way.
-package faults

@@ -1,0 +1,8 @@
+package mcpclient
+
+import "syscall"
+
+// Pdeathsig ends the server even if ssx itself is killed.
+func groupAttributes() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+}

@@ -1,0 +1,33 @@
+package mcpclient
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/ssx-mcp/ssx/canon"
+)
+
+// Connections are tested through packages scan and guard.
+
+func FuzzLines(f *testing.F) {
+	f.Add([]byte(`{"jsonrpc":"2.0","id":1,"result":{"tools":[]}}`))
+	f.Add([]byte(`[{"jsonrpc":"2.0","method":"ping"},1,{"jsonrpc":"2.0","id":null,"error":{"code":1}}]`))
+	f.Add([]byte(`{"jsonrpc":"2.0","id":1,"result":{},"Result":[],"result":1}`))
+	f.Fuzz(func(t *testing.T, line []byte) {
+		if line = bytes.TrimSpace(line); len(line) == 0 {
+			return
+		}
+		messages, _ := decodeLine(line)
+		v, _ := canon.Parse(line)
+		envelope, single := v.(map[string]any)
+		for _, message := range messages {
+			if response, ok := message.(*jsonrpc.Response); ok && single {
+				if result, _ := canon.Parse(response.Result); !canon.Equal(result, envelope["result"]) {
+					t.Fatalf("the result is read as %s", response.Result)
+				}
+			}
+		}
+	})
+}

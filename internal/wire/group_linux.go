@@ -1,8 +1,0 @@
-package wire
-
-import "syscall"
-
-// Pdeathsig ends the server even if ssx itself is killed.
-func groupAttributes() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
-}
