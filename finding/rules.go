@@ -22,6 +22,7 @@ const (
 	TextHidden           Rule = "text-hidden"
 	HintChanged          Rule = "hint-changed"
 	PolicyWeakened       Rule = "policy-weakened"
+	ClientDiffers        Rule = "client-differs"
 	HeaderBound          Rule = "header-bound"
 	NameShared           Rule = "name-shared"
 	ToolRemoved          Rule = "tool-removed"
@@ -65,7 +66,7 @@ type row struct {
 var table = []row{
 	{ManifestInvalid, Untrusted, "The file is not a well-formed manifest, or needs a newer ssx."},
 	{ManifestInconsistent, Untrusted, "The manifest's order, hashes or entries disagree with its own content."},
-	{ManifestExpired, Untrusted, "The manifest is past its expiry, or older than --max-age allows."},
+	{ManifestExpired, Untrusted, "The manifest is past its expiry, or older than the verifier allows."},
 	{ReleaseMismatch, Untrusted, "The manifest is for another server, version or artifact than the expected one."},
 	{SignatureMissing, Untrusted, "The manifest is not signed."},
 	{SignatureInvalid, Untrusted, "The manifest was altered after signing, or its key would accept any signature."},
@@ -80,6 +81,7 @@ var table = []row{
 	{TextHidden, Risky, "Text that a model reads is hidden from people."},
 	{HintChanged, Risky, "A stated behaviour hint was flipped, or dropped so that another value applies."},
 	{PolicyWeakened, Risky, "The policy admits more, or takes less care, than the baseline's."},
+	{ClientDiffers, Risky, "A client's entry has the name of a pinned server, and runs something else."},
 	{HeaderBound, Risky, "x-mcp-header now copies an argument into an HTTP header, where proxies can read it."},
 	{NameShared, Risky, "A definition has the name of another, so a call may reach either."},
 	{ToolRemoved, Breaking, "A tool is gone."},

@@ -46,6 +46,13 @@ func (d Definition) Name() string {
 	return name
 }
 
+// Label returns what findings call the definition: its name, or else its address.
+func (d Definition) Label() string {
+	template, _ := d["uriTemplate"].(string)
+	uri, _ := d["uri"].(string)
+	return cmp.Or(d.Name(), template, uri)
+}
+
 // lists maps each list's name in JSON to its field.
 func (s *Surface) lists() map[string]*[]Definition {
 	return map[string]*[]Definition{"tools": &s.Tools, "prompts": &s.Prompts, "resourceTemplates": &s.Templates, "resources": &s.Resources}

@@ -38,6 +38,8 @@ type Options struct {
 	// Retry scans a URL again after a connection error, a 429 or a 5xx, a few
 	// times, and as Retry-After and the context allow.
 	Retry bool
+	// MaxSize, if positive, lowers the limit on the bytes of a live server's replies.
+	MaxSize int
 	// Warn, if set, is told of what was skipped. The text may quote the server.
 	Warn func(message string)
 }

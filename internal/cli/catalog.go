@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,7 +8,6 @@ import (
 
 	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/policy"
-	"github.com/ssx-mcp/ssx/internal/policy/formats"
 	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
@@ -19,7 +17,7 @@ func callerFlags() []cli.Flag {
 		&cli.StringFlag{Name: "context", Usage: "the caller acts in this `CONTEXT`, such as chat"},
 		listFlag("permission", "the caller has this `PERMISSION`"),
 		&cli.StringFlag{Name: "role", Usage: "the caller has this `ROLE`"},
-		&cli.StringFlag{Name: "max-data-class", Usage: "admit data up to `CLASS`: " + strings.Join(formats.DataClasses, ", ")},
+		&cli.StringFlag{Name: "max-data-class", Usage: "admit data up to `CLASS`: " + strings.Join(policy.DataClasses(), ", ")},
 		&cli.StringFlag{Name: "agent-policy", Usage: "limit the caller by the TokenX agent policy in `FILE`"},
 		&cli.StringFlag{Name: "assignment", Usage: "the caller has the assignment with this `KEY` in the agent policy"},
 	}
@@ -28,21 +26,18 @@ func callerFlags() []cli.Flag {
 func (in *invocation) caller(c *cli.Context) (policy.Caller, error) {
 	caller := policy.Caller{Context: c.String("context"), Permissions: c.StringSlice("permission"), Role: c.String("role"), MaxDataClass: c.String("max-data-class")}
 	switch {
-	case c.IsSet("max-data-class") && !slices.Contains(formats.DataClasses, caller.MaxDataClass):
-		return caller, usage(c, "--max-data-class takes one of %s", strings.Join(formats.DataClasses, ", "))
+	case c.IsSet("max-data-class") && !slices.Contains(policy.DataClasses(), caller.MaxDataClass):
+		return caller, usage(c, "--max-data-class takes one of %s", strings.Join(policy.DataClasses(), ", "))
 	case c.IsSet("agent-policy") != c.IsSet("assignment"):
 		return caller, usage(c, "--agent-policy and --assignment go together")
 	case !c.IsSet("agent-policy"):
 		return caller, nil
 	}
-	docs, err := document.ReadFile(c.String("agent-policy"))
+	data, err := document.Content(c.String("agent-policy"))
 	if err != nil {
 		return caller, err
 	}
-	if len(docs) != 1 {
-		return caller, fmt.Errorf("%s: an agent policy is one JSON or YAML document, and this file has %d", c.String("agent-policy"), len(docs))
-	}
-	a, err := formats.ReadAssignment(docs[0], c.String("assignment"))
+	a, err := policy.ReadAssignment(c.String("agent-policy"), data, c.String("assignment"))
 	if err != nil {
 		return caller, err
 	}
@@ -105,11 +100,7 @@ func (in *invocation) catalog(c *cli.Context) error {
 		if format != "toolmodel" {
 			continue
 		}
-		version := surface.Server.Version
-		if d.ScopeRail != nil {
-			version = d.ScopeRail.Text("/version")
-		}
-		if record, err := formats.ToRecord(d.Listed(), surface.Server.Name, version); err == nil {
+		if record, err := d.Record(surface.Server); err == nil {
 			records = append(records, record)
 		} else {
 			in.warn(err.Error() + ", so it is left out")

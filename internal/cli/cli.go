@@ -16,7 +16,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ssx-mcp/ssx/internal/memory"
 	"github.com/ssx-mcp/ssx/verify"
 )
 
@@ -50,7 +49,6 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) (exit int) {
 			exit = exitCouldNot
 		}
 	}()
-	memory.Fit()
 	// A closed pipe then fails the write, and does not end ssx before its servers.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	err := in.run(args)
@@ -68,10 +66,6 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) (exit int) {
 }
 
 func describeCrash(fault any) string {
-	err, _ := fault.(error)
-	if exhausted, ok := errors.AsType[memory.Exhausted](err); ok {
-		return exhausted.Error()
-	}
 	return strings.ReplaceAll(fmt.Sprintf("internal error, please report it: %v\n%s", fault, debug.Stack()), "\t", "  ")
 }
 
@@ -122,6 +116,7 @@ Example:
 		OnUsageError:              flagError,
 		ExitErrHandler:            func(*cli.Context, error) {},
 	}
+	app.Setup() // Later, it would put "ssx" before each full name once more.
 	for _, c := range everyCommand(app.Name, app.Commands) {
 		c.HideHelpCommand, c.OnUsageError = true, flagError
 	}

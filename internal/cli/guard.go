@@ -9,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ssx-mcp/ssx/internal/guard/enforce"
 	"github.com/ssx-mcp/ssx/internal/guard/proxy"
 	"github.com/ssx-mcp/ssx/internal/mcpclient"
 	"github.com/ssx-mcp/ssx/internal/policy"
@@ -60,18 +61,21 @@ func (in *invocation) guard(c *cli.Context) error {
 	if signed.Surface().HashOnly {
 		return fmt.Errorf("%s holds only hashes, and guard serves signed definitions; sign the server with ssx scan --sign", shown(baseline.Name))
 	}
+	config.Approval = new(enforce.Approval)
 	config.Signed, config.Waives, config.Observe, config.DenyNested = signed.Surface(), reviewer.Gate.Waives, c.Bool("observe"), caller.Assignment != nil
 	decide := func(r review.Reviewer, caller policy.Caller, m *manifest.Manifest) []policy.Decision {
 		return r.Policy.OrStored(m, baseline.Name, baseline.Data).Decide(m.Surface(), caller)
 	}
 	config.Decisions = decide(reviewer, caller, signed)
 	quiet := &invocation{stderr: io.Discard, stdinTaken: true} // warnings are shown only at the start
-	config.Decide = func() ([]policy.Decision, error) {
+	config.Admit = func() (*enforce.Approval, error) {
 		reviewer, caller, m, err := quiet.admit(c, rules, baseline)
 		if err != nil {
 			return nil, err
 		}
-		return decide(reviewer, caller, m), nil
+		now := *config.Approval
+		now.Decisions = decide(reviewer, caller, m)
+		return &now, nil
 	}
 	config.Say = func(message string) { in.say("ssx: %s", safetext.Line(message)) }
 	if path := c.String("audit"); path != "" {

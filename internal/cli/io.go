@@ -16,7 +16,6 @@ import (
 	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/mcpclient"
-	"github.com/ssx-mcp/ssx/internal/memory"
 	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
@@ -72,9 +71,6 @@ func (in *invocation) read(path string) ([]byte, error) {
 			return nil, fmt.Errorf("%s: %w", shown(path), document.Cause(err))
 		}
 		defer f.Close()
-		if info, err := f.Stat(); err == nil {
-			memory.Expect(info.Size())
-		}
 		source = f
 	} else if in.stdinTaken {
 		return nil, errors.New("standard input can be read only once, so only one argument may be -")
@@ -119,12 +115,13 @@ func interactive(stdin io.Reader) bool {
 }
 
 func styleFor(w io.Writer) report.Style {
-	fd, ok := terminal(w)
-	if !ok {
-		return report.Style{}
+	style := report.Style{Hints: report.Hints{Full: "--full", RequireTrust: "--trust", HTML: "--format html", JSON: "--format json"}}
+	if fd, ok := terminal(w); ok {
+		width, _, _ := term.GetSize(fd)
+		style.Width = min(width, 120)
+		style.Colour = os.Getenv("NO_COLOR") == ""
 	}
-	width, _, _ := term.GetSize(fd)
-	return report.Style{Colour: os.Getenv("NO_COLOR") == "", Width: min(width, 120)}
+	return style
 }
 
 // progress shows a line on a terminal until the returned function is called.

@@ -17,6 +17,7 @@ import (
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
 	"github.com/ssx-mcp/ssx/internal/fleet/watch"
 	"github.com/ssx-mcp/ssx/internal/report"
+	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/safetext"
 	"github.com/ssx-mcp/ssx/manifest"
 	"github.com/ssx-mcp/ssx/verify"
@@ -171,7 +172,7 @@ func (p *pinning) consent(verb, name string) error {
 // settle shows what would be signed, and signs it with consent.
 func (p *pinning) settle(pin *watch.Pin) error {
 	style, name := styleFor(p.stdout), safetext.Line(pin.Name)
-	render := func(r *report.Report) string { return report.Text.Render(r, style) }
+	render := func(r *review.Result) string { return report.Text.Render(r, style) }
 	if p.published != nil {
 		if r := pin.Against(p.published, p.c.String("from")); len(r.Failing()) > 0 {
 			p.say("%sssx: %s is not pinned, because %s does not vouch for all that it offers", report.Text.Render(r, report.Style{}), name, p.c.String("from"))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/internal/review"
@@ -16,7 +17,7 @@ func policyFlag() cli.Flag {
 }
 
 func (in *invocation) givenPolicy(c *cli.Context) (policy.Policy, error) {
-	return policy.Load(c.StringSlice("policy"), in.warn)
+	return policy.Load(c.StringSlice("policy"), document.Content, in.warn)
 }
 
 // uphold stops a command that would record or sign a surface that violates a policy.

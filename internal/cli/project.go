@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
 	"github.com/ssx-mcp/ssx/internal/fleet/watch"
 	"github.com/ssx-mcp/ssx/internal/policy"
@@ -69,7 +70,7 @@ func (in *invocation) targets(c *cli.Context, names []string) (*config.Project, 
 		paths := flagOr(c, "policy", s.Policy)
 		if key := fmt.Sprintf("%q", paths); policies[key] != nil || len(paths) == 0 {
 			t.Reviewer.Policy = policies[key]
-		} else if t.Reviewer.Policy, err = policy.Load(paths, in.warn); err != nil {
+		} else if t.Reviewer.Policy, err = policy.Load(paths, document.Content, in.warn); err != nil {
 			return nil, nil, fmt.Errorf("the policy of %s: %w", s.Name, err)
 		} else {
 			policies[key] = t.Reviewer.Policy

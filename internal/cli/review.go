@@ -76,14 +76,15 @@ func (in *invocation) reviewer(c *cli.Context) (r review.Reviewer, err error) {
 	return r, err
 }
 
-func (in *invocation) render(c *cli.Context, r *report.Report) string {
+func (in *invocation) render(c *cli.Context, r *review.Result) string {
 	style := styleFor(in.stdout)
 	style.Full = c.Bool("full")
+	style.Title = c.Command.HelpName
 	return report.Formats[slices.Index(formatNames(), c.String("format"))].Render(r, style)
 }
 
 // conclude writes a report, and ends with the status that it calls for.
-func (in *invocation) conclude(c *cli.Context, r *report.Report) error {
+func (in *invocation) conclude(c *cli.Context, r *review.Result) error {
 	exit := exitClean
 	for _, f := range r.Failing() {
 		if f.Rule.Class() != finding.Unreachable {
@@ -91,11 +92,11 @@ func (in *invocation) conclude(c *cli.Context, r *report.Report) error {
 			continue
 		}
 		exit = max(exit, exitCouldNot)
-		if r.Command != "watch" {
+		if !r.PerServer {
 			in.say("ssx: %s", f.Message)
 		}
 	}
-	if exit == exitCouldNot && c.String("format") == "text" && r.Command != "watch" {
+	if exit == exitCouldNot && c.String("format") == "text" && !r.PerServer {
 		return status(exit)
 	}
 	if err := in.print(in.render(c, r)); err != nil {

@@ -16,7 +16,6 @@ import (
 	"github.com/ssx-mcp/ssx/internal/fleet/alert"
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
 	"github.com/ssx-mcp/ssx/internal/fleet/watch"
-	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/internal/review"
 )
 
@@ -127,12 +126,12 @@ func (w *watching) round(ctx context.Context) (results []watch.Result, trouble e
 	return results, trouble
 }
 
-func merged(results []watch.Result) *report.Report {
-	reports := make([]*report.Report, len(results))
+func merged(results []watch.Result) *review.Result {
+	reports := make([]*review.Result, len(results))
 	for i, r := range results {
 		reports[i] = r.Report
 	}
-	return report.Merge(reports)
+	return review.Merge(reports)
 }
 
 // serve prints a report whenever it differs from the last. A config that has

@@ -47,6 +47,8 @@ func (s Server) Name() string {
 // A Client is who connects. The zero Client is a scanner.
 type Client struct {
 	Warn func(string)
+	// ListLimit, if set, gives the most bytes that the server's lists may take.
+	ListLimit func() int
 
 	// The rest is for a client that stands in for another, and stays connected.
 	Info, Capabilities any

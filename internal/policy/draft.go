@@ -34,7 +34,7 @@ func Init(dir string, s *manifest.Surface, update bool, warn func(string)) (done
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return done, err
 	}
-	existing, err := loadPath(dir, warn)
+	existing, err := loadPath(dir, document.Content, warn)
 	if err != nil {
 		return done, err
 	}

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/jsonobject"
 	"github.com/ssx-mcp/ssx/internal/policy/formats"
 	"github.com/ssx-mcp/ssx/manifest"
@@ -117,4 +119,77 @@ func (d Decision) Listed() map[string]any {
 		meta[name] = d.ScopeRail.Members()[name]
 	}
 	return jsonobject.Merged(d.Tool, map[string]any{"_meta": meta})
+}
+
+// NeedsConfirmation reports whether a person must allow each call.
+func (d Decision) NeedsConfirmation() bool {
+	if d.ScopeRail == nil {
+		return false
+	}
+	confirmation := d.ScopeRail.Text("/confirmation")
+	return confirmation == "always" || confirmation == "when_consequential" && d.SideEffect() == "consequential"
+}
+
+// NeedsRecheck reports whether eligibility must be decided again just before each call.
+func (d Decision) NeedsRecheck() bool {
+	return d.ScopeRail != nil && d.ScopeRail.Get("/authorization/recheckBeforeExecution").Value == true
+}
+
+// Timeout returns how long a call may take, or 0 for no bound.
+func (d Decision) Timeout() time.Duration {
+	if d.ScopeRail == nil {
+		return 0
+	}
+	milliseconds, _ := d.ScopeRail.Number("/timeoutMs")
+	return time.Duration(milliseconds) * time.Millisecond
+}
+
+// RateLimit returns how many calls a minute are allowed, if that is limited.
+func (d Decision) RateLimit() (perMinute float64, limited bool) {
+	if d.Spec == nil {
+		return 0, false
+	}
+	return d.Spec.Number("/safety/rate_limit")
+}
+
+// Outputs returns the schema that the policy holds results to, or nil.
+func (d Decision) Outputs() any {
+	if d.Spec == nil {
+		return nil
+	}
+	return d.Spec.Members()["outputs"]
+}
+
+// Record returns the tool as a toolmodel record.
+func (d Decision) Record(server manifest.Server) (any, error) {
+	version := server.Version
+	if d.ScopeRail != nil {
+		version = d.ScopeRail.Text("/version")
+	}
+	return formats.ToRecord(d.Listed(), server.Name, version)
+}
+
+// DataClasses returns the classes of data, least sensitive first.
+func DataClasses() []string { return slices.Clone(formats.DataClasses) }
+
+// An Assignment is what an agent policy lets one agent do.
+type Assignment = formats.Assignment
+
+// ReadAssignment returns one assignment of the TokenX agent policy in a file's content.
+func ReadAssignment(file string, data []byte, key string) (*Assignment, error) {
+	docs, err := document.Read(file, data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	if len(docs) != 1 {
+		return nil, fmt.Errorf("%s: an agent policy is one JSON or YAML document, and this file has %d", file, len(docs))
+	}
+	return formats.ReadAssignment(docs[0], key)
+}
+
+// Parse returns the definitions in one file's content, and skips its other documents.
+func Parse(file string, data []byte) (Policy, error) {
+	docs, err := document.Read(file, data)
+	definitions, _ := formats.Definitions(docs)
+	return definitions, err
 }

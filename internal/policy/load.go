@@ -17,10 +17,10 @@ var errNoDefinition = errors.New("it holds no ScopeRail definition or tool spec;
 
 // Load reads files and folders. A path without a definition is an error. It
 // warns of what it skips.
-func Load(paths []string, warn func(string)) (p Policy, _ error) {
+func Load(paths []string, read func(path string) ([]byte, error), warn func(string)) (p Policy, _ error) {
 	seen := map[string]bool{}
 	for _, path := range paths {
-		found, err := loadPath(path, warn)
+		found, err := loadPath(path, read, warn)
 		if err != nil {
 			return nil, err
 		}
@@ -43,7 +43,7 @@ func realPath(path string) string {
 	return path
 }
 
-func loadPath(path string, warn func(string)) (p Policy, _ error) {
+func loadPath(path string, read func(path string) ([]byte, error), warn func(string)) (p Policy, _ error) {
 	files, err := filesAt(path, map[string]bool{}, warn)
 	if err != nil {
 		return nil, err
@@ -54,8 +54,14 @@ func loadPath(path string, warn func(string)) (p Policy, _ error) {
 		err         error
 	}
 	for _, c := range parallel.Map(files, func(file string) (c content) {
-		var docs []document.Doc
-		docs, c.err = document.ReadFile(file)
+		data, err := read(file)
+		if err != nil {
+			return content{err: err}
+		}
+		docs, err := document.Read(file, data)
+		if err != nil {
+			return content{err: fmt.Errorf("%s: %w", file, err)}
+		}
 		c.definitions, c.others = formats.Definitions(docs)
 		if c.err == nil && len(docs) == 0 && !isMarkdown(file) {
 			c.err = fmt.Errorf("%s: %w", file, errNoDefinition)

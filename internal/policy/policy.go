@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/pointer"
@@ -110,4 +111,11 @@ func dataClass(def *formats.Definition) int {
 
 func missingFrom(have, wanted []string) []string {
 	return slices.DeleteFunc(slices.Clone(wanted), func(word string) bool { return slices.Contains(have, word) })
+}
+
+// Equal reports whether two policies hold the same definitions, in any order.
+func (p Policy) Equal(other Policy) bool {
+	return len(p) == len(other) && !slices.ContainsFunc(p, func(def *formats.Definition) bool {
+		return !slices.ContainsFunc(other, func(o *formats.Definition) bool { return o.ID == def.ID && canon.Equal(o.Value, def.Value) })
+	})
 }

@@ -120,12 +120,12 @@ func TestWeakening(t *testing.T) {
 		if c[2] != "" {
 			strong = edited(t, c[0], c[2])
 		}
-		if there, back := weak.Since(strong, s), strong.Since(weak, s); len(there) != 1 || there[0].Rule != finding.PolicyWeakened || len(back) != 1 || back[0].Rule != finding.PolicyChanged {
+		if there, back := weak.Since(strong, s, nil), strong.Since(weak, s, nil); len(there) != 1 || there[0].Rule != finding.PolicyWeakened || len(back) != 1 || back[0].Rule != finding.PolicyChanged {
 			t.Errorf("%q: %s, and back %s", c, rules(there), rules(back))
 		}
 	}
 	for want, p := range map[string]Policy{"": edited(t, "read, users", "users, read"), "weakened:0": edited(t)[:1], "description-changed:4": edited(t, "[asked to]", "[always]")} {
-		if got := rules(p.Since(edited(t), surface(t, "find_user"))); got != want {
+		if got := rules(p.Since(edited(t), surface(t, "find_user"), nil)); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -170,7 +170,7 @@ func TestDraftsOfRealToolsPassTheCheck(t *testing.T) {
 		if err := os.Symlink(dir, filepath.Join(dir, "loop")); err != nil {
 			t.Log(err)
 		}
-		p, err := Load([]string{dir, dir}, fail)
+		p, err := Load([]string{dir, dir}, document.Content, fail)
 		if got := rules(p.Check(s)); err != nil || strings.Count(got, "draft") != len(s.Tools) || len(strings.Fields(got)) != len(s.Tools) {
 			t.Errorf("%s: %s, %v", path, got, err)
 		}
@@ -188,7 +188,7 @@ func FuzzDefinitions(f *testing.F) {
 		}
 		definitions, _ := formats.Definitions(docs)
 		p, s := Policy(definitions), surface(t, "find_user")
-		if changes := p.Since(p, s); changes != nil {
+		if changes := p.Since(p, s, nil); changes != nil {
 			t.Fatalf("it differs from itself: %v", changes)
 		}
 		violated := slices.ContainsFunc(p.Check(s), func(f finding.Finding) bool {

@@ -16,7 +16,8 @@ import (
 )
 
 // Since reports how the policy for a surface's tools differs from an earlier one.
-func (p Policy) Since(earlier Policy, s *manifest.Surface) (findings []finding.Finding) {
+// formerNames maps each renamed tool to the name that it had.
+func (p Policy) Since(earlier Policy, s *manifest.Surface, formerNames map[string]string) (findings []finding.Finding) {
 	if len(earlier) == 0 {
 		return nil
 	}

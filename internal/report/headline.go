@@ -8,23 +8,38 @@ import (
 	"time"
 
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/review"
+	"github.com/ssx-mcp/ssx/keys"
 )
 
 // complete reports whether nothing kept the command from looking at a surface.
-func (r *Report) complete() bool {
-	return r.Command == "watch" || !r.has(finding.Untrusted, finding.Unreachable)
+func (r result) complete() bool {
+	return r.PerServer || !r.Has(finding.Untrusted, finding.Unreachable)
+}
+
+// onlyVerifies reports whether the subjects' standing is the answer itself.
+func (r result) onlyVerifies() bool {
+	return !r.Compares && len(r.Subjects) > 0 && r.Subjects[0].Standing != review.NotJudged
+}
+
+// signer returns the fingerprint of the key that signed a subject, or "".
+func signer(s review.Subject) string {
+	if s.Signer == nil {
+		return ""
+	}
+	return keys.Fingerprint(s.Signer)
 }
 
 // bump is the step in a semantic version that the changes call for.
-func (r *Report) bump() string {
+func (r result) bump() string {
 	switch {
-	case r.Command != "diff" || !r.complete():
+	case !r.Compares || r.PerServer || !r.complete():
 		return ""
-	case r.has(finding.Breaking, finding.Unknown, finding.Risky):
+	case r.Has(finding.Breaking, finding.Unknown, finding.Risky):
 		return "major"
-	case r.has(finding.Added, finding.Compatible):
+	case r.Has(finding.Added, finding.Compatible):
 		return "minor"
-	case r.has(finding.Text):
+	case r.Has(finding.Text):
 		return "patch"
 	}
 	return "none"
@@ -35,7 +50,7 @@ type count struct {
 	N     int
 }
 
-func (r *Report) counts() (counts []count) {
+func (r result) counts() (counts []count) {
 	by := map[finding.Class]int{}
 	for _, f := range r.Findings {
 		by[f.Rule.Class()]++
@@ -49,8 +64,8 @@ func (r *Report) counts() (counts []count) {
 }
 
 // title names what the report is about. It may hold a server's text.
-func (r *Report) title() string {
-	if r.Command == "watch" {
+func (r result) title() string {
+	if r.PerServer {
 		return plural(len(r.Subjects), "server")
 	}
 	if len(r.Subjects) != 1 {
@@ -60,22 +75,22 @@ func (r *Report) title() string {
 }
 
 // headline is the answer in a sentence or two, all ssx's own words.
-func (r *Report) headline() string {
+func (r result) headline() string {
 	undone, nothing := "not compared", "drift"
-	if r.Command == "verify" || r.Command == "check" {
+	if !r.Compares {
 		undone, nothing = "not checked", "findings"
 	}
 	switch {
-	case r.Command == "verify" && len(r.Findings)+len(r.Waived) == 0:
+	case r.onlyVerifies() && len(r.Findings)+len(r.Waived) == 0:
 		return "verified."
-	case r.Command == "verify" && !r.complete() && len(r.Subjects) > 1:
-		return fmt.Sprintf("%d not verified.", len(slices.DeleteFunc(slices.Clone(r.Subjects), func(s Subject) bool { return s.Verified })))
-	case r.Command == "verify" && !r.complete():
+	case r.onlyVerifies() && !r.complete() && len(r.Subjects) > 1:
+		return fmt.Sprintf("%d not verified.", len(slices.DeleteFunc(slices.Clone(r.Subjects), func(s review.Subject) bool { return s.Standing == review.Verified })))
+	case r.onlyVerifies() && !r.complete():
 		return "not verified."
 	case r.complete():
-	case r.has(finding.Untrusted):
+	case r.Has(finding.Untrusted):
 		return undone + ", because a manifest failed."
-	case r.has(finding.Unreachable):
+	case r.Has(finding.Unreachable):
 		return undone + ", because the server could not be scanned."
 	}
 	tools := 0
@@ -100,7 +115,7 @@ func (r *Report) headline() string {
 
 // verdict says how the run ends and what to do about it, or is empty where the
 // headline has said it all.
-func (r *Report) verdict() string {
+func (r result) verdict() string {
 	if !r.complete() || len(r.Findings) == 0 {
 		return ""
 	}
@@ -117,25 +132,21 @@ func (r *Report) verdict() string {
 }
 
 // standing says what is known of a subject. It may hold a server's text.
-func (r *Report) standing(s Subject) string {
+func (r result) standing(s review.Subject) string {
 	switch {
-	case r.Command == "check", r.Command == "watch":
+	case s.Standing == review.NotJudged, s.Standing == review.Rejected, r.PerServer:
 		return ""
-	case s.Verified && r.Command == "verify":
-		return fmt.Sprintf("%s is verified: %s, scanned %s, signed by %s", s.Name, Describe(s.Server, s.Tools), s.ScannedAt.UTC().Format(time.DateOnly), s.Signer)
-	case s.Verified && s.Signer == "":
-		return ""
-	case s.Verified:
-		return fmt.Sprintf("The baseline %s is verified: signed by %s", s.Name, s.Signer)
-	case slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.File == s.Name && f.Rule.Class() == finding.Untrusted }):
-		return ""
-	case s.Signer == "":
+	case s.Standing == review.Verified && r.onlyVerifies():
+		return fmt.Sprintf("%s is verified: %s, scanned %s, signed by %s", s.Name, Describe(s.Server, s.Tools), s.ScannedAt.UTC().Format(time.DateOnly), signer(s))
+	case s.Standing == review.Verified:
+		return fmt.Sprintf("The baseline %s is verified: signed by %s", s.Name, signer(s))
+	case s.Standing == review.Unsigned:
 		return fmt.Sprintf("The baseline %s was not verified: it is not signed.", s.Name)
 	}
 	return fmt.Sprintf("The baseline %s was not verified; give --trust to require that.", s.Name)
 }
 
-func (r *Report) standings() (lines []string) {
+func (r result) standings() (lines []string) {
 	for _, s := range r.Subjects {
 		if line := r.standing(s); line != "" {
 			lines = append(lines, line)

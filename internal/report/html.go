@@ -28,7 +28,7 @@ type htmlEdit struct {
 	Long, Passes, Prose bool
 }
 
-func htmlReport(r *Report, style Style) string {
+func htmlReport(r result, style Style) string {
 	data := struct {
 		Command, Title, Headline, Verdict string
 		Failed                            bool
@@ -38,7 +38,7 @@ func htmlReport(r *Report, style Style) string {
 		Summary                           []htmlEdit
 		Edits, Waived                     []htmlEdit
 	}{
-		Command: r.Command, Title: safetext.Line(r.title()), Headline: capitalised(r.headline()), Verdict: r.verdict(),
+		Command: style.Title, Title: safetext.Line(r.title()), Headline: capitalised(r.headline()), Verdict: r.verdict(),
 		Failed: len(r.Failing()) > 0, Counts: r.counts(), Classes: finding.Classes(),
 		Edits: htmlEdits(r.Findings, style), Waived: htmlEdits(r.Waived, style),
 	}

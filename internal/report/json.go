@@ -6,10 +6,11 @@ import (
 	"time"
 
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
-func jsonReport(r *Report, _ Style) string {
+func jsonReport(r result, _ Style) string {
 	type subject struct {
 		File      string    `json:"file"`
 		Verified  bool      `json:"verified"`
@@ -20,7 +21,7 @@ func jsonReport(r *Report, _ Style) string {
 	}
 	subjects := make([]subject, len(r.Subjects))
 	for i, s := range r.Subjects {
-		subjects[i] = subject{s.Name, s.Verified, s.Server.Name, s.Server.Version, s.Signer, s.ScannedAt}
+		subjects[i] = subject{s.Name, s.Standing == review.Verified, s.Server.Name, s.Server.Version, signer(s), s.ScannedAt}
 	}
 	counts := map[finding.Class]int{}
 	for _, c := range r.counts() {

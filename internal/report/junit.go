@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
@@ -32,10 +33,10 @@ type junitSuite struct {
 	Cases    []junitCase `xml:"testcase"`
 }
 
-func junit(r *Report, style Style) string {
-	suite := junitSuite{Name: "ssx " + r.Command + ": " + safetext.Line(r.title()), Skipped: len(r.Waived)}
+func junit(r result, style Style) string {
+	suite := junitSuite{Name: style.Title + ": " + safetext.Line(r.title()), Skipped: len(r.Waived)}
 	for _, s := range r.Subjects {
-		if standing := r.standing(s); standing != "" || len(r.Findings) == 0 || r.Command == "watch" && s.Verified {
+		if standing := r.standing(s); standing != "" || len(r.Findings) == 0 || r.PerServer && s.Standing == review.Verified {
 			suite.Cases = append(suite.Cases, junitCase{Class: safetext.Line(s.Name), Name: "manifest", Output: safetext.Line(standing)})
 		}
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/document"
+	"github.com/ssx-mcp/ssx/internal/review"
 )
 
 // A finder gives findings their lines.
@@ -11,7 +12,7 @@ type finder struct {
 	subjects map[string]*index
 }
 
-func newFinder(r *Report) finder {
+func newFinder(r result) finder {
 	f := finder{subjects: map[string]*index{}}
 	if r.Source.Data != nil && r.Source.Name != "-" {
 		f.source = &index{File: r.Source}
@@ -39,7 +40,7 @@ func (fd finder) find(f finding.Finding) (file string, line int) {
 
 // An index knows where a file's definitions are. It reads the file on first use.
 type index struct {
-	File
+	review.File
 	definitions map[[2]string]document.Doc // by kind and name; the nameless one is the section
 }
 

@@ -16,9 +16,9 @@ const (
 	maxBlock     = 8_000
 )
 
-func markdown(r *Report, style Style) string {
+func markdown(r result, style Style) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "### ssx %s: %s\n\n**%s** %s\n\n", r.Command, code(r.title()), capitalised(r.headline()), r.verdict())
+	fmt.Fprintf(&out, "### %s: %s\n\n**%s** %s\n\n", style.Title, code(r.title()), capitalised(r.headline()), r.verdict())
 	for _, standing := range r.standings()[:min(len(r.standings()), summaryRows)] {
 		fmt.Fprintf(&out, "%s\n\n", inline(standing))
 	}

@@ -7,49 +7,38 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/safetext"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
-// A Report is the answer of one command.
-type Report struct {
-	Command  string    // verify, diff, check or watch
-	Subjects []Subject // the manifests, or the baseline
-	Source   File      // what the baseline was compared with
-	Findings []finding.Finding
-	Waived   []finding.Finding
-}
-
-// A File is an input. A live server has a name and no data.
-type File struct {
-	Name string
-	Data []byte
-}
-
-// A Subject is what is known of a manifest or a baseline.
-type Subject struct {
-	File
-	Server    manifest.Server
-	Tools     int
-	ScannedAt time.Time
-	Signer    string // a fingerprint
-	Verified  bool
-}
+// A result is a review's result, with the methods that put it into words.
+type result struct{ *review.Result }
 
 // Style is how a report is laid out.
 type Style struct {
 	Colour bool
 	Width  int  // at which text wraps; 0 for never
 	Full   bool // group nothing and shorten nothing
+	// Title names the run at the top of a page, such as "ssx diff".
+	Title string
+	Hints Hints
+}
+
+// Hints are the caller's words for what a reader can ask for next. A report
+// leaves out a hint whose words are empty.
+type Hints struct {
+	Full         string // asks for a report that shortens nothing
+	RequireTrust string // requires that a baseline is verified
+	HTML, JSON   string // ask for a format that has room for every finding
 }
 
 // A Format writes a report.
 type Format struct {
 	Name      string
-	write     func(*Report, Style) string
+	write     func(result, Style) string
 	forPeople bool
 }
 
@@ -62,13 +51,13 @@ var Formats = []Format{
 }
 
 // Render returns the whole output.
-func (f Format) Render(r *Report, style Style) string {
-	if f.forPeople && r.Command == "watch" {
+func (f Format) Render(r *review.Result, style Style) string {
+	if f.forPeople && r.PerServer {
 		named := *r
 		named.Findings, named.Waived = withServers(r.Findings), withServers(r.Waived)
 		r = &named
 	}
-	return safetext.Defuse(f.write(r, style))
+	return safetext.Defuse(f.write(result{r}, style))
 }
 
 // withServers puts each finding's server in its name, for a report on many.
@@ -80,24 +69,6 @@ func withServers(findings []finding.Finding) []finding.Finding {
 		}
 	}
 	return findings
-}
-
-// Merge joins the reports on single servers into one.
-func Merge(reports []*Report) *Report {
-	all := &Report{Command: "watch"}
-	for _, r := range reports {
-		all.Subjects, all.Findings, all.Waived = append(all.Subjects, r.Subjects...), append(all.Findings, r.Findings...), append(all.Waived, r.Waived...)
-	}
-	return all
-}
-
-// Failing returns the findings that fail the run.
-func (r *Report) Failing() []finding.Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return !f.Fails })
-}
-
-func (r *Report) has(classes ...finding.Class) bool {
-	return slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return slices.Contains(classes, f.Rule.Class()) })
 }
 
 // Describe names a server for a message. It holds the server's text.

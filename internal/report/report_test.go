@@ -16,6 +16,7 @@ import (
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/diff"
 	"github.com/ssx-mcp/ssx/internal/pointer"
+	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/testkit/fixture"
 	"github.com/ssx-mcp/ssx/manifest"
 	"github.com/ssx-mcp/ssx/scan"
@@ -24,7 +25,7 @@ import (
 // Every run tries the same cases, unless -rapid.seed asks for others.
 func init() { _ = flag.Set("rapid.seed", "1") }
 
-func compared(t testing.TB, before, after string) *Report {
+func compared(t testing.TB, before, after string) *review.Result {
 	t.Helper()
 	var surfaces [2]*manifest.Surface
 	for i, text := range []string{before, after} {
@@ -33,9 +34,9 @@ func compared(t testing.TB, before, after string) *Report {
 			t.Fatal(err)
 		}
 	}
-	r := &Report{
-		Command: "diff", Subjects: []Subject{{File: File{"old.json", []byte(before)}, Server: surfaces[0].Server}},
-		Source: File{"new.json", []byte(after)}, Findings: diff.Surfaces(surfaces[0], surfaces[1]),
+	r := &review.Result{
+		Compares: true, Subjects: []review.Subject{{File: review.File{Name: "old.json", Data: []byte(before)}, Standing: review.Unsigned, Server: surfaces[0].Server}},
+		Source: review.File{Name: "new.json", Data: []byte(after)}, Findings: diff.Surfaces(surfaces[0], surfaces[1]),
 	}
 	for i := range r.Findings {
 		r.Findings[i].File = "old.json"
@@ -43,14 +44,14 @@ func compared(t testing.TB, before, after string) *Report {
 	return r
 }
 
-func render(format string, r *Report, style Style) string {
+func render(format string, r *review.Result, style Style) string {
 	return Formats[slices.IndexFunc(Formats, func(f Format) bool { return f.Name == format })].Render(r, style)
 }
 
 const hostile = "\x1b[2J\u202e\U000e0041\n::error::x\n```\n``````\n</details><img src=x onerror=alert(1)> ##[error] @everyone [a](http://b) ]]> \x00 | #1"
 
 // hostileReport has the text in every place that a server controls.
-func hostileReport(t testing.TB) *Report {
+func hostileReport(t testing.TB) *review.Result {
 	text, _ := json.Marshal(hostile)
 	fill := strings.NewReplacer("X", string(text)).Replace
 	return compared(t,
@@ -129,7 +130,7 @@ func TestOneEditOverManyToolsIsShownOnce(t *testing.T) {
 }
 
 // distinctEdits gives each of n tools edits of its own.
-func distinctEdits(t *testing.T, n int) *Report {
+func distinctEdits(t *testing.T, n int) *review.Result {
 	var before, after []string
 	for i := range n {
 		before = append(before, fmt.Sprintf(`{"name":"t%d","description":"a","inputSchema":{"properties":{"p%[1]d":{}}}}`, i))

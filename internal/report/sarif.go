@@ -15,7 +15,7 @@ import (
 
 type object = map[string]any
 
-func sarif(r *Report, style Style) string {
+func sarif(r result, style Style) string {
 	var rules []object
 	for _, rule := range finding.Rules() {
 		rules = append(rules, object{
@@ -29,7 +29,7 @@ func sarif(r *Report, style Style) string {
 	for i, f := range append(worstFirst(r.Findings), r.Waived...) {
 		file, line := finder.find(f)
 		message := safetext.Line(subjectName(f) + ": " + f.Message)
-		if r.Command == "watch" {
+		if r.PerServer {
 			message = safetext.Line(f.Server) + ": " + message
 		}
 		if f.Witness != nil {
@@ -58,7 +58,7 @@ func sarif(r *Report, style Style) string {
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0",
 		"runs": []object{{
 			"tool":        object{"driver": object{"name": "ssx", "rules": rules}},
-			"invocations": []object{{"executionSuccessful": !r.has(finding.Unreachable), "toolExecutionNotifications": notes}},
+			"invocations": []object{{"executionSuccessful": !r.Has(finding.Unreachable), "toolExecutionNotifications": notes}},
 			"results":     results,
 		}},
 	})

@@ -15,9 +15,9 @@ const (
 	classWidth     = 12
 )
 
-func text(r *Report, style Style) string {
+func text(r result, style Style) string {
 	p := printer{style: style}
-	if r.Command != "verify" || len(r.Subjects) > 1 || len(r.Findings) > 0 {
+	if !r.onlyVerifies() || len(r.Subjects) > 1 || len(r.Findings) > 0 {
 		p.print("", marked("", strong, safetext.Line(r.title())+": "+r.headline()))
 	}
 	if verdict := r.verdict(); verdict != "" {
@@ -59,7 +59,7 @@ func classTone(class finding.Class) tone {
 	return alarming
 }
 
-func (p *printer) summary(r *Report) {
+func (p *printer) summary(r result) {
 	room := 120
 	if p.style.Width > 0 {
 		room = max(p.style.Width-classWidth-4, 30)

@@ -8,7 +8,6 @@ import (
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/glob"
 	"github.com/ssx-mcp/ssx/internal/pointer"
-	"github.com/ssx-mcp/ssx/internal/report"
 )
 
 // A Gate decides which findings fail and which are waived. The zero Gate has
@@ -87,7 +86,7 @@ func (g Gate) Waives(f finding.Finding) bool {
 }
 
 // file puts findings into a report, each marked as it fails.
-func (g Gate) file(r *report.Report, findings ...finding.Finding) {
+func (g Gate) file(r *Result, findings ...finding.Finding) {
 	for _, f := range findings {
 		class := f.Rule.Class()
 		always := class == finding.Untrusted || class == finding.Unreachable

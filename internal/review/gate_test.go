@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/report"
 )
 
 func TestGate(t *testing.T) {
@@ -41,7 +40,7 @@ func TestGate(t *testing.T) {
 	} {
 		got := "error"
 		if gate, err := NewGate(strings.FieldsFunc(flags[0], func(rune) bool { return false }), strings.Fields(flags[1])); err == nil {
-			var r report.Report
+			var r Result
 			gate.file(&r, findings...)
 			got = messages(r.Failing()) + "/" + messages(r.Waived)
 		}

@@ -5,15 +5,13 @@ import (
 	"fmt"
 
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/report"
-	"github.com/ssx-mcp/ssx/keys"
 	"github.com/ssx-mcp/ssx/manifest"
 	"github.com/ssx-mcp/ssx/verify"
 )
 
 // capture opens a source. Where that fails in a way that is a finding, it files
 // that, and returns neither a surface nor an error.
-func (r Reviewer) capture(out *report.Report, source Input, withResources bool) (*manifest.Surface, *manifest.Manifest, error) {
+func (r Reviewer) capture(out *Result, source Input, withResources bool) (*manifest.Surface, *manifest.Manifest, error) {
 	surface, m, err := r.Open(source, withResources)
 	if failure, untrusted := errors.AsType[*verify.Error](err); untrusted {
 		r.Gate.file(out, finding.Finding{Rule: failure.Rule, File: source.Name, Message: failure.Message})
@@ -39,20 +37,20 @@ func (r Reviewer) Open(in Input, withResources bool) (*manifest.Surface, *manife
 	return m.Surface(), m, nil
 }
 
-func (r Reviewer) baseline(in Input) (*manifest.Surface, *manifest.Manifest, report.Subject, error) {
+func (r Reviewer) baseline(in Input) (*manifest.Surface, *manifest.Manifest, Subject, error) {
 	if r.Strict {
 		m, err := r.Trusted(in)
 		if err != nil {
-			return nil, nil, report.Subject{}, err
+			return nil, nil, Subject{}, err
 		}
 		return m.Surface(), m, subjectOf(in, m, true), nil
 	}
 	surface, m, err := r.Open(in, false)
 	if err != nil {
-		return nil, nil, report.Subject{}, err
+		return nil, nil, Subject{}, err
 	}
 	if m == nil {
-		return surface, nil, report.Subject{File: report.File{Name: in.Name, Data: in.Data}, Server: surface.Server, Tools: len(surface.Tools)}, nil
+		return surface, nil, Subject{File: File{Name: in.Name, Data: in.Data}, Server: surface.Server, Tools: len(surface.Tools), Standing: Unsigned}, nil
 	}
 	verified := false
 	if m.Signature() != nil && len(r.Trust) > 0 {
@@ -62,13 +60,16 @@ func (r Reviewer) baseline(in Input) (*manifest.Surface, *manifest.Manifest, rep
 	return surface, m, subjectOf(in, m, verified), nil
 }
 
-func subjectOf(in Input, m *manifest.Manifest, verified bool) report.Subject {
-	s := report.Subject{
-		File: report.File{Name: in.Name, Data: in.Data}, Server: m.Surface().Server, Tools: len(m.Surface().Tools),
-		ScannedAt: m.Release().ScannedAt, Verified: verified,
+func subjectOf(in Input, m *manifest.Manifest, verified bool) Subject {
+	s := Subject{
+		File: File{Name: in.Name, Data: in.Data}, Server: m.Surface().Server, Tools: len(m.Surface().Tools),
+		ScannedAt: m.Release().ScannedAt, Standing: Unsigned,
 	}
 	if m.Signature() != nil {
-		s.Signer = keys.Fingerprint(m.Signature().Key)
+		s.Signer, s.Standing = m.Signature().Key, Unverified
+	}
+	if verified {
+		s.Standing = Verified
 	}
 	return s
 }

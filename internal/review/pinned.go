@@ -4,14 +4,13 @@ import (
 	"fmt"
 
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/manifest"
 	"github.com/ssx-mcp/ssx/verify"
 )
 
 // Pinned is [Reviewer.Diff] for a server under watch. Its manifest, whose data
 // is nil if there is none, must be trusted and pin this name and this launch.
-func (r Reviewer) Pinned(name, launch string, baseline, source Input) (out *report.Report) {
+func (r Reviewer) Pinned(name, launch string, baseline, source Input) (out *Result) {
 	defer func() {
 		out.Subjects[0].Server.Name = name
 		for _, list := range [][]finding.Finding{out.Findings, out.Waived} {

@@ -11,7 +11,6 @@ import (
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/check"
 	"github.com/ssx-mcp/ssx/internal/policy"
-	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/keys"
 	"github.com/ssx-mcp/ssx/manifest"
 	"github.com/ssx-mcp/ssx/verify"
@@ -40,8 +39,8 @@ type Reviewer struct {
 }
 
 // Verify checks each input as a signed manifest.
-func (r Reviewer) Verify(inputs []Input) *report.Report {
-	out := &report.Report{Command: "verify"}
+func (r Reviewer) Verify(inputs []Input) *Result {
+	out := &Result{}
 	for _, in := range inputs {
 		m, err := verify.Manifest(in.Data, r.Trust, r.Expect)
 		if err != nil {
@@ -57,8 +56,8 @@ func (r Reviewer) Verify(inputs []Input) *report.Report {
 
 // Diff compares a source with a baseline. It captures the source only if the
 // baseline passes.
-func (r Reviewer) Diff(baseline, source Input) (*report.Report, error) {
-	out := &report.Report{Command: "diff"}
+func (r Reviewer) Diff(baseline, source Input) (*Result, error) {
+	out := &Result{Compares: true}
 	before, signed, subject, err := r.baseline(baseline)
 	if _, untrusted := errors.AsType[*verify.Error](err); untrusted {
 		r.reject(out, baseline, err)
@@ -66,7 +65,7 @@ func (r Reviewer) Diff(baseline, source Input) (*report.Report, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	out.Subjects, out.Source = []report.Subject{subject}, report.File{Name: source.Name, Data: source.Data}
+	out.Subjects, out.Source = []Subject{subject}, File{Name: source.Name, Data: source.Data}
 	after, m, err := r.capture(out, source, before.Resources != nil)
 	if after == nil {
 		return out, err
@@ -87,13 +86,13 @@ func (r Reviewer) Diff(baseline, source Input) (*report.Report, error) {
 	if r.Policy == nil { // a stored policy's warnings were shown when it was signed
 		findings = append(findings, violations(current.Check(&named))...)
 	}
-	r.file(out, baseline, &named, append(findings, current.Since(earlier, &named)...))
+	r.file(out, baseline, &named, append(findings, current.Since(earlier, &named, nil)...))
 	return out, nil
 }
 
 // Check holds a source to the MCP specification and to the policy.
-func (r Reviewer) Check(source Input, withResources bool) (*report.Report, error) {
-	out := &report.Report{Command: "check", Subjects: []report.Subject{{File: report.File{Name: source.Name, Data: source.Data}}}}
+func (r Reviewer) Check(source Input, withResources bool) (*Result, error) {
+	out := &Result{Subjects: []Subject{{File: File{Name: source.Name, Data: source.Data}}}}
 	surface, m, err := r.capture(out, source, withResources)
 	if surface == nil {
 		return out, err
@@ -105,7 +104,7 @@ func (r Reviewer) Check(source Input, withResources bool) (*report.Report, error
 }
 
 // file gives findings their server and, unless they have one, their file.
-func (r Reviewer) file(out *report.Report, in Input, s *manifest.Surface, findings []finding.Finding) {
+func (r Reviewer) file(out *Result, in Input, s *manifest.Surface, findings []finding.Finding) {
 	for _, f := range findings {
 		f.Server, f.File = s.Server.Name, cmp.Or(f.File, in.Name)
 		r.Gate.file(out, f)
@@ -116,11 +115,11 @@ func violations(findings []finding.Finding) []finding.Finding {
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Rule.Class() != finding.Violation })
 }
 
-func (r Reviewer) reject(out *report.Report, in Input, err error) {
+func (r Reviewer) reject(out *Result, in Input, err error) {
 	f := finding.Finding{Rule: finding.ManifestInvalid, File: in.Name, Message: err.Error()}
 	if failure, ok := errors.AsType[*verify.Error](err); ok {
 		f.Rule, f.Message = failure.Rule, failure.Message
 	}
-	out.Subjects = append(out.Subjects, report.Subject{File: report.File{Name: in.Name, Data: in.Data}})
+	out.Subjects = append(out.Subjects, Subject{File: File{Name: in.Name, Data: in.Data}, Standing: Rejected})
 	r.Gate.file(out, f)
 }

@@ -12,40 +12,16 @@ import (
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/report"
+	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
-// The states of a server. All but Clean are also events.
-const (
-	Clean       = "clean"
-	Drift       = "drift"
-	Untrusted   = "untrusted"
-	Unreachable = "unreachable"
-)
-
-// StateOf sums up the report on one server.
-func StateOf(r *report.Report) string {
-	failing := r.Failing()
-	has := func(class finding.Class) bool {
-		return slices.ContainsFunc(failing, func(f finding.Finding) bool { return f.Rule.Class() == class })
-	}
-	switch {
-	case has(finding.Untrusted):
-		return Untrusted
-	case has(finding.Unreachable):
-		return Unreachable
-	case len(failing) > 0:
-		return Drift
-	}
-	return Clean
-}
-
 // identity is the same for as long as the same things are wrong. Why a server
 // is down is left out, since that can differ every time.
-func identity(r *report.Report) string {
-	state := StateOf(r)
-	if state == Clean || state == Unreachable {
-		return state
+func identity(r *review.Result) string {
+	state := r.State()
+	if state == review.Clean || state == review.Unreachable {
+		return string(state)
 	}
 	var parts []string
 	for _, f := range r.Failing() {
@@ -70,18 +46,18 @@ type Alert struct {
 	Findings json.RawMessage `json:"findings"`
 }
 
-func newAlert(server string, r *report.Report) Alert {
-	a := Alert{Event: StateOf(r), Server: server, Time: time.Now().UTC().Truncate(time.Second), State: identity(r)}
+func newAlert(server string, r *review.Result) Alert {
+	a := Alert{Event: string(r.State()), Server: server, Time: time.Now().UTC().Truncate(time.Second), State: identity(r)}
 	a.Findings = json.RawMessage(report.JSON(append([]finding.Finding{}, r.Findings...)))
 	a.Text = report.Text.Render(r, report.Style{})
-	switch a.Event {
-	case Clean:
+	switch r.State() {
+	case review.Clean:
 		a.Event, a.Summary, a.Text = "recovered", "matches its manifest again", ""
-	case Drift:
+	case review.Drift:
 		a.Summary, a.Next = "no longer offers what was pinned", "Stop using it until someone has read the change. If it is fine, accept it with: ssx pin "+server
-	case Untrusted:
+	case review.Untrusted:
 		a.Summary, a.Next = "was not checked, because it has no trusted pin", "Find out who changed its launch or its manifest. If that is fine, run: ssx pin "+server
-	case Unreachable:
+	case review.Unreachable:
 		a.Summary, a.Next = "could not be scanned", "Check the server and its credentials, then run: ssx watch --once "+server
 	}
 	return a

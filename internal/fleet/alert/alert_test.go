@@ -14,11 +14,11 @@ import (
 
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
-	"github.com/ssx-mcp/ssx/internal/report"
+	"github.com/ssx-mcp/ssx/internal/review"
 )
 
-func drift(text string) *report.Report {
-	r := &report.Report{Command: "diff", Subjects: []report.Subject{{}}}
+func drift(text string) *review.Result {
+	r := &review.Result{Compares: true, Subjects: []review.Subject{{}}}
 	if after, _ := json.Marshal(text); text != "" {
 		r.Findings = []finding.Finding{{Rule: finding.DescriptionChanged, Fails: true, Kind: finding.Tool, Name: "a", Path: "/description", After: after}}
 	}
@@ -32,7 +32,7 @@ func newFleet(t *testing.T) fleet {
 	return fleet{&config.Project{Dir: t.TempDir(), Channels: []config.Channel{{Kind: "command", Target: []string{"sh", "-c", "! test -e down && cat >>received"}}}}}
 }
 
-func (f fleet) run(t *testing.T, r *report.Report) (pending int) {
+func (f fleet) run(t *testing.T, r *review.Result) (pending int) {
 	ledger, err := Open(t.Context(), filepath.Join(f.Dir, "state"), f.Project)
 	if err != nil {
 		t.Error(err)

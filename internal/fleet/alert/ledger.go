@@ -17,6 +17,7 @@ import (
 	"github.com/ssx-mcp/ssx/internal/atomicfile"
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
 	"github.com/ssx-mcp/ssx/internal/report"
+	"github.com/ssx-mcp/ssx/internal/review"
 )
 
 const (
@@ -91,7 +92,7 @@ func (l *Ledger) Close() { l.unlock() }
 // Notify sends what each channel has yet to hear of a server. An alert is saved
 // before it is sent, and removed after, so a kill can repeat it but not lose it.
 // It returns the number that are left for the next run, and why.
-func (l *Ledger) Notify(ctx context.Context, server string, r *report.Report) (pending int, _ error) {
+func (l *Ledger) Notify(ctx context.Context, server string, r *review.Result) (pending int, _ error) {
 	if len(l.channels) == 0 {
 		return 0, nil
 	}
@@ -133,13 +134,13 @@ func (l *Ledger) Notify(ctx context.Context, server string, r *report.Report) (p
 func read(path string) (queues map[string]*queue, assumed string) {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, Clean
+		return nil, string(review.Clean)
 	}
 	var r record
 	if err != nil || json.Unmarshal(data, &r) != nil || r.Format != stateFormat || r.Checksum != r.checksum() {
 		return nil, "unknown"
 	}
-	return r.Channels, Clean
+	return r.Channels, string(review.Clean)
 }
 
 func (r *record) write(path string) error {

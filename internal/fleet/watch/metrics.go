@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/ssx-mcp/ssx/internal/fleet/alert"
+	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
@@ -23,7 +23,8 @@ type Metrics struct {
 }
 
 type serverMetrics struct {
-	name, state string
+	name        string
+	state       review.State
 	lastSuccess time.Time
 	took        time.Duration
 	pending     int
@@ -46,8 +47,8 @@ func (m *Metrics) Record(results []Result, problem error) {
 	}
 	m.servers, m.rounds, m.ended, m.problem = nil, m.rounds+1, time.Now(), problem
 	for _, r := range results {
-		s := serverMetrics{r.Name, alert.StateOf(r.Report), succeeded[r.Name], r.Took, r.Pending}
-		if s.state == alert.Clean || s.state == alert.Drift {
+		s := serverMetrics{r.Name, r.Report.State(), succeeded[r.Name], r.Took, r.Pending}
+		if s.state == review.Clean || s.state == review.Drift {
 			s.lastSuccess = m.ended
 		}
 		m.servers = append(m.servers, s)
@@ -92,7 +93,7 @@ func (m *Metrics) text() string {
 	}
 	family("ssx_server_state", "gauge", "1 for the state that the server was in at the last round.")
 	for _, s := range m.servers {
-		for _, state := range []string{alert.Clean, alert.Drift, alert.Untrusted, alert.Unreachable} {
+		for _, state := range []review.State{review.Clean, review.Drift, review.Untrusted, review.Unreachable} {
 			fmt.Fprintf(&out, "ssx_server_state{%s,state=%q} %d\n", label(s), state, map[bool]int{true: 1}[state == s.state])
 		}
 	}

@@ -7,10 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/internal/policy"
-	"github.com/ssx-mcp/ssx/internal/policy/formats"
-	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/manifest"
 	"github.com/ssx-mcp/ssx/verify"
@@ -62,7 +59,7 @@ func (p *Pin) Capture(ctx context.Context, published *manifest.Manifest) (err er
 
 // Against compares the surface with a publisher's manifest, which must cover
 // all of it, and adopts that manifest's policy where there is no other.
-func (p *Pin) Against(published *manifest.Manifest, file string) *report.Report {
+func (p *Pin) Against(published *manifest.Manifest, file string) *review.Result {
 	p.vouched = policy.Stored(published, file, nil)
 	return review.Vouched(file, published.Surface(), p.Surface)
 }
@@ -90,7 +87,7 @@ func (p *Pin) Only(tools []string) (left int, _ error) {
 }
 
 // Changes compares the surface and the policy with what is pinned. It is nil if nothing is.
-func (p *Pin) Changes() *report.Report {
+func (p *Pin) Changes() *review.Result {
 	if p.earlier == nil {
 		return nil
 	}
@@ -98,7 +95,7 @@ func (p *Pin) Changes() *report.Report {
 }
 
 // Concerns is what ssx check would say of a surface that is seen for the first time.
-func (p *Pin) Concerns() *report.Report { return review.Concerns(p.Name, p.Surface) }
+func (p *Pin) Concerns() *review.Result { return review.Concerns(p.Name, p.Surface) }
 
 // Policy is the configured one, else the one that is pinned, else the publisher's.
 func (p *Pin) Policy() policy.Policy {
@@ -112,9 +109,7 @@ func (p *Pin) Policy() policy.Policy {
 
 // PolicyChanged reports whether the manifest would hold other definitions than it does.
 func (p *Pin) PolicyChanged() bool {
-	return len(p.Policy()) != len(p.stored) || slices.ContainsFunc(p.Policy(), func(def *formats.Definition) bool {
-		return !slices.ContainsFunc(p.stored, func(old *formats.Definition) bool { return old.ID == def.ID && canon.Equal(old.Value, def.Value) })
-	})
+	return !p.Policy().Equal(p.stored)
 }
 
 // Manifest returns the manifest to sign.

@@ -15,7 +15,6 @@ import (
 	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
 	"github.com/ssx-mcp/ssx/internal/mcpclient/oauth"
-	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/manifest"
 	"github.com/ssx-mcp/ssx/scan"
@@ -78,15 +77,15 @@ func (t Target) Baseline() (review.Input, error) {
 	return review.Input{Name: t.ManifestFile(), Data: data}, err
 }
 
-func (t Target) check(ctx context.Context) *report.Report {
+func (t Target) check(ctx context.Context) *review.Result {
 	baseline, unreadable := t.Baseline()
 	launch, err := t.Digest()
 	if t.Problem != "" {
 		_, err = t.Source()
 	}
 	if err = cmp.Or(unreadable, err); err != nil {
-		return &report.Report{
-			Command: "diff", Subjects: []report.Subject{{File: report.File{Name: baseline.Name}, Server: manifest.Server{Name: t.Name}}},
+		return &review.Result{
+			Compares: true, Subjects: []review.Subject{{File: review.File{Name: baseline.Name}, Server: manifest.Server{Name: t.Name}}},
 			Findings: []finding.Finding{{Rule: finding.ServerUnreachable, Fails: true, Server: t.Name, File: baseline.Name, Message: err.Error()}},
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/internal/fleet/alert"
 	"github.com/ssx-mcp/ssx/internal/parallel"
-	"github.com/ssx-mcp/ssx/internal/report"
+	"github.com/ssx-mcp/ssx/internal/review"
 )
 
 // Each calls f for every target, with so many URLs at once. Commands have a
@@ -38,7 +38,7 @@ func Each[T any](targets []Target, jobs int, f func(Target) T) []T {
 // A Result is what one round found out about one server.
 type Result struct {
 	Name    string
-	Report  *report.Report
+	Report  *review.Result
 	Took    time.Duration
 	Pending int   // alerts that wait for the next round
 	Trouble error // in sending or saving them

@@ -12,7 +12,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
@@ -64,14 +63,13 @@ func (x *exchange) vet(name string) (why, detail string) {
 	if why := t.overRate(false); why != "" {
 		return why, ""
 	}
-	if needsConfirmation(t.decision()) {
+	if t.decision().NeedsConfirmation() {
 		if why := x.confirm(name, arguments); why != "" {
 			return why, ""
 		}
 	}
 	// A person may have taken long, so this comes last.
-	rail := t.decision().ScopeRail
-	if why := x.eligibility(name, rail != nil && rail.Get("/authorization/recheckBeforeExecution").Value == true); why != "" {
+	if why := x.eligibility(name, t.decision().NeedsRecheck()); why != "" {
 		return why, ""
 	}
 	return t.overRate(true), ""
@@ -79,25 +77,17 @@ func (x *exchange) vet(name string) (why, detail string) {
 
 func (x *exchange) eligibility(name string, recheck bool) string {
 	if recheck {
-		decisions, err := x.Decide()
+		approval, err := x.Admit()
 		if err != nil {
 			x.Say(err.Error())
 			return "its manifest or its policy no longer passes"
 		}
-		x.tools.adopt(decisions)
+		x.tools.adopt(approval.Decisions)
 	}
 	if why := x.obstacle(finding.Tool, name, recheck); why != "" {
 		return why
 	}
 	return x.tools.get(name).decision().Reason
-}
-
-func needsConfirmation(d policy.Decision) bool {
-	if d.ScopeRail == nil {
-		return false
-	}
-	confirmation := d.ScopeRail.Text("/confirmation")
-	return confirmation == "always" || confirmation == "when_consequential" && d.SideEffect() == "consequential"
 }
 
 func (x *exchange) confirm(name string, arguments any) (why string) {

@@ -18,28 +18,24 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/guard/enforce"
 	"github.com/ssx-mcp/ssx/internal/jsonobject"
 	"github.com/ssx-mcp/ssx/internal/mcpclient"
-	"github.com/ssx-mcp/ssx/internal/policy"
-	"github.com/ssx-mcp/ssx/manifest"
 )
 
 // A Config is what to guard, and how.
 type Config struct {
 	Server  mcpclient.Server
 	Timeout time.Duration // for the handshake, a listing, or a sign of life
-	Signed  *manifest.Surface
-	Waives  func(finding.Finding) bool
-	// Decisions has one for each signed tool. For a recheck, Decide verifies the
-	// manifest and makes them again.
-	Decisions  []policy.Decision
-	Decide     func() ([]policy.Decision, error)
-	DenyNested bool
-	Observe    bool
-	Audit      io.Writer // may be nil
-	Say        func(message string)
-	Review     string // the command with which a person reviews what is withheld
+	// Approval is the one to start with.
+	*enforce.Approval
+	// Admit returns the approval that holds now. It is the same pointer for as
+	// long as nothing has changed, and an error while nothing may be served.
+	Admit   func() (*enforce.Approval, error)
+	Observe bool
+	Audit   io.Writer // may be nil
+	Say     func(message string)
+	Review  string // the command with which a person reviews what is withheld
 }
 
 const (

@@ -18,10 +18,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/document"
+	"github.com/ssx-mcp/ssx/internal/guard/enforce"
 	"github.com/ssx-mcp/ssx/internal/mcpclient"
 	"github.com/ssx-mcp/ssx/internal/policy"
-	"github.com/ssx-mcp/ssx/internal/policy/formats"
 	"github.com/ssx-mcp/ssx/internal/testkit/fixture"
 	"github.com/ssx-mcp/ssx/internal/testkit/mock"
 	"github.com/ssx-mcp/ssx/manifest"
@@ -69,15 +68,12 @@ func start(t testing.TB, handler http.Handler, signed *manifest.Surface, policyT
 			t.Fatal(err)
 		}
 	}
-	docs, _ := document.Read("policy", []byte(policyText))
-	definitions, _ := formats.Definitions(docs)
+	rules, _ := policy.Parse("policy", []byte(policyText))
+	approval := &enforce.Approval{Signed: signed, Waives: func(finding.Finding) bool { return false }, Decisions: rules.Decide(signed, policy.Caller{Context: "chat"}), ListLimit: 4 << 20}
 	config := Config{
-		Server: mcpclient.Server{URL: web.URL}, Timeout: time.Minute, Signed: signed, Waives: func(finding.Finding) bool { return false }, Say: func(string) {},
-		Decide: func() ([]policy.Decision, error) {
-			return policy.Policy(definitions).Decide(signed, policy.Caller{Context: "chat"}), nil
-		},
+		Server: mcpclient.Server{URL: web.URL}, Timeout: time.Minute, Say: func(string) {},
+		Approval: approval, Admit: func() (*enforce.Approval, error) { return approval, nil },
 	}
-	config.Decisions, _ = config.Decide()
 	adjust(&config)
 	stdin, toGuard := io.Pipe()
 	fromGuard, stdout := io.Pipe()
@@ -346,8 +342,8 @@ func TestOverTime(t *testing.T) {
 
 	decisions := 0
 	ask, _ = raw(t, lists+goodResult, definition("find", findSchema, strings.Replace(confirmed, "always", "never", 1)), func(c *Config) {
-		decide := c.Decide
-		c.Decide = func() ([]policy.Decision, error) {
+		decide := c.Admit
+		c.Admit = func() (*enforce.Approval, error) {
 			if decisions++; decisions > 1 {
 				return nil, errors.New("revoked")
 			}

@@ -64,10 +64,7 @@ func (b *toolbox) adopt(decisions []policy.Decision) {
 		}
 	}
 	for _, d := range decisions {
-		t, outputs := b.byName[d.Tool.Name()], checker(nil)
-		if d.Spec != nil {
-			outputs = checkerOf(d.Spec.Members()["outputs"])
-		}
+		t, outputs := b.byName[d.Tool.Name()], checkerOf(d.Outputs())
 		t.spec.Store(&outputs)
 		t.decided.Store(&d)
 	}
@@ -99,22 +96,12 @@ func (t *tool) decision() policy.Decision {
 
 func (t *tool) name() string { return t.decision().Tool.Name() }
 
-func (t *tool) timeout() time.Duration {
-	if rail := t.decision().ScopeRail; rail != nil {
-		milliseconds, _ := rail.Number("/timeoutMs")
-		return time.Duration(milliseconds) * time.Millisecond
-	}
-	return 0
-}
+func (t *tool) timeout() time.Duration { return t.decision().Timeout() }
 
 // overRate counts calls in a sliding window, which unlike a bucket allows no
 // double burst. With take, a call that is within the limit counts.
 func (t *tool) overRate(take bool) string {
-	spec := t.decision().Spec
-	if spec == nil {
-		return ""
-	}
-	perMinute, limited := spec.Number("/safety/rate_limit")
+	perMinute, limited := t.decision().RateLimit()
 	if !limited {
 		return ""
 	}

@@ -1,0 +1,104 @@
+package review
+
+import (
+	"crypto/ed25519"
+	"slices"
+	"time"
+
+	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/manifest"
+)
+
+// A Result is what a review found. It states facts, and package report words them.
+type Result struct {
+	Subjects []Subject
+	// Compares is set if each subject is a baseline, which a surface had to match.
+	Compares bool
+	// Source is what a single baseline was compared with.
+	Source File
+	// PerServer is set if the subjects are servers that were reviewed one by
+	// one, so that the failure of one leaves the others' findings complete.
+	PerServer bool
+
+	Findings []finding.Finding
+	Waived   []finding.Finding
+}
+
+// A File is an input to a review. A live server has a name and no data.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// A Subject is a manifest or a surface that was reviewed.
+type Subject struct {
+	File
+	Server    manifest.Server
+	Tools     int
+	ScannedAt time.Time
+	// Signer is the key whose signature holds, or nil. Standing says whether it is trusted.
+	Signer   ed25519.PublicKey
+	Standing Standing
+}
+
+// A Standing says how far a subject can be relied on.
+type Standing int
+
+// The standings.
+const (
+	NotJudged  Standing = iota // the review did not ask who vouches for it
+	Rejected                   // it had to pass and did not; a finding says why
+	Unsigned                   // it served as a lock file, and nobody signed it
+	Unverified                 // it served as a lock file, and its signature was not accepted
+	Verified                   // a trusted key signed it, and it is what was expected
+)
+
+// Merge joins the results for single servers into one.
+func Merge(results []*Result) *Result {
+	all := &Result{Compares: true, PerServer: true}
+	for _, r := range results {
+		all.Subjects = append(all.Subjects, r.Subjects...)
+		all.Findings = append(all.Findings, r.Findings...)
+		all.Waived = append(all.Waived, r.Waived...)
+	}
+	return all
+}
+
+// Failing returns the findings that fail the run.
+func (r *Result) Failing() []finding.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return !f.Fails })
+}
+
+// Has reports whether a finding that is not waived is in one of the classes.
+func (r *Result) Has(classes ...finding.Class) bool {
+	return slices.ContainsFunc(r.Findings, func(f finding.Finding) bool {
+		return slices.Contains(classes, f.Rule.Class())
+	})
+}
+
+// A State sums up a result. Alerts and metrics use these words.
+type State string
+
+// The states.
+const (
+	Clean       State = "clean"
+	Drift       State = "drift"
+	Untrusted   State = "untrusted"
+	Unreachable State = "unreachable"
+)
+
+// State returns the worst thing that fails. A finding on one server outweighs
+// another server that could not be scanned.
+func (r *Result) State() State {
+	if r.Has(finding.Untrusted) {
+		return Untrusted
+	}
+	state := Clean
+	for _, f := range r.Failing() {
+		if f.Rule.Class() != finding.Unreachable {
+			return Drift
+		}
+		state = Unreachable
+	}
+	return state
+}
