@@ -32,6 +32,7 @@ type Style struct {
 type Hints struct {
 	Full         string // asks for a report that shortens nothing
 	RequireTrust string // requires that a baseline is verified
+	Waive        string // waives a finding
 	HTML, JSON   string // ask for a format that has room for every finding
 }
 

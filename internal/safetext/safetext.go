@@ -5,7 +5,6 @@ package safetext
 import (
 	"fmt"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/ssx-mcp/ssx/canon"
@@ -14,15 +13,10 @@ import (
 
 // Line shows every control, bidirectional and invisible character as an escape.
 func Line(text string) string {
-	return escape(text, func(r rune) string {
-		if i := strings.IndexRune("\n\r\t", r); i >= 0 {
-			return `\` + "nrt"[i:i+1]
-		}
-		return codePoint(r)
-	})
+	return escape(text, lineEscape)
 }
 
-// Lines is [Line] for text whose line feeds are ssx's own, made safe for a CI log.
+// Lines is [Line] for text whose line feeds are ssx's own. The result is safe for a CI log.
 func Lines(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
@@ -31,17 +25,16 @@ func Lines(text string) string {
 	return Defuse(strings.Join(lines, "\n"))
 }
 
-// JSON escapes the same characters in a JSON text, which keeps its value.
-func JSON(text string) string {
-	return escape(text, func(r rune) string {
-		if r == '\n' {
-			return "\n"
-		}
-		if high, low := utf16.EncodeRune(r); r > 0xffff {
-			return codePoint(high) + codePoint(low)
-		}
-		return codePoint(r)
-	})
+func lineEscape(r rune) string {
+	switch r {
+	case '\n':
+		return `\n`
+	case '\r':
+		return `\r`
+	case '\t':
+		return `\t`
+	}
+	return codePoint(r)
 }
 
 func codePoint(r rune) string {
@@ -51,11 +44,13 @@ func codePoint(r rune) string {
 	return fmt.Sprintf(`\u%04x`, r)
 }
 
+// escape replaces each invisible character by what spell gives for it, and each invalid byte by U+FFFD.
 func escape(text string, spell func(rune) string) string {
 	if utf8.ValidString(text) && !strings.ContainsFunc(text, canon.Invisible) {
 		return text
 	}
 	var out strings.Builder
+	out.Grow(len(text))
 	for _, r := range text {
 		if canon.Invisible(r) {
 			out.WriteString(spell(r))
@@ -66,16 +61,21 @@ func escape(text string, spell func(rune) string) string {
 	return out.String()
 }
 
+// A CI runner obeys "##[" and "##vso[" anywhere, and "::" where it opens a line.
 var (
-	brackets = strings.NewReplacer("##[", `##\u005b`, "##vso[", `##vso\u005b`)
-	opening  = lazy.Regexp(`(?m)^([ \t]*)::`)
+	bracketCommands = strings.NewReplacer("##[", `##\u005b`, "##vso[", `##vso\u005b`)
+	colonCommand    = lazy.Regexp(`(?m)^([ \t]*)::`)
 )
 
 // Defuse escapes what a CI runner would take for a workflow command. It is for
 // whole outputs, in which one could form from harmless parts. JSON keeps its value.
 func Defuse(output string) string {
+	// An output can be large, and each replacement copies it.
 	if strings.Contains(output, "::") {
-		output = opening().ReplaceAllString(output, `$1\u003a:`)
+		output = colonCommand().ReplaceAllString(output, `$1\u003a:`)
 	}
-	return brackets.Replace(output)
+	if strings.Contains(output, "##") {
+		output = bracketCommands.Replace(output)
+	}
+	return output
 }

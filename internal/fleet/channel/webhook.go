@@ -1,0 +1,56 @@
+package channel
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/ssx-mcp/ssx/internal/mcpclient"
+	"github.com/ssx-mcp/ssx/internal/safetext"
+)
+
+// maxReply is how much of a reply is read, so that its connection can be used again.
+const maxReply = 64 << 10
+
+// client follows no redirect. One would turn the POST into a GET, whose success is no delivery.
+var client = &http.Client{
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
+
+func postWebhook(ctx context.Context, d Delivery) error {
+	return post(ctx, d.Target[0], d.Alert)
+}
+
+// post sends a value as JSON. Its errors show only the origin of the address,
+// because a webhook's path is its secret.
+func post(ctx context.Context, address string, value any) error {
+	body := strings.NewReader(safetext.Document(value))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, body)
+	if err != nil {
+		return errors.New("not a valid URL")
+	}
+	request.Header.Set("Content-Type", "application/json")
+
+	response, err := client.Do(request)
+	if err != nil {
+		return fmt.Errorf("%s: %w", mcpclient.Origin(address), withoutURL(err))
+	}
+	defer response.Body.Close()
+	_, _ = io.CopyN(io.Discard, response.Body, maxReply)
+
+	if response.StatusCode < 200 || response.StatusCode > 299 {
+		return fmt.Errorf("%s answers HTTP %d", mcpclient.Origin(address), response.StatusCode)
+	}
+	return nil
+}
+
+func withoutURL(err error) error {
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		return failed.Err
+	}
+	return err
+}

@@ -1,0 +1,41 @@
+package report
+
+import (
+	"time"
+
+	"github.com/ssx-mcp/ssx/keys"
+	"github.com/ssx-mcp/ssx/manifest"
+)
+
+// Manifest is [Surface] for a manifest's surface, with what the manifest records beside it.
+func Manifest(m *manifest.Manifest, style Style) string {
+	return Surface(m.Surface(), releaseNotes(m), style)
+}
+
+func releaseNotes(m *manifest.Manifest) []string {
+	release := m.Release()
+	notes := []string{datesNote(release) + ", " + signatureNote(m)}
+	for _, artifact := range release.Artifacts {
+		notes = append(notes, "Artifact "+artifact.Name+", "+artifact.Digest)
+	}
+	if len(release.Policy) > 0 {
+		notes = append(notes, "It holds a policy; ssx catalog shows whom that admits")
+	}
+	return notes
+}
+
+func datesNote(release manifest.Release) string {
+	note := "Scanned " + release.ScannedAt.UTC().Format(time.RFC3339)
+	if !release.ExpiresAt.IsZero() {
+		note += ", expires " + release.ExpiresAt.UTC().Format(time.RFC3339)
+	}
+	return note
+}
+
+// signatureNote names the key, and does not let that pass for a verdict on it.
+func signatureNote(m *manifest.Manifest) string {
+	if m.Signature() == nil {
+		return "not signed"
+	}
+	return "signed by " + keys.Fingerprint(m.Signature().Key) + "; ssx verify says whether you trust that key"
+}
