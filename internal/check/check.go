@@ -44,6 +44,11 @@ func Surface(s *manifest.Surface) (findings []finding.Finding) {
 	return findings
 }
 
+// Hidden returns only the findings of [Surface] that are about hidden text.
+func Hidden(s *manifest.Surface) []finding.Finding {
+	return slices.DeleteFunc(Surface(s), func(f finding.Finding) bool { return f.Rule != finding.TextHidden })
+}
+
 func hiddenText(kind finding.Kind, name string, v any) (findings []finding.Finding) {
 	for _, spot := range hidden.In(v) {
 		text, _ := json.Marshal(spot.Text) // a string always encodes

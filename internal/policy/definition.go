@@ -57,6 +57,7 @@ func (c *checker) scopeRail(def *formats.Definition) {
 	for _, at := range []string{"/summary", "/useWhen", "/doNotUseWhen"} { // a catalogue shows these to the model
 		for _, spot := range hidden.In(def.Get(at).Value) {
 			c.add(finding.TextHidden, def.Get(at+spot.Path), "", "hidden text in the policy's "+at[1:]+": "+spot.Why)
+			c.findings[len(c.findings)-1].After = raw(spot.Text)
 		}
 	}
 	when(effect == "consequential" && def.Get("/authorization/recheckBeforeExecution").Value != true, finding.PolicyDoubtful, "/authorization/recheckBeforeExecution",

@@ -18,14 +18,20 @@ type Policy []*formats.Definition
 
 // Stored returns the policy that a manifest holds, given its file's name and content.
 func Stored(m *manifest.Manifest, file string, data []byte) (p Policy) {
-	if m == nil {
+	if m == nil || len(m.Release().Policy) == 0 {
 		return nil
+	}
+	tools := map[string]bool{}
+	for _, tool := range m.Surface().Tools {
+		tools[normal(tool.Name())] = true
 	}
 	whole := document.InJSON(file, data, nil)
 	for i, definition := range m.Release().Policy {
 		doc := whole.Get(pointer.Index("/ssx/policy", i))
 		doc.Value = map[string]any(definition)
-		p = append(p, formats.NewDefinition(doc))
+		def := formats.NewDefinition(doc)
+		def.StoredWith = tools
+		p = append(p, def)
 	}
 	return p
 }

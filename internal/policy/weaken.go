@@ -21,7 +21,14 @@ func (p Policy) Since(earlier Policy, s *manifest.Surface, formerNames map[strin
 	if len(earlier) == 0 {
 		return nil
 	}
-	before, _ := earlier.bind(s)
+	former := *s
+	former.Tools = slices.Clone(s.Tools)
+	for i, tool := range s.Tools {
+		if name, renamed := formerNames[tool.Name()]; renamed {
+			former.Tools[i] = manifest.Definition{"name": name}
+		}
+	}
+	before, _ := earlier.bind(&former)
 	after, _ := p.bind(s)
 	for i, b := range after {
 		for _, format := range []formats.Format{formats.ScopeRail, formats.Spec} {

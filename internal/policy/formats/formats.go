@@ -26,6 +26,8 @@ type Definition struct {
 	Format   Format
 	ID       string
 	Problems []document.Problem // if there are any, nothing in it can be relied on
+	// StoredWith has the ids of the tools of the manifest that holds the definition, if one does.
+	StoredWith map[string]bool
 }
 
 // Definitions returns those in a file's documents, and the documents that are
@@ -44,7 +46,7 @@ func Definitions(docs []document.Doc) (definitions []*Definition, others []docum
 // NewDefinition reads a document that is meant as a definition.
 func NewDefinition(doc document.Doc) *Definition {
 	format, _ := formatOf(doc)
-	return &Definition{doc, format, doc.Text("/id"), doc.Check(shapes[format])}
+	return &Definition{Doc: doc, Format: format, ID: doc.Text("/id"), Problems: doc.Check(shapes[format])}
 }
 
 var shapes = [...]document.Shape{ScopeRail: scopeRailShape, Spec: specShape}
