@@ -35,6 +35,13 @@ func (d *Document) Check() error {
 // Vet is stricter than [Document.Check]: the whole schema must fit its dialect's
 // meta-schema, and refer to nothing outside itself.
 func (d *Document) Vet() error {
+	if d.plainlyValid() {
+		return nil
+	}
+	return d.vetFully()
+}
+
+func (d *Document) vetFully() error {
 	if err := d.Check(); err != nil {
 		return err
 	}
