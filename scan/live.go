@@ -70,7 +70,7 @@ func Live(ctx context.Context, server Server, opts Options) (*manifest.Surface, 
 const firstPause, lastPause = 250 * time.Millisecond, 4 * time.Second
 
 func attempt(ctx context.Context, server Server, opts Options) (surface *manifest.Surface, _ error) {
-	err := mcpclient.Use(ctx, mcpclient.Server(server), mcpclient.Client{Warn: opts.Warn}, func(session *mcpclient.Session) (err error) {
+	err := mcpclient.Use(ctx, mcpclient.Server(server), mcpclient.Client{Warn: opts.Warn, ListLimit: func() int { return opts.MaxSize }}, func(session *mcpclient.Session) (err error) {
 		surface, err = capture(ctx, session, opts)
 		return err
 	})

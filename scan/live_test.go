@@ -171,7 +171,7 @@ func TestHTTPServers(t *testing.T) {
 	run(t, transports["http"], map[string][2]string{
 		"discover is ignored":             {"server/discover\n" + oneTool, "[a] 2025-11-25"},
 		"discover is a bad request":       {"server/discover\n status 400\n" + oneTool, "[a]"},
-		"no credentials":                  {"initialize\n status 401", "HTTP 401 Unauthorized; give valid credentials with --header"},
+		"no credentials":                  {"initialize\n status 401", "HTTP 401 Unauthorized; give valid credentials"},
 		"an outage is not an end":         {first + page("a", `""`) + empty + "\n status 503", "HTTP 503"},
 		"a missing page is no empty list": {first + "\n status 404", "HTTP 404"},
 		"an event without end":            {first + "\n flood", "limit of 128 MiB"},
@@ -238,7 +238,7 @@ func TestWhatTheServerIsTold(t *testing.T) {
 func TestTimeout(t *testing.T) {
 	for name, start := range transports {
 		ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
-		if _, err := Live(ctx, start(t, first), Options{}); !errors.Is(err, context.DeadlineExceeded) || !strings.Contains(err.Error(), "--timeout") {
+		if _, err := Live(ctx, start(t, first), Options{}); !errors.Is(err, context.DeadlineExceeded) || !strings.Contains(err.Error(), "allow it more time") {
 			t.Errorf("%s: %v", name, err)
 		}
 		cancel()

@@ -16,6 +16,25 @@ import (
 	"github.com/ssx-mcp/ssx/canon"
 )
 
+var (
+	// ErrNeedsSignIn means that the server denies access, and names its OAuth metadata.
+	ErrNeedsSignIn = errors.New("the server uses OAuth")
+	// ErrNeedsCredentials means that the server denies access with a 401 or 403, and does not name OAuth.
+	ErrNeedsCredentials = errors.New("the server needs valid credentials")
+)
+
+func (r *refusal) Unwrap() error {
+	switch {
+	case r.status != http.StatusUnauthorized && r.status != http.StatusForbidden:
+		return nil
+	case r.oauth:
+		return ErrNeedsSignIn
+	}
+	return ErrNeedsCredentials
+}
+
+func (e signInError) Is(target error) bool { return errors.Is(e.cause, target) }
+
 // A refusal is a server's own answer that it will not do something.
 type refusal struct {
 	status  int // HTTP; 0 if that was not at fault
@@ -39,9 +58,9 @@ func (r *refusal) Error() string {
 	switch r.status {
 	case http.StatusUnauthorized, http.StatusForbidden:
 		if r.oauth {
-			return text + "; the server uses OAuth: sign in with ssx login URL, or for unattended runs give --oauth-issuer and --oauth-client-id (oauth in ssx.yaml)"
+			return text + "; the server uses OAuth: sign in, or for unattended runs give client credentials"
 		}
-		text += "; give valid credentials with --header 'Authorization: Bearer TOKEN' (headers in ssx.yaml), or try ssx login URL"
+		text += "; give valid credentials, or sign in"
 	case http.StatusNotFound, http.StatusMethodNotAllowed:
 		text += "; check the URL's path, which is often /mcp or /sse"
 	}

@@ -63,7 +63,7 @@ func (s *Session) discoverFirst() error {
 // initializeFirst waits as long as it may. It still reaches a server that has
 // only the newest protocol, and that discoverFirst gave up on for being slow.
 func (s *Session) initializeFirst() error {
-	err := s.adoptLegacy(s.initialize(LegacyVersion(s.visit.client.Version)))
+	err := s.adoptLegacy(s.initialize(LegacyVersion(s.dialer.client.Version)))
 	if IsRefusal(err) {
 		if discovery := s.discover(); s.hears(5*patience, discovery, discovery) && s.adoptModern(discovery) == nil {
 			return nil
@@ -97,7 +97,7 @@ func (s *Session) discover() *call {
 }
 
 func (s *Session) initialize(version string) *call {
-	return s.send("initialize", map[string]any{"protocolVersion": version, "clientInfo": s.visit.client.Info, "capabilities": s.visit.client.Capabilities}, nil)
+	return s.send("initialize", map[string]any{"protocolVersion": version, "clientInfo": s.dialer.client.Info, "capabilities": s.dialer.client.Capabilities}, nil)
 }
 
 func (s *Session) adoptModern(discovery *call) error {

@@ -35,7 +35,7 @@ func Origin(address string) string {
 // An httpLink is a go-sdk connection, and the RoundTripper under it.
 type httpLink struct {
 	mcp.Connection
-	visit    *visit
+	dialer   *dialer
 	endpoint string
 	header   http.Header
 	base     *http.Transport
@@ -49,7 +49,7 @@ type headerKey struct{}
 // The meter bounds all replies together, so no event needs a bound of its own.
 const anyEventSize = 2 * canon.MaxSize
 
-func (v *visit) dialStreamable(ctx context.Context) (link, error) {
+func (v *dialer) dialStreamable(ctx context.Context) (link, error) {
 	l, err := v.dialHTTP(ctx, func(endpoint string, client *http.Client) mcp.Transport {
 		return &mcp.StreamableClientTransport{Endpoint: endpoint, HTTPClient: client, DisableStandaloneSSE: true, MaxEventSize: anyEventSize}
 	})
@@ -59,7 +59,7 @@ func (v *visit) dialStreamable(ctx context.Context) (link, error) {
 	return l, err
 }
 
-func (v *visit) dialSSE(ctx context.Context) (link, error) {
+func (v *dialer) dialSSE(ctx context.Context) (link, error) {
 	// A server that is not of this kind may hold the stream open and say nothing.
 	ctx, cancel := context.WithTimeout(ctx, 5*patience)
 	defer cancel()
@@ -68,12 +68,12 @@ func (v *visit) dialSSE(ctx context.Context) (link, error) {
 	})
 }
 
-func (v *visit) dialHTTP(ctx context.Context, transport func(string, *http.Client) mcp.Transport) (link, error) {
+func (v *dialer) dialHTTP(ctx context.Context, transport func(string, *http.Client) mcp.Transport) (link, error) {
 	u, err := url.Parse(v.server.URL)
 	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
 		return nil, errors.New("not a valid http or https URL")
 	}
-	l := &httpLink{visit: v, header: headerFor(v.server), base: &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 16}}
+	l := &httpLink{dialer: v, header: headerFor(v.server), base: &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 16}}
 	u.User = nil
 	l.endpoint = u.String()
 	if l.Connection, err = transport(l.endpoint, &http.Client{Transport: l, CheckRedirect: checkRedirect}).Connect(ctx); err != nil {
@@ -155,18 +155,18 @@ func (l *httpLink) RoundTrip(request *http.Request) (*http.Response, error) {
 		defer response.Body.Close()
 		return nil, l.refusal(response)
 	}
-	response.Body = meter{response.Body, l.visit}
+	response.Body = meter{response.Body, l.dialer}
 	return response, nil
 }
 
 // send adds the OAuth token, and tries once more with a new one if that is refused.
 func (l *httpLink) send(request *http.Request) (*http.Response, error) {
-	if l.visit.server.Token == nil || l.header.Get("Authorization") != "" {
+	if l.dialer.server.Token == nil || l.header.Get("Authorization") != "" {
 		return l.base.RoundTrip(request)
 	}
 	var refused *http.Response
 	for {
-		token, err := l.visit.server.Token(request.Context(), refused)
+		token, err := l.dialer.server.Token(request.Context(), refused)
 		if refused != nil && err == nil && (token == "" || "Bearer "+token == request.Header.Get("Authorization")) {
 			return refused, nil
 		}
@@ -177,9 +177,9 @@ func (l *httpLink) send(request *http.Request) (*http.Response, error) {
 			}
 		}
 		if err != nil {
-			return nil, signInError{errors.New(l.visit.secrets.quote(err.Error())), err}
+			return nil, signInError{errors.New(l.dialer.secrets.quote(err.Error())), err}
 		}
-		if l.visit.secrets.addToken(token); token != "" {
+		if l.dialer.secrets.addToken(token); token != "" {
 			request.Header.Set("Authorization", "Bearer "+token)
 		}
 		response, err := l.base.RoundTrip(request)
@@ -197,7 +197,7 @@ func (l *httpLink) refusal(response *http.Response) error {
 		body, _ = io.ReadAll(io.LimitReader(response.Body, 64<<10))
 	}
 	r := errorIn(body)
-	r.status, r.message = response.StatusCode, l.visit.secrets.quote(r.message)
+	r.status, r.message = response.StatusCode, l.dialer.secrets.quote(r.message)
 	r.oauth = strings.Contains(response.Header.Get("WWW-Authenticate"), "resource_metadata")
 	if seconds, err := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 31); err == nil {
 		r.retryAfter = time.Duration(seconds) * time.Second

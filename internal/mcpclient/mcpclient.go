@@ -11,7 +11,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"net/http"
 	"slices"
@@ -20,8 +19,6 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-
-	"github.com/ssx-mcp/ssx/canon"
 )
 
 // A Server is a command to run or a URL to connect to. scan.Server explains the fields.
@@ -66,7 +63,7 @@ func Use(ctx context.Context, server Server, client Client, work func(*Session) 
 	if client.Receive == nil {
 		client.Info, client.Capabilities = scannerInfo, scannerCapabilities
 	}
-	v := &visit{server: server, client: client, secrets: secretsOf(server), abort: abort}
+	v := &dialer{server: server, client: client, secrets: secretsOf(server), abort: abort}
 	warn := client.Warn
 
 	tooSlow := time.AfterFunc(cmp.Or(client.Handshake, math.MaxInt64), func() { abort(context.DeadlineExceeded) })
@@ -93,8 +90,8 @@ func Use(ctx context.Context, server Server, client Client, work func(*Session) 
 	return nil
 }
 
-// A visit is the state that all connections to one server share.
-type visit struct {
+// A dialer is the state that all connections to one server share.
+type dialer struct {
 	server   Server
 	client   Client
 	secrets  *secrets
@@ -104,7 +101,7 @@ type visit struct {
 }
 
 // open returns the last session that it tried, even with an error.
-func (v *visit) open(ctx context.Context) (*Session, error) {
+func (v *dialer) open(ctx context.Context) (*Session, error) {
 	dial := v.dialStreamable
 	if len(v.server.Command) > 0 {
 		dial = v.dialStdio
@@ -129,7 +126,7 @@ func (v *visit) open(ctx context.Context) (*Session, error) {
 	return session, legacyErr
 }
 
-func (v *visit) connect(ctx context.Context, dial func(context.Context) (link, error), handshake func(*Session) error) (*Session, error) {
+func (v *dialer) connect(ctx context.Context, dial func(context.Context) (link, error), handshake func(*Session) error) (*Session, error) {
 	l, err := dial(ctx)
 	if err != nil {
 		return nil, err
@@ -153,25 +150,9 @@ func stopped(ctx context.Context, session *Session) error {
 type timeoutError string
 
 func (e timeoutError) Error() string {
-	return "timeout while waiting for " + string(e) + "; if the server is only slow, raise --timeout"
+	return "timeout while waiting for " + string(e) + "; if the server is only slow, allow it more time"
 }
 
 func (timeoutError) Unwrap() error { return context.DeadlineExceeded }
 
-var errTooMuch = fmt.Errorf("its replies are larger than the limit of %d MiB", canon.MaxSize>>20)
-
-// A meter ends the visit once the server has sent too much. It cannot rely on
-// the error that it returns, because go-sdk takes that for the end of a stream.
-type meter struct {
-	io.ReadCloser
-	visit *visit
-}
-
-func (m meter) Read(p []byte) (int, error) {
-	n, err := m.ReadCloser.Read(p)
-	if m.visit.received.Add(int64(n)) > canon.MaxSize {
-		m.visit.abort(errTooMuch)
-		return 0, errTooMuch
-	}
-	return n, err
-}
+func (c Client) isScanner() bool { return c.Receive == nil }

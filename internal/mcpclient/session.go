@@ -40,7 +40,7 @@ type Session struct {
 	Instructions any
 
 	link       link
-	visit      *visit
+	dialer     *dialer
 	secrets    *secrets
 	cancel     context.CancelFunc
 	ctx        context.Context // ends, with the cause, when the link does
@@ -62,9 +62,9 @@ type call struct {
 	err     error
 }
 
-func newSession(ctx context.Context, l link, v *visit) *Session {
+func newSession(ctx context.Context, l link, v *dialer) *Session {
 	ctx, end := context.WithCancelCause(ctx)
-	s := &Session{link: l, visit: v, secrets: v.secrets, ctx: ctx, cancel: func() { end(nil) }, pending: map[jsonrpc.ID]*call{}, notices: map[string]int{}}
+	s := &Session{link: l, dialer: v, secrets: v.secrets, ctx: ctx, cancel: func() { end(nil) }, pending: map[jsonrpc.ID]*call{}, notices: map[string]int{}}
 	go func() { end(v.secrets.explain(s.listen())) }()
 	return s
 }
@@ -82,12 +82,16 @@ func (s *Session) Modern() bool { return s.Protocol >= ModernVersion }
 
 // Call sends a request of ssx's own and returns its result, read by [canon.Parse].
 func (s *Session) Call(ctx context.Context, method string, params map[string]any) (map[string]any, error) {
+	raw, err := s.Forward(ctx, method, s.withMeta(params), nil)
+	return s.decode(method, raw, err)
+}
+
+func (s *Session) withMeta(params map[string]any) map[string]any {
 	if s.Modern() {
 		params = maps.Clone(params)
 		params["_meta"] = s.RequestMeta()
 	}
-	raw, err := s.Forward(ctx, method, params, nil)
-	return s.decode(method, raw, err)
+	return params
 }
 
 // Forward sends a request as it is, with any HTTP headers of its own, and
@@ -200,6 +204,10 @@ func (s *Session) decode(method string, raw json.RawMessage, err error) (map[str
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", method, err)
 	}
+	return s.parseResult(method, raw)
+}
+
+func (s *Session) parseResult(method string, raw json.RawMessage) (map[string]any, error) {
 	v, err := canon.Parse(raw)
 	if err != nil {
 		return nil, fmt.Errorf("%s: the result is refused: %s", method, s.secrets.quote(err.Error()))
@@ -217,9 +225,9 @@ func (s *Session) listen() error {
 		if err != nil {
 			return err
 		}
-		receive := s.visit.client.Receive
+		receive := s.dialer.client.Receive
 		if receive != nil { // a lasting connection has the limit for each message
-			s.visit.received.Store(0)
+			s.dialer.received.Store(0)
 		}
 		switch message := message.(type) {
 		case *jsonrpc.Response:
@@ -253,8 +261,8 @@ func (s *Session) replyError(err error) error {
 func (s *Session) RequestMeta() map[string]any {
 	return map[string]any{
 		mcp.MetaKeyProtocolVersion:    ModernVersion,
-		mcp.MetaKeyClientInfo:         s.visit.client.Info,
-		mcp.MetaKeyClientCapabilities: s.visit.client.Capabilities,
+		mcp.MetaKeyClientInfo:         s.dialer.client.Info,
+		mcp.MetaKeyClientCapabilities: s.dialer.client.Capabilities,
 	}
 }
 

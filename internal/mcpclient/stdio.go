@@ -22,7 +22,7 @@ import (
 // line, discards stderr and leaves grandchildren running.
 type stdioLink struct {
 	*process
-	visit   *visit
+	dialer  *dialer
 	ctx     context.Context
 	lines   *bufio.Reader
 	queue   []jsonrpc.Message
@@ -31,12 +31,12 @@ type stdioLink struct {
 	started bool
 }
 
-func (v *visit) dialStdio(ctx context.Context) (link, error) {
+func (v *dialer) dialStdio(ctx context.Context) (link, error) {
 	p, err := start(v.server)
 	if err != nil {
 		return nil, err
 	}
-	return &stdioLink{process: p, visit: v, ctx: ctx, lines: bufio.NewReaderSize(meter{p.stdout, v}, 64<<10)}, nil
+	return &stdioLink{process: p, dialer: v, ctx: ctx, lines: bufio.NewReaderSize(meter{p.stdout, v}, 64<<10)}, nil
 }
 
 func (l *stdioLink) starting() bool {
@@ -53,7 +53,7 @@ func (l *stdioLink) close() string {
 	if status != "" {
 		status = " (" + status + ")"
 	}
-	lines := l.stderr.lastLines(l.visit.secrets)
+	lines := l.stderr.lastLines(l.dialer.secrets)
 	if lines == "" {
 		return status
 	}
@@ -86,8 +86,8 @@ func (l *stdioLink) Read(context.Context) (jsonrpc.Message, error) {
 		if l.queue, err = decodeLine(line); err != nil {
 			return nil, err
 		}
-		if len(l.queue) == 0 && l.visit.stray.Load() == nil {
-			l.visit.stray.Store(new(l.visit.secrets.quote(string(line))))
+		if len(l.queue) == 0 && l.dialer.stray.Load() == nil {
+			l.dialer.stray.Store(new(l.dialer.secrets.quote(string(line))))
 		}
 	}
 	message := l.queue[0]

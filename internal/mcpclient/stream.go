@@ -90,7 +90,7 @@ func (s *stream) listen(answered chan<- struct{}) bool {
 	default:
 	}
 	if err != nil {
-		_, transient := Transient(s.link.visit.secrets.explain(err))
+		_, transient := Transient(s.link.dialer.secrets.explain(err))
 		return transient
 	}
 	defer response.Body.Close()

@@ -97,7 +97,7 @@ func TestClientCredentials(t *testing.T) {
 	for _, transport := range []func(*mock.Server) http.Handler{(*mock.Server).Streamable, func(s *mock.Server) http.Handler { return s.SSE("") }} {
 		w := newWorld(t, transport)
 		for want, client := range map[string]Client{
-			"ssx login URL": {}, "does not match": {"http://127.0.0.1:1", "robot", "hunter2"}, "need --oauth-issuer": {"", "robot", "hunter2"},
+			"uses OAuth: sign in": {}, "does not match": {"http://127.0.0.1:1", "robot", "hunter2"}, "need an issuer": {"", "robot", "hunter2"},
 		} {
 			if err := w.scan(t, client); !strings.Contains(fmt.Sprint(err), want) || w.tokenRequests.Load() > 0 {
 				t.Errorf("got %v after %d token requests, want %s", err, w.tokenRequests.Load(), want)
@@ -133,7 +133,7 @@ func TestLoginAndRefresh(t *testing.T) {
 	}
 
 	// The issuer takes each refresh token once, so runs at once must share the new one.
-	first, _ := load(h.TokenFile(w.url))
+	first, _ := loadGrant(h.TokenFile(w.url))
 	_ = w.manager.RemoveAccessToken(context.Background(), first.AccessToken)
 	var runs sync.WaitGroup
 	for range 5 {
@@ -144,7 +144,7 @@ func TestLoginAndRefresh(t *testing.T) {
 		})
 	}
 	runs.Wait()
-	second, _ := load(h.TokenFile(w.url))
+	second, _ := loadGrant(h.TokenFile(w.url))
 	_, _ = w.manager.RemoveAccessToken(context.Background(), second.AccessToken), w.manager.RemoveRefreshToken(context.Background(), second.RefreshToken)
 	if err := w.scan(t, Client{}); second.RefreshToken == first.RefreshToken || !strings.Contains(fmt.Sprint(err), "sign in again") || strings.Contains(err.Error(), second.AccessToken) {
 		t.Error(err)
@@ -152,7 +152,7 @@ func TestLoginAndRefresh(t *testing.T) {
 }
 
 func TestFrozenGrant(t *testing.T) {
-	if g, err := load("../../../testdata/frozen/v1/tokens.json"); err != nil || g.RefreshToken != "frozen-refresh" || g.Expiry.IsZero() || g.ClientID != "new" {
+	if g, err := loadGrant("../../../testdata/frozen/v1/tokens.json"); err != nil || g.RefreshToken != "frozen-refresh" || g.Expiry.IsZero() || g.ClientID != "new" {
 		t.Error(g, err)
 	}
 }
