@@ -1,4 +1,9 @@
-// Package enforce decides what guard offers and which calls may run. It does no I/O.
+// Package enforce decides what guard offers, which calls may run and which
+// results may pass. It does no I/O, and its callers tell it the time.
+//
+// An [Approval] is prepared as [Rules]. The rules turn each of the server's
+// lists into an [Offer], which hands out the [Tool] for a call that may run.
+// Every check returns a [Refusal], or nil if it passes.
 package enforce
 
 import (

@@ -3,52 +3,107 @@ package proxy
 import (
 	"encoding/json"
 	"fmt"
-	"strings"
 	"time"
 
+	"github.com/ssx-mcp/ssx/internal/guard/enforce"
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
-// record writes one decision to the audit log, and reports whether that worked.
-func (g *guard) record(event, name, decision, reason string) bool {
-	if g.Audit == nil {
-		return true
+// A decision is what guard did, in the word of the audit log.
+type decision string
+
+const (
+	allow    decision = "allow"
+	refuse   decision = "refuse"
+	withhold decision = "withhold"
+)
+
+// An auditEntry is one line of the audit log. It never holds a call's arguments.
+type auditEntry struct {
+	Decision decision  `json:"decision"`
+	Enforced bool      `json:"enforced"`
+	Event    string    `json:"event"`
+	Name     string    `json:"name,omitempty"`
+	Reason   string    `json:"reason,omitempty"`
+	Server   string    `json:"server"`
+	Time     time.Time `json:"time"`
+}
+
+// audit completes an entry and writes it. It logs a failure, and also returns it.
+func (g *guard) audit(entry auditEntry) error {
+	if g.config.Audit == nil {
+		return nil
 	}
-	entry := map[string]any{"time": time.Now().UTC(), "server": g.Signed.Server.Name, "event": event, "decision": decision, "enforced": !g.Observe}
-	if name != "" {
-		entry["name"] = fmt.Sprintf("%.200s", name)
-	}
-	if reason != "" {
-		entry["reason"] = reason
-	}
-	line, _ := json.Marshal(entry) // strings and a time
-	g.auditing.Lock()
-	defer g.auditing.Unlock()
-	_, err := fmt.Fprintln(g.Audit, safetext.Defuse(safetext.JSON(string(line))))
+	entry.Enforced = !g.config.Observe
+	entry.Name = shortName(entry.Name)
+	entry.Server = g.rules().Approval().Signed.Server.Name
+	entry.Time = time.Now().UTC()
+	line, _ := json.Marshal(entry) // Strings and the present time always encode.
+
+	g.auditMu.Lock()
+	defer g.auditMu.Unlock()
+	_, err := fmt.Fprintln(g.config.Audit, safetext.Defuse(safetext.JSON(string(line))))
 	if err != nil {
-		g.Say("cannot write the audit log: " + err.Error())
+		g.config.Say("cannot write the audit log: " + err.Error())
 	}
-	return err == nil || g.Observe
+	return err
 }
 
-func (g *guard) report(verb, event, name, why string) {
-	g.record(event, name, verb, why)
-	if g.Observe {
-		verb = "would " + verb
-	} else {
-		verb += "s"
+// shortName bounds a name, which a peer chooses.
+func shortName(name string) string { return fmt.Sprintf("%.200s", name) }
+
+// report writes a refusal to the audit log and to the log.
+func (g *guard) report(what decision, event, name string, refusal *enforce.Refusal) {
+	_ = g.audit(auditEntry{Decision: what, Event: event, Name: name, Reason: refusal.Reason})
+	subject := event
+	if name != "" {
+		subject += " " + shortName(name)
 	}
-	message := fmt.Sprintf("guard %s the %s, because %s", verb, strings.TrimSpace(fmt.Sprintf("%s %.200s", event, name)), why)
-	if strings.Contains(why, "signed") {
-		message += "; review it with: " + g.Review
+	line := fmt.Sprintf("guard %s the %s, because %s", g.verb(what), subject, refusal.Reason)
+	if refusal.NeedsReview {
+		line += "; review it with: " + g.config.Review
 	}
-	g.Say(message)
+	g.config.Say(line)
 }
 
-func (g *guard) withhold(kind, name, why string) { g.report("withhold", kind, name, why) }
-
-// refuses reports a refusal, and whether it is to be enforced.
-func (g *guard) refuses(event, name, why string) bool {
-	g.report("refuse", event, name, why)
-	return !g.Observe
+func (g *guard) verb(what decision) string {
+	if g.config.Observe {
+		return "would " + string(what)
+	}
+	return string(what) + "s"
 }
+
+// reportRefusal reports a refusal, if there is one, and says whether to enforce it.
+func (g *guard) reportRefusal(event, name string, refusal *enforce.Refusal) (enforced bool) {
+	if refusal == nil {
+		return false
+	}
+	g.report(refuse, event, name, refusal)
+	return !g.config.Observe
+}
+
+func (g *guard) reportSuspension(cause error) {
+	_ = g.audit(auditEntry{Decision: withhold, Event: "approval", Reason: cause.Error()})
+	g.config.Say(fmt.Sprintf("guard %s everything and %s every call: %v", g.verb(withhold), g.verb(refuse), cause))
+}
+
+func (g *guard) reportApproval(news string) {
+	_ = g.audit(auditEntry{Decision: allow, Event: "approval", Reason: news})
+	g.config.Say(news)
+}
+
+// reportIneligible names the tools that the policy withholds, less those that
+// the old rules withheld for the same reason. At the start, old is nil.
+func (g *guard) reportIneligible(old *enforce.Rules) {
+	rules := g.rules()
+	for _, definition := range rules.Approval().Signed.Tools {
+		name := definition.Name()
+		refusal := rules.Tool(name).CheckEligible()
+		if refusal == nil || old != nil && sameRefusal(old.Tool(name).CheckEligible(), refusal) {
+			continue
+		}
+		g.report(withhold, "tool", name, refusal)
+	}
+}
+
+func sameRefusal(a, b *enforce.Refusal) bool { return a != nil && b != nil && *a == *b }

@@ -4,152 +4,175 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"strings"
+	"net/http"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/safetext"
+	"github.com/ssx-mcp/ssx/internal/guard/enforce"
 )
 
-var errTimedOut = errors.New("timeoutMs has passed")
-
-func (x *exchange) call() (any, *jsonrpc.Error) {
+// callTool answers tools/call.
+func (x *exchange) callTool() (any, *jsonrpc.Error) {
 	name := text(x.params["name"])
-	why, detail := x.vet(name)
+	tool, refusal := x.checkCall(name)
 	if x.ctx.Err() != nil {
 		return nil, nil
 	}
-	if why != "" && x.refuses("call", name, why) {
-		return x.toolError("the call was refused and did not run, because " + why + detail), nil
+	if enforced := x.reportRefusal("call", name, refusal); enforced {
+		return x.refusedCall(refusal), nil
 	}
-	if why == "" && !x.record("call", name, "allow", "") {
-		return x.toolError("the call was refused and did not run, because the audit log cannot be written"), nil
+	if refusal == nil {
+		err := x.audit(auditEntry{Decision: allow, Event: "call", Name: name})
+		if err != nil && !x.config.Observe {
+			return x.refusedCall(&enforce.Refusal{Reason: "the audit log cannot be written"}), nil
+		}
 	}
-	t, ctx := x.tools.get(name), x.ctx
-	if limit := t.timeout(); limit > 0 && !x.Observe {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, limit, errTimedOut)
-		defer cancel()
+	return x.runCall(tool)
+}
+
+func (x *exchange) arguments() any {
+	if arguments := x.params["arguments"]; arguments != nil {
+		return arguments
+	}
+	return map[string]any{}
+}
+
+// checkCall takes a call through every step that comes before the server.
+func (x *exchange) checkCall(name string) (*enforce.Tool, *enforce.Refusal) {
+	offer := x.currentOffer(finding.Tool)
+	tool, refusal := offer.CheckCall(name, x.arguments())
+	if refusal != nil {
+		return tool, refusal
+	}
+	// Nobody is asked to confirm a call that could not run.
+	if refusal := x.rates.Check(tool, time.Now()); refusal != nil {
+		return tool, refusal
+	}
+	if tool.NeedsConfirmation() {
+		if refusal := x.confirm(name); refusal != nil {
+			return tool, refusal
+		}
+	}
+	tool, refusal = x.checkAgain(offer, tool)
+	if refusal != nil {
+		return tool, refusal
+	}
+	return tool, x.rates.Take(tool, time.Now())
+}
+
+// checkAgain decides once more just before the call goes out. A person may have
+// taken long to confirm it, and the approval or the server may have changed since.
+func (x *exchange) checkAgain(checked *enforce.Offer, earlier *enforce.Tool) (*enforce.Tool, *enforce.Refusal) {
+	if earlier.NeedsConfirmation() || earlier.NeedsRecheck() {
+		x.refreshApproval()
+	}
+	when := ifOutdated
+	if earlier.NeedsRecheck() {
+		when = always
+	}
+	offer := x.refresh(x.ctx, x.lists.withKind(finding.Tool), when)
+	if offer == checked {
+		return earlier, nil
+	}
+	tool, refusal := offer.CheckCall(earlier.Name(), x.arguments())
+	if refusal != nil {
+		return tool, refusal
+	}
+	return tool, tool.CheckSameAs(earlier)
+}
+
+// runCall sends a call to the server, within the time that the policy allows.
+func (x *exchange) runCall(tool *enforce.Tool) (any, *jsonrpc.Error) {
+	var header http.Header
+	if x.upstream.Modern() {
+		header = argumentHeaders(tool.InputSchema(), x.arguments())
 	}
 	start := time.Now()
-	raw, err := x.forward(ctx, t.headers(x.params["arguments"], x.upstream.Modern()))
-	if limit := t.timeout(); errors.Is(err, errTimedOut) || x.Observe && limit > 0 && time.Since(start) > limit {
-		if why := fmt.Sprint("it took longer than the policy's timeout of ", limit); x.refuses("result", name, why) {
-			return x.toolError("the call was sent, and may already have run, but it was cancelled because " + why), nil
+	ctx := x.ctx
+	if tool.Timeout() > 0 && !x.config.Observe {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, tool.Timeout(), errTimedOut)
+		defer cancel()
+	}
+	raw, err := x.forward(ctx, header)
+
+	// An observing guard cancels nothing, so only the clock shows that the call was late.
+	if errors.Is(err, errTimedOut) || x.config.Observe {
+		refusal := tool.CheckDuration(time.Since(start))
+		if enforced := x.reportRefusal("result", tool.Name(), refusal); enforced {
+			const outcome = "the call was sent, and may already have run, but it was cancelled because "
+			return x.toolError(outcome + refusal.Reason), nil
 		}
 	}
-	if err != nil {
-		return nil, x.explain(err)
-	}
-	return x.vetResult(t, raw)
+	return x.toolResult(tool, raw, err)
 }
 
-// vet says why a call must not run. The detail may quote its arguments, so it is never logged.
-func (x *exchange) vet(name string) (why, detail string) {
-	if why := x.eligibility(name, false); why != "" {
-		return why, ""
-	}
-	t, arguments := x.tools.get(name), x.params["arguments"]
-	if arguments == nil {
-		arguments = map[string]any{}
-	}
-	if misfit := t.checkArguments(arguments); misfit != nil {
-		return "its arguments are not valid: " + misfit.Rule, " " + misfit.Detail
-	}
-	if why := t.overRate(false); why != "" {
-		return why, ""
-	}
-	if t.decision().NeedsConfirmation() {
-		if why := x.confirm(name, arguments); why != "" {
-			return why, ""
-		}
-	}
-	// A person may have taken long, so this comes last.
-	if why := x.eligibility(name, t.decision().NeedsRecheck()); why != "" {
-		return why, ""
-	}
-	return t.overRate(true), ""
-}
-
-func (x *exchange) eligibility(name string, recheck bool) string {
-	if recheck {
-		approval, err := x.Admit()
-		if err != nil {
-			x.Say(err.Error())
-			return "its manifest or its policy no longer passes"
-		}
-		x.tools.adopt(approval.Decisions)
-	}
-	if why := x.obstacle(finding.Tool, name, recheck); why != "" {
-		return why
-	}
-	return x.tools.get(name).decision().Reason
-}
-
-func (x *exchange) confirm(name string, arguments any) (why string) {
-	capabilities := x.capabilities
-	if x.modern {
-		capabilities = object(x.meta()[mcp.MetaKeyClientCapabilities])
-	}
-	elicitation := object(capabilities["elicitation"])
-	shown, _ := json.Marshal(arguments) // they were parsed, so they encode
-	switch {
-	case x.Observe:
-		return "it needs confirmation"
-	case elicitation == nil || elicitation["url"] != nil && elicitation["form"] == nil:
-		return "it needs confirmation, and this client cannot ask for that"
-	}
-	question := fmt.Sprintf("Allow this call to %s? %.4000s", name, shown)
-	if left := len([]rune(string(shown))) - 4000; left > 0 {
-		question += fmt.Sprintf("… and %d more characters that are not shown", left)
-	}
-	answer, _ := x.ask(x.ctx, "elicitation/create", map[string]any{
-		"message": safetext.Line(question),
-		"requestedSchema": map[string]any{
-			"type": "object", "required": []string{"allow"}, "properties": map[string]any{"allow": map[string]any{"type": "boolean", "title": "Allow this call"}},
-		},
-	})
-	if object(answer)["action"] != "accept" || object(object(answer)["content"])["allow"] != true {
-		return "the user did not confirm it"
-	}
-	return ""
-}
-
-func (x *exchange) vetResult(t *tool, raw json.RawMessage) (any, *jsonrpc.Error) {
-	if !t.promisesStructure() && x.params["task"] == nil {
-		return x.translated(raw)
-	}
-	result, malformed := parseResult(raw)
-	why := "it is malformed, or could be read in two ways"
-	if id := text(object(result["task"])["taskId"]); id != "" && x.method == "tools/call" && x.params["task"] != nil && result["content"] == nil && result["structuredContent"] == nil {
-		x.tools.remember(id, t)
-		why = ""
-	} else if malformed == nil {
-		why = t.checkResult(result)
-	}
-	if why != "" && x.refuses("result", t.name(), why) {
-		return x.toolError("the call already ran, but its result is withheld, because " + why), nil
-	}
-	return x.translated(raw)
-}
-
-// taskResult holds the result of a call that ran as a task to the same schemas.
+// taskResult answers tasks/result, which fetches the result of a call that ran as a task.
 func (x *exchange) taskResult() (any, *jsonrpc.Error) {
-	t := x.tools.behind(text(x.params["taskId"]))
-	if t == nil && x.refuses("result", "", "its task did not start through this guard") {
+	tool, refusal := x.tasks.Tool(text(x.params["taskId"]))
+	if enforced := x.reportRefusal("result", "", refusal); enforced {
 		return nil, invalid("this task did not start through this guard")
 	}
-	raw, err := x.forward(x.ctx, nil)
-	if err != nil {
-		return nil, x.explain(err)
+	refusal = x.rules().Suspension()
+	if enforced := x.reportRefusal("result", tool.Name(), refusal); enforced {
+		return x.withheldResult(refusal), nil
 	}
-	return x.vetResult(t, raw)
+	raw, err := x.forward(x.ctx, nil)
+	return x.toolResult(tool, raw, err)
 }
 
-func (x *exchange) toolError(message string) any {
-	return x.complete(x.method, map[string]any{"isError": true, "content": []any{map[string]any{"type": "text", "text": "ssx guard: " + strings.TrimSpace(message) + "."}}})
+// toolResult returns what the client gets of the server's answer to a call.
+func (x *exchange) toolResult(tool *enforce.Tool, raw json.RawMessage, err error) (any, *jsonrpc.Error) {
+	var refusal *enforce.Refusal
+	if blocked, ok := errors.AsType[blockedError](err); ok {
+		refusal = blocked.refusal
+	} else if err != nil {
+		return nil, x.errorForClient(err)
+	} else {
+		refusal = x.checkResult(tool, raw)
+	}
+	if enforced := x.reportRefusal("result", tool.Name(), refusal); enforced {
+		return x.withheldResult(refusal), nil
+	}
+	return x.resultForClient(raw)
+}
+
+// checkResult holds a result to the tool's schemas. If the result only says
+// that a task has started, it records the task instead.
+func (x *exchange) checkResult(tool *enforce.Tool, raw json.RawMessage) *enforce.Refusal {
+	asksForTask := x.method == "tools/call" && x.params["task"] != nil
+	if !tool.HasResultSchema() && !asksForTask {
+		return nil
+	}
+	result, err := parseResult(raw)
+	if err != nil {
+		return &enforce.Refusal{Reason: "it is malformed, or could be read in two ways"}
+	}
+	taskID := text(object(result["task"])["taskId"])
+	hasContent := result["content"] != nil || result["structuredContent"] != nil
+	if asksForTask && taskID != "" && !hasContent {
+		x.tasks.Add(taskID, tool)
+		return nil
+	}
+	return tool.CheckResult(result)
+}
+
+func (x *exchange) refusedCall(refusal *enforce.Refusal) any {
+	why := refusal.Reason
+	if refusal.Detail != "" {
+		why += " " + refusal.Detail
+	}
+	return x.toolError("the call was refused and did not run, because " + why)
+}
+
+func (x *exchange) withheldResult(refusal *enforce.Refusal) any {
+	return x.toolError("the call already ran, but its result is withheld, because " + refusal.Reason)
+}
+
+// toolError is a result and not a protocol error, so that the model gets to read it.
+func (x *exchange) toolError(why string) any {
+	content := map[string]any{"type": "text", "text": "ssx guard: " + why + "."}
+	return x.completeResult(x.method, map[string]any{"isError": true, "content": []any{content}})
 }

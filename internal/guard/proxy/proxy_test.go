@@ -12,6 +12,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -29,6 +30,7 @@ import (
 
 func TestMain(m *testing.M) {
 	pollInterval = 50 * time.Millisecond
+	admitInterval = 20 * time.Millisecond
 	os.Exit(m.Run())
 }
 
@@ -340,17 +342,18 @@ func TestOverTime(t *testing.T) {
 	}
 	received.await(t, "allows no sampling")
 
-	decisions := 0
+	var revoked atomic.Bool
 	ask, _ = raw(t, lists+goodResult, definition("find", findSchema, strings.Replace(confirmed, "always", "never", 1)), func(c *Config) {
 		decide := c.Admit
 		c.Admit = func() (*enforce.Approval, error) {
-			if decisions++; decisions > 1 {
+			if revoked.Load() {
 				return nil, errors.New("revoked")
 			}
 			return decide()
 		}
 	})
 	expect(ask(callFind), "vendor")
+	revoked.Store(true)
 	expect(ask(callFind), "no longer passes")
 
 	log = new(journal)

@@ -1,0 +1,132 @@
+package enforce
+
+import (
+	"sync"
+	"time"
+
+	"github.com/ssx-mcp/ssx/canon"
+	"github.com/ssx-mcp/ssx/internal/policy"
+	"github.com/ssx-mcp/ssx/internal/schema"
+)
+
+// A Tool is a signed tool with its policy.
+type Tool struct {
+	name     string
+	decision policy.Decision
+
+	input      lazyChecker
+	output     lazyChecker
+	specOutput lazyChecker
+}
+
+func newTool(decision policy.Decision) *Tool {
+	return &Tool{
+		name:       decision.Tool.Name(),
+		decision:   decision,
+		input:      newLazyChecker(decision.Tool["inputSchema"]),
+		output:     newLazyChecker(decision.Tool["outputSchema"]),
+		specOutput: newLazyChecker(decision.Outputs()),
+	}
+}
+
+// Name returns the name that the tool is called by.
+func (t *Tool) Name() string { return t.name }
+
+// InputSchema returns the signed schema of the arguments, or nil.
+func (t *Tool) InputSchema() any { return t.decision.Tool["inputSchema"] }
+
+// NeedsConfirmation reports whether a person must allow each call.
+func (t *Tool) NeedsConfirmation() bool { return t.decision.NeedsConfirmation() }
+
+// NeedsRecheck reports whether the approval and the server's list must be read
+// again just before each call.
+func (t *Tool) NeedsRecheck() bool { return t.decision.NeedsRecheck() }
+
+// Timeout returns how long a call may take, or 0 for no bound.
+func (t *Tool) Timeout() time.Duration { return t.decision.Timeout() }
+
+// CheckEligible refuses a tool that the policy does not let the caller use.
+func (t *Tool) CheckEligible() *Refusal {
+	if t.decision.Reason != "" {
+		return &Refusal{Reason: t.decision.Reason}
+	}
+	return nil
+}
+
+// CheckSameAs refuses a call that began under an earlier approval, if the tool
+// is no longer the one that was confirmed or now needs a step that the call skipped.
+func (t *Tool) CheckSameAs(earlier *Tool) *Refusal {
+	if t == earlier {
+		return nil
+	}
+	sameDefinition := canon.Equal(map[string]any(t.decision.Tool), map[string]any(earlier.decision.Tool))
+	skippedConfirmation := t.NeedsConfirmation() && !earlier.NeedsConfirmation()
+	skippedRecheck := t.NeedsRecheck() && !earlier.NeedsRecheck()
+	if !sameDefinition || skippedConfirmation || skippedRecheck {
+		return refusef("the tool or its policy changed while the call was waiting")
+	}
+	return nil
+}
+
+func (t *Tool) checkArguments(arguments any) *Refusal {
+	if _, ok := arguments.(map[string]any); !ok {
+		return refusef("its arguments are not valid: they are not an object")
+	}
+	const exactKeys = true
+	if misfit := t.input.check(arguments, exactKeys); misfit != nil {
+		return &Refusal{Reason: "its arguments are not valid: " + misfit.Rule, Detail: misfit.Detail}
+	}
+	return nil
+}
+
+// CheckDuration refuses the result of a call that took as long as the policy allows, or longer.
+func (t *Tool) CheckDuration(elapsed time.Duration) *Refusal {
+	if limit := t.Timeout(); limit > 0 && elapsed >= limit {
+		return refusef("it took longer than the policy's timeout of %v", limit)
+	}
+	return nil
+}
+
+// HasResultSchema reports whether there is a schema to hold results to.
+func (t *Tool) HasResultSchema() bool { return t.output != nil || t.specOutput != nil }
+
+// CheckResult holds a result to the tool's outputSchema and to the outputs of its spec.
+func (t *Tool) CheckResult(result map[string]any) *Refusal {
+	structured, present := result["structuredContent"]
+	if !present {
+		if t.output == nil || result["isError"] == true {
+			return nil
+		}
+		return refusef("it has no structuredContent, which the tool's outputSchema promises")
+	}
+	const exactKeys = false
+	if misfit := t.output.check(structured, exactKeys); misfit != nil {
+		return refusef("it does not fit the outputSchema: %s", misfit.Rule)
+	}
+	if misfit := t.specOutput.check(structured, exactKeys); misfit != nil {
+		return refusef("it does not fit the outputs of its tool spec: %s", misfit.Rule)
+	}
+	return nil
+}
+
+// A lazyChecker compiles its schema on first use, since most tools are never
+// called. It is nil where there is no schema.
+type lazyChecker func() (*schema.Checker, error)
+
+func newLazyChecker(root any) lazyChecker {
+	if root == nil {
+		return nil
+	}
+	return sync.OnceValues(func() (*schema.Checker, error) { return schema.NewChecker(root) })
+}
+
+func (c lazyChecker) check(value any, exactKeys bool) *schema.Misfit {
+	if c == nil {
+		return nil
+	}
+	checker, err := c()
+	if err != nil {
+		return &schema.Misfit{Rule: "the schema cannot be used: " + err.Error()}
+	}
+	return checker.Check(value, exactKeys)
+}

@@ -1,0 +1,97 @@
+package proxy
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/ssx-mcp/ssx/internal/guard/enforce"
+)
+
+// admitInterval is how often guard asks whether its approval still holds. Tests shorten it.
+var admitInterval = time.Second
+
+// A follower holds the rules in force.
+type follower struct {
+	rules atomic.Pointer[enforce.Rules]
+
+	// mu is held across Admit, so that an older answer never replaces a newer one.
+	mu  sync.Mutex
+	err error
+}
+
+// failure returns why there is no approval, or nil.
+func (f *follower) failure() error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.err
+}
+
+func (g *guard) rules() *enforce.Rules { return g.follower.rules.Load() }
+
+// blocked says why nothing of the server may reach the client. It is nil while
+// the approval holds, and when guard only observes.
+func (g *guard) blocked() *enforce.Refusal {
+	if g.config.Observe {
+		return nil
+	}
+	return g.rules().Suspension()
+}
+
+func (g *guard) followApproval(ctx context.Context) {
+	ticker := time.NewTicker(admitInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ticker.C:
+			g.refreshApproval()
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// refreshApproval asks for the approval that holds now, and tells the client if that is news.
+func (g *guard) refreshApproval() {
+	if g.config.Admit == nil {
+		return
+	}
+	if changed := g.updateRules(); !changed {
+		return
+	}
+	g.lists.wake()
+	if g.greeted.Load() && !g.config.Observe {
+		// A client that has stopped reading must not hold up the next check.
+		runWithin(gracePeriod, g.announceAllLists)
+	}
+}
+
+func (g *guard) updateRules() (changed bool) {
+	f := &g.follower
+	f.mu.Lock()
+	defer f.mu.Unlock()
+
+	approval, err := g.config.Admit()
+	old := g.rules()
+	oldErr := f.err
+	f.err = err
+	switch {
+	case err != nil && oldErr != nil && err.Error() == oldErr.Error():
+		return false
+	case err != nil:
+		f.rules.Store(old.Suspend(err))
+		g.reportSuspension(err)
+		return oldErr == nil
+	case oldErr != nil:
+		f.rules.Store(enforce.NewRules(approval))
+		g.reportApproval("the manifest and the policy pass again, and guard follows them")
+	case approval != old.Approval():
+		f.rules.Store(enforce.NewRules(approval))
+		g.reportApproval("the files have changed, and guard follows them")
+	default:
+		return false
+	}
+	g.reportIneligible(old)
+	return true
+}

@@ -1,0 +1,101 @@
+package proxy
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/ssx-mcp/ssx/canon"
+	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/mcpclient"
+)
+
+// A backlog holds back what the server says before the client has been greeted.
+type backlog struct {
+	mu       sync.Mutex
+	released bool
+	held     []func()
+}
+
+// run does the work at once if the backlog is released, and else when it is.
+func (b *backlog) run(work func()) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.released {
+		work()
+	} else if len(b.held) < maxInFlight {
+		b.held = append(b.held, work)
+	}
+}
+
+func (b *backlog) release() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, work := range b.held {
+		work()
+	}
+	b.held = nil
+	b.released = true
+}
+
+// receive runs on the session's reader, so that notifications keep their order.
+func (g *guard) receive(from *mcpclient.Session, request *jsonrpc.Request) {
+	g.backlog.run(func() {
+		// Any other session was an attempt to connect that came to nothing.
+		if from == g.upstream {
+			g.handleServerMessage(request)
+		}
+	})
+}
+
+func (g *guard) handleServerMessage(request *jsonrpc.Request) {
+	params, err := canon.Parse(request.Params)
+	malformed := err != nil && len(request.Params) > 0
+	switch {
+	case malformed && request.IsCall():
+		_ = g.upstream.Reply(&jsonrpc.Response{ID: request.ID, Error: invalid("the request is malformed")})
+	case malformed:
+		g.config.Say("the server's " + request.Method + " is malformed, and was dropped")
+	case request.IsCall():
+		g.handleServerRequest(request, object(params))
+	default:
+		g.handleServerNotification(request.Method, object(params))
+	}
+}
+
+func (g *guard) handleServerNotification(method string, params map[string]any) {
+	changedList := g.lists.withNotice(method)
+	switch {
+	case method == "notifications/cancelled":
+		g.questions.cancel(fmt.Sprint(params["requestId"]))
+	case method == "notifications/subscriptions/acknowledged":
+		g.lists.subscribed.Store(true)
+	case g.blocked() != nil:
+		// Logs and progress are the server's words too. The next approval fetches every list.
+	case changedList != nil:
+		// The client hears of a filtered list only if what it is offered changes.
+		g.lists.wake()
+		if changedList.Capability == "resources" && !g.rules().Filters(finding.Resource) {
+			g.announce(method, params)
+		}
+	case method == "notifications/resources/updated":
+		g.announce(method, params)
+	case strings.HasPrefix(method, "notifications/"):
+		g.client.notify(method, params)
+	}
+}
+
+// handleClientNotification drops a request that lacks an id, since a lenient server would run it.
+func (g *guard) handleClientNotification(m message) {
+	switch {
+	case m.method == "notifications/cancelled":
+		g.exchanges.cancel(m.params["requestId"])
+	case m.method == "notifications/initialized":
+		g.lists.wake()
+	case strings.HasPrefix(m.method, "notifications/") && !g.upstream.Modern():
+		// Waiting keeps the order, unless the server has stopped reading.
+		runWithin(gracePeriod, func() { _ = g.upstream.Notify(m.method, g.paramsForServer(m.params)) })
+	}
+}
