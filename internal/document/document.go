@@ -67,6 +67,16 @@ func Cause(err error) error {
 // Read returns the documents in a file's content: one for JSON, one or more for
 // YAML, and those of the yaml blocks for Markdown. An error names the line.
 func Read(file string, data []byte) ([]Doc, error) {
+	return read(file, data, false)
+}
+
+// ReadAsTyped is [Read] for a config whose values reach a command. A YAML number
+// is the text that was typed, so 007 stays 007. A YAML boolean is both.
+func ReadAsTyped(file string, data []byte) ([]Doc, error) {
+	return read(file, data, true)
+}
+
+func read(file string, data []byte, asTyped bool) ([]Doc, error) {
 	text, err := canon.Text(data)
 	if err != nil {
 		return nil, err
@@ -82,7 +92,7 @@ func Read(file string, data []byte) ([]Doc, error) {
 	var docs []Doc
 	var yamlErr error
 	if jsonErr == nil || strings.HasSuffix(file, ".yaml") || strings.HasSuffix(file, ".yml") {
-		docs, yamlErr = readYAML(file, text, 0)
+		docs, yamlErr = newAllowance(asTyped).read(file, text, 0)
 		// A fence may also stand in one of a YAML file's strings.
 		if yamlErr == nil && len(docs) > 0 && !slices.ContainsFunc(docs, isProse) {
 			return docs, nil
@@ -92,7 +102,7 @@ func Read(file string, data []byte) ([]Doc, error) {
 	case err != nil:
 		return nil, err
 	case blocks != nil || strings.HasSuffix(file, ".md"):
-		return readBlocks(file, blocks)
+		return readBlocks(file, blocks, asTyped)
 	case yamlErr != nil && strings.HasSuffix(file, ".json"):
 		_, err := canon.Parse(text)
 		return nil, cmp.Or(err, yamlErr)
@@ -151,8 +161,8 @@ func yamlBlocks(markdown []byte) (blocks []block, _ error) {
 	return blocks, nil
 }
 
-func readBlocks(file string, blocks []block) (all []Doc, _ error) {
-	room := newAllowance()
+func readBlocks(file string, blocks []block, asTyped bool) (all []Doc, _ error) {
+	room := newAllowance(asTyped)
 	for _, b := range blocks {
 		docs, err := room.read(file, b.text, b.line)
 		if err != nil {
@@ -190,27 +200,6 @@ func (d Doc) Items() []Doc {
 func (d Doc) Members() map[string]any {
 	members, _ := d.Value.(map[string]any)
 	return members
-}
-
-// Text returns the string at a pointer, or "".
-func (d Doc) Text(at string) string {
-	text, _ := d.Get(at).Value.(string)
-	return text
-}
-
-// Texts returns the strings in the array at a pointer, or nil if there is no array.
-func (d Doc) Texts(at string) []string {
-	items, ok := d.Get(at).Value.([]any)
-	if !ok {
-		return nil
-	}
-	texts := []string{}
-	for _, item := range items {
-		if text, ok := item.(string); ok {
-			texts = append(texts, text)
-		}
-	}
-	return texts
 }
 
 // Line returns the line of the value, or of the nearest one around it. It is 0

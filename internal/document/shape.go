@@ -54,7 +54,16 @@ func Is(expected string, test func(any) bool) Shape {
 }
 
 // Bool is true or false.
-var Bool = Is("true or false", func(v any) bool { return v == true || v == false })
+var Bool = Is("true or false", func(v any) bool {
+	_, ok := boolOf(v)
+	return ok
+})
+
+// Scalar is text, a number or a boolean.
+var Scalar = Is("text, a number or a boolean", func(v any) bool {
+	_, ok := scalarOf(v)
+	return ok
+})
 
 // NoMost stands for no upper bound.
 const NoMost = math.MaxInt
@@ -74,7 +83,7 @@ func bounds(least, most int) string {
 // Text is a string with so many characters.
 func Text(least, most int) Shape {
 	return func(v any, at string, report func(string, string)) {
-		text, ok := v.(string)
+		text, ok := textOf(v)
 		if _, number := v.(json.Number); number {
 			report(at, "must be text; put it in quotes")
 		} else if !ok {

@@ -25,13 +25,12 @@ const (
 )
 
 // An allowance is what is left of the limits for one file.
-type allowance struct{ source, expansion int }
-
-func newAllowance() *allowance { return &allowance{maxYAML, maxExpansion} }
-
-func readYAML(file string, text []byte, lineOffset int) ([]Doc, error) {
-	return newAllowance().read(file, text, lineOffset)
+type allowance struct {
+	source, expansion int
+	asTyped           bool
 }
+
+func newAllowance(asTyped bool) *allowance { return &allowance{maxYAML, maxExpansion, asTyped} }
 
 var yamlLine = lazy.Regexp(`^yaml: (?:line (\d+): )?`)
 
@@ -103,6 +102,12 @@ func (a *allowance) value(n *yaml.Node, depth int, aliased bool) (any, error) {
 			}
 		}
 		return items, nil
+	}
+	switch tag := n.ShortTag(); {
+	case a.asTyped && tag == "!!bool":
+		return typedBool(n.Value), nil
+	case a.asTyped && (tag == "!!int" || tag == "!!float"):
+		return n.Value, nil
 	}
 	return scalar(n)
 }

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/ssx-mcp/ssx/internal/fleet/clients"
 )
 
 // Every run tries the same cases, unless -rapid.seed asks for others.
@@ -184,7 +186,7 @@ func FuzzConfigs(f *testing.F) {
 			return
 		}
 		for _, s := range p.Servers {
-			if _, _ = s.Digest(); !s.Disabled && s.Problem == "" && (guardArguments(s.Argv()) != nil || len(s.Command) == 0 && s.URL == "") {
+			if _, _ = s.Digest(); !s.Disabled && s.Problem == "" && (clients.ParseGuard(s.Argv()) != nil || len(s.Command) == 0 && s.URL == "") {
 				t.Fatalf("%+v passes for usable", s)
 			}
 		}

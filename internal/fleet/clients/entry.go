@@ -1,0 +1,149 @@
+package clients
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/ssx-mcp/ssx/internal/document"
+	"github.com/ssx-mcp/ssx/internal/fleet/launch"
+)
+
+// An Entry is one server in a client's config.
+type Entry struct {
+	Name     string
+	Place    string
+	Client   string
+	Disabled bool
+	// Problem says why the entry cannot be used, or is empty.
+	Problem string
+	// Everywhere is set if the client uses the entry in any folder, not just in one project.
+	Everywhere bool
+
+	// Launch is what the client starts.
+	Launch launch.Launch
+	// Guard is set if that is ssx guard.
+	Guard *Guard
+	// Upstream is the server itself: the SOURCE behind a guard, or else Launch.
+	// It has no command or URL behind a guard that takes a NAME.
+	Upstream launch.Launch
+}
+
+// read takes an entry in any client's words, since people paste them from one to another.
+func (e *Entry) read(doc document.Doc, d dialect) {
+	e.Disabled = doc.IsTrue("/disabled") || doc.IsFalse("/enabled")
+	if transport := doc.Get("/transport"); transport.Members() != nil {
+		doc = transport
+	}
+	command := commandOf(doc)
+	l := e.Launch
+	l.Command = command.words(d)
+	l.MayBeLine = command.program.IsText()
+	l.Dir = d.translate(doc.Text("/cwd"))
+	l.Env = variablesOf(doc, command, d)
+	l.EnvFile = d.translate(doc.Text("/envFile"))
+	l.URL = d.translate(cmp.Or(doc.Text("/httpUrl"), doc.Text("/serverUrl"), doc.Text("/url")))
+	l.Headers = headersOf(doc, d)
+
+	e.Problem = e.problemWith(l, doc, command)
+	e.Launch = withoutUnusedFields(l)
+	e.Upstream = e.Launch
+	e.Guard = ParseGuard(l.Argv())
+	if e.Guard == nil {
+		return
+	}
+	e.Upstream = withoutUnusedFields(e.Guard.upstream(l))
+	if !e.Guard.namesServer() {
+		e.Problem = "it runs ssx guard in a way that names no server"
+	}
+}
+
+// commandFields are the members of an entry that say what to run.
+type commandFields struct {
+	program document.Doc
+	args    document.Doc
+	env     document.Doc
+}
+
+func commandOf(entry document.Doc) commandFields {
+	command := entry.Get("/command")
+	if command.Members() != nil {
+		// Older versions of Zed nest all three under the command.
+		return commandFields{program: command.Get("/path"), args: command.Get("/args"), env: command.Get("/env")}
+	}
+	return commandFields{program: command, args: entry.Get("/args"), env: entry.Get("/env")}
+}
+
+// words returns the program and its arguments, or nil if there is no program.
+func (c commandFields) words(d dialect) []string {
+	program := c.program.Scalars()
+	if strings.TrimSpace(strings.Join(program, "")) == "" {
+		return nil
+	}
+	var words []string
+	for _, word := range slices.Concat(program, c.args.Scalars()) {
+		words = append(words, d.translate(word))
+	}
+	return words
+}
+
+func variablesOf(entry document.Doc, command commandFields, d dialect) map[string]string {
+	variables := d.translateMembers(command.env, entry.Get("/environment"))
+	// Codex lists the variables that it passes on, whether they are set or not.
+	for _, name := range entry.Texts("/env_vars") {
+		variables[name] = "${" + name + ":-}"
+	}
+	return variables
+}
+
+func headersOf(entry document.Doc, d dialect) map[string]string {
+	headers := d.translateMembers(
+		entry.Get("/headers"),
+		entry.Get("/http_headers"),
+		entry.Get("/requestOptions/headers"),
+	)
+	// Codex expands nothing, and names the variables of headers instead.
+	for name, variable := range entry.Get("/env_http_headers").ScalarMembers() {
+		headers[name] = "${" + variable + "}"
+	}
+	if variable := entry.Text("/bearer_token_env_var"); variable != "" {
+		headers["Authorization"] = "Bearer ${" + variable + "}"
+	}
+	return headers
+}
+
+// withoutUnusedFields drops the variables of a URL and the headers of a command,
+// which clients ignore.
+func withoutUnusedFields(l launch.Launch) launch.Launch {
+	if l.URL == "" {
+		l.Headers = nil
+		return l
+	}
+	l.Env = nil
+	l.EnvFile = ""
+	return l
+}
+
+var argsShape = document.OrNull(document.List(0, document.NoMost, document.Scalar))
+
+func (e *Entry) problemWith(l launch.Launch, doc document.Doc, command commandFields) string {
+	switch {
+	case e.Name == "":
+		return "it has no name"
+	case l.Command == nil && l.URL == "":
+		return "it has no command or URL; an extension or a hub may provide it"
+	case l.Command != nil && l.URL != "":
+		return "it has both a command and a URL"
+	case l.URL != "" && !mayBeHTTP(l.URL):
+		return "its URL is not http or https"
+	case command.args.Check(argsShape) != nil:
+		return "its args are not a list of words"
+	case doc.Get("/headersHelper").Value != nil:
+		return "its headers come from a headersHelper, which ssx never runs; give it headers under servers in ssx.yaml"
+	}
+	return ""
+}
+
+func mayBeHTTP(url string) bool {
+	return strings.HasPrefix(strings.ToLower(url), "http") || strings.HasPrefix(url, "${")
+}

@@ -1,0 +1,104 @@
+package clients
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/tidwall/jsonc"
+
+	"github.com/ssx-mcp/ssx/canon"
+	"github.com/ssx-mcp/ssx/internal/document"
+	"github.com/ssx-mcp/ssx/internal/syntaxhint"
+)
+
+// A parsedFile is a config in any of the syntaxes that clients use.
+type parsedFile struct {
+	document.Doc
+	text []byte
+}
+
+func parseFile(path string) (parsedFile, error) {
+	data, err := document.Content(path)
+	if err != nil {
+		return parsedFile{}, err
+	}
+	text, err := canon.Text(data)
+	if err != nil {
+		return parsedFile{}, fmt.Errorf("%s: %w", path, err)
+	}
+	parse := parseJSONC
+	switch filepath.Ext(path) {
+	case ".yaml", ".yml":
+		parse = parseYAML
+	case ".toml":
+		parse = parseTOML
+	}
+	doc, err := parse(path, text)
+	if err != nil {
+		return parsedFile{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return parsedFile{Doc: doc, text: text}, nil
+}
+
+// parseJSONC reads JSON that may have comments and trailing commas.
+func parseJSONC(path string, text []byte) (document.Doc, error) {
+	text = jsonc.ToJSON(text) // It keeps every offset, so lines stay right.
+	if len(bytes.TrimSpace(text)) == 0 {
+		return document.Doc{}, nil
+	}
+	value, err := canon.Parse(text)
+	return document.InJSON(path, text, value), err
+}
+
+func parseYAML(path string, text []byte) (document.Doc, error) {
+	docs, err := document.ReadAsTyped(path, text)
+	if len(docs) == 0 {
+		return document.Doc{}, err
+	}
+	return docs[0], err
+}
+
+// parseTOML keeps only the servers, since other settings may hold values that JSON lacks.
+func parseTOML(path string, text []byte) (document.Doc, error) {
+	var settings map[string]any
+	if err := toml.Unmarshal(text, &settings); err != nil {
+		return document.Doc{}, withTOMLLine(err, text)
+	}
+	asJSON, err := json.Marshal(map[string]any{"mcp_servers": settings["mcp_servers"]})
+	if err != nil {
+		return document.Doc{}, err
+	}
+	value, err := canon.Parse(asJSON)
+	return document.Doc{File: path, Value: value}, err
+}
+
+func withTOMLLine(err error, text []byte) error {
+	syntax, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return err
+	}
+	line, _ := syntax.Position()
+	// TOML allows tabs, so the hint must not blame them.
+	withoutTabs := bytes.ReplaceAll(text, []byte("\t"), nil)
+	return fmt.Errorf("line %d: %w%s", line, err, syntaxhint.Near(withoutTabs, line))
+}
+
+// placeOf returns the file and the line of a server's entry.
+func (f parsedFile) placeOf(server namedDoc) string {
+	if server.doc.Line() != 0 {
+		return server.doc.Place()
+	}
+	// The TOML reader keeps no lines, so this looks for the heading of the server's table.
+	heading := regexp.MustCompile(`(?m)^\s*\[mcp_servers\.["']?` + regexp.QuoteMeta(server.name) + `["']?\]`)
+	at := heading.FindIndex(f.text)
+	if at == nil {
+		return f.File
+	}
+	line := 1 + bytes.Count(f.text[:at[1]], []byte("\n"))
+	return fmt.Sprint(f.File, ":", line)
+}

@@ -1,0 +1,156 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ssx-mcp/ssx/internal/document"
+	"github.com/ssx-mcp/ssx/internal/fleet/clients"
+	"github.com/ssx-mcp/ssx/internal/fleet/launch"
+	"github.com/ssx-mcp/ssx/internal/pointer"
+)
+
+// ErrNoProject is wrapped by the error of [Load] when the project's file is missing.
+var ErrNoProject = errors.New("ssx init writes one")
+
+// Load reads a project's file, and the client configs that it imports.
+func Load(path string) (*Project, error) {
+	doc, err := readProjectFile(path)
+	if err != nil {
+		return nil, err
+	}
+	p := &Project{File: path, Dir: filepath.Dir(path)}
+	p.Manifests = p.resolve(cmp.Or(doc.Text("/manifests"), "manifests"))
+	p.Trust = p.readTrust(doc.Get("/trust"))
+	p.Channels, err = readChannels(doc.Get("/alerts"))
+	if err != nil {
+		return nil, err
+	}
+	own, err := p.readServers(doc.Get("/servers"))
+	if err != nil {
+		return nil, err
+	}
+	entries, err := p.readImports(doc.Get("/import"))
+	if err != nil {
+		return nil, err
+	}
+	p.Servers = merge(own, p.importedServers(entries))
+	p.linkEntries(entries)
+	return p, nil
+}
+
+func readProjectFile(path string) (document.Doc, error) {
+	data, err := document.Content(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return document.Doc{}, fmt.Errorf("%w; %w", err, ErrNoProject)
+	}
+	if err != nil {
+		return document.Doc{}, err
+	}
+	docs, err := document.ReadAsTyped(path, data)
+	if err != nil {
+		return document.Doc{}, fmt.Errorf("%s: %w", path, err)
+	}
+	if len(docs) != 1 {
+		return document.Doc{}, fmt.Errorf("%s: expected one YAML document, with servers or import", path)
+	}
+	return docs[0], document.Join(docs[0].Check(projectShape))
+}
+
+func (p *Project) readTrust(doc document.Doc) []string {
+	var sources []string
+	for _, source := range doc.Scalars() {
+		if !isPublicKey(source) {
+			source = p.resolve(source)
+		}
+		sources = append(sources, source)
+	}
+	return sources
+}
+
+// isPublicKey tells a key from a path. The Base64 of every SSH key opens in the same way.
+func isPublicKey(source string) bool {
+	return strings.Contains(source, " AAAA")
+}
+
+func readChannels(alerts document.Doc) ([]Channel, error) {
+	var channels []Channel
+	for _, alert := range alerts.Items() {
+		for kind := range alert.Members() {
+			target := alert.Get(pointer.Join("", kind))
+			words := target.Scalars()
+			if kind == "command" && target.IsText() {
+				words = launch.SplitLine(words[0])
+			}
+			if len(words) == 0 {
+				return nil, fmt.Errorf("%s: the command is empty", target.Place())
+			}
+			channels = append(channels, Channel{Kind: kind, Target: words, Place: target.Place()})
+		}
+	}
+	return channels, nil
+}
+
+// readServers reads the project's own servers. Unlike an imported entry, one
+// that cannot be used is an error, because the user wrote it for ssx.
+func (p *Project) readServers(doc document.Doc) ([]*Server, error) {
+	var servers []*Server
+	for _, name := range slices.Sorted(maps.Keys(doc.Members())) {
+		s := p.readServer(name, doc.Get(pointer.Join("", name)))
+		if err := checkOwnServer(s); err != nil {
+			return nil, fmt.Errorf("%s: %w", s.Place, err)
+		}
+		servers = append(servers, s)
+	}
+	return servers, nil
+}
+
+func (p *Project) readServer(name string, doc document.Doc) *Server {
+	s := &Server{
+		Launch: launch.Launch{
+			Command:    doc.Get("/command").Scalars(),
+			MayBeLine:  doc.Get("/command").IsText(),
+			Dir:        doc.Text("/cwd"),
+			Env:        doc.Get("/env").ScalarMembers(),
+			URL:        doc.Text("/url"),
+			Headers:    doc.Get("/headers").ScalarMembers(),
+			OAuth:      doc.Get("/oauth").ScalarMembers(),
+			Workspace:  p.Dir,
+			ProjectDir: p.Dir,
+		},
+		Name:     name,
+		Place:    doc.Place(),
+		Own:      true,
+		Disabled: doc.IsTrue("/disabled"),
+		Ignore:   doc.Get("/ignore").Scalars(),
+		FailOn:   doc.Get("/fail_on").Scalars(),
+		project:  p,
+	}
+	s.Timeout, _ = ParseDuration(doc.Text("/timeout")) // The shape has checked it, and none gives 0.
+	for _, path := range doc.Get("/policy").Scalars() {
+		s.Policy = append(s.Policy, p.resolve(path))
+	}
+	return s
+}
+
+func checkOwnServer(s *Server) error {
+	switch {
+	case s.Disabled:
+		return nil
+	case s.Name == "", len(s.Command) == 0 && s.URL == "":
+		return errors.New("a server needs a name, and a command or a url")
+	case s.URL == "" && (len(s.Headers) > 0 || len(s.OAuth) > 0):
+		return errors.New("headers and oauth are for a url")
+	case s.URL != "" && (len(s.Env) > 0 || s.Dir != ""):
+		return errors.New("env and cwd are for a command")
+	case clients.ParseGuard(s.Argv()) != nil:
+		return errors.New("this would run ssx guard; give the server's own launch here")
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/ssx-mcp/ssx/internal/fleet/clients"
+	"github.com/ssx-mcp/ssx/internal/fleet/launch"
+)
+
+// A Relation says what a client's entry runs, compared with the server of the
+// same name under servers in ssx.yaml.
+type Relation int
+
+const (
+	// Differs is anything but the other three, including what cannot be read.
+	Differs Relation = iota
+	// SameLaunch is the server's own launch, in any spelling.
+	SameLaunch
+	// Guarded is ssx guard for this very server, with this project's manifest, trust and policy.
+	Guarded
+	// Observed is such a guard in observe mode, in which it refuses nothing.
+	Observed
+)
+
+// A ClientEntry is an imported entry that has the name of one of the project's own servers.
+type ClientEntry struct {
+	Place  string
+	Client string
+	// Digest is that of the entry's launch as it is written, with the guard if it has one.
+	Digest   string
+	Relation Relation
+	// Reason says why the entry differs, as in "it guards another server". It is
+	// empty for the other relations.
+	Reason string
+}
+
+// linkEntries tells each server about the imported entries that bear on it.
+func (p *Project) linkEntries(entries []clients.Entry) {
+	byName := map[string][]clients.Entry{}
+	for _, entry := range entries {
+		byName[entry.Name] = append(byName[entry.Name], entry)
+	}
+	for _, s := range p.Servers {
+		for _, entry := range byName[s.Name] {
+			if !slices.Contains(s.otherWorkspaces, entry.Launch.Workspace) {
+				s.otherWorkspaces = append(s.otherWorkspaces, entry.Launch.Workspace)
+			}
+			if s.Own && !s.Disabled && !entry.Disabled {
+				s.ClientEntries = append(s.ClientEntries, s.compare(entry))
+			}
+		}
+	}
+}
+
+func (s *Server) compare(entry clients.Entry) ClientEntry {
+	digest, _ := entry.Launch.Digest() // An unreadable env file also fails the comparison.
+	relation, err := s.relationTo(entry)
+	result := ClientEntry{Place: entry.Place, Client: entry.Client, Digest: digest, Relation: relation}
+	if err != nil {
+		result.Reason = err.Error()
+	}
+	return result
+}
+
+// relationTo returns an error exactly when the entry differs.
+func (s *Server) relationTo(entry clients.Entry) (Relation, error) {
+	if entry.Problem != "" {
+		return Differs, errors.New(entry.Problem)
+	}
+	if entry.Guard == nil {
+		if err := s.checkSameLaunch(entry.Launch); err != nil {
+			return Differs, err
+		}
+		return SameLaunch, nil
+	}
+	if err := s.checkGuard(entry); err != nil {
+		return Differs, err
+	}
+	if isObserving(entry.Guard) {
+		return Observed, nil
+	}
+	return Guarded, nil
+}
+
+func (s *Server) checkSameLaunch(other launch.Launch) error {
+	// A client signs in by itself, so its entry has no OAuth settings to compare.
+	other.OAuth = s.OAuth
+	same, err := s.RunsTheSame(other)
+	if err != nil {
+		return err
+	}
+	if same {
+		return nil
+	}
+	if other.URL == "" && s.URL == "" && slices.Equal(other.Argv(), s.Argv()) {
+		return errors.New("it has other variables, or runs in another folder")
+	}
+	if other.URL != "" && other.URL == s.URL {
+		return errors.New("it has other headers")
+	}
+	return fmt.Errorf("it has another launch: %s", other.Summary())
+}

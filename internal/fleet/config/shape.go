@@ -1,0 +1,82 @@
+package config
+
+import "github.com/ssx-mcp/ssx/internal/document"
+
+// These shapes say what ssx.yaml may hold. An unknown key is an error.
+var (
+	textShape    = document.Text(1, document.NoMost)
+	textsShape   = document.OrNull(oneOrMany(textShape))
+	commandShape = oneOrMany(document.Scalar)
+	valuesShape  = document.OrNull(document.Object(document.Fields{"*": document.Scalar}))
+
+	oauthShape = document.Object(document.Fields{
+		"issuer":        textShape,
+		"client_id":     document.Scalar,
+		"client_secret": textShape,
+	})
+
+	serverShape = document.All(
+		document.Object(document.Fields{
+			"command?":  commandShape,
+			"cwd?":      textShape,
+			"env?":      valuesShape,
+			"url?":      textShape,
+			"headers?":  valuesShape,
+			"oauth?":    oauthShape,
+			"timeout?":  document.Is("a duration, such as 2m", isPositiveDuration),
+			"policy?":   textsShape,
+			"ignore?":   textsShape,
+			"fail_on?":  textsShape,
+			"disabled?": document.Bool,
+		}),
+		document.Is("given either a command or a url", hasOneLaunch),
+	)
+
+	projectShape = document.Object(document.Fields{
+		"trust?":     textsShape,
+		"manifests?": textShape,
+		"import?":    textsShape,
+		"servers?":   document.OrNull(document.Object(document.Fields{"*": serverShape})),
+		"alerts?":    document.OrNull(document.List(0, document.NoMost, alertShape())),
+	})
+)
+
+func alertShape() document.Shape {
+	fields := document.Fields{"webhook?": textShape, "slack?": textShape, "command?": commandShape}
+	return document.All(document.Object(fields), document.Is("one webhook, slack or command", hasOneMember))
+}
+
+// oneOrMany is the shape of one item, or of a list of them.
+func oneOrMany(item document.Shape) document.Shape {
+	list := document.List(0, document.NoMost, item)
+	return func(v any, at string, report func(at, problem string)) {
+		if _, isList := v.([]any); isList {
+			list(v, at, report)
+		} else {
+			item(v, at, report)
+		}
+	}
+}
+
+func isPositiveDuration(v any) bool {
+	text, _ := v.(string)
+	length, err := ParseDuration(text)
+	return err == nil && length > 0
+}
+
+func hasOneLaunch(v any) bool {
+	server := document.Doc{Value: v}
+	members := server.Members()
+	if members == nil {
+		return true // The shape of the object reports this.
+	}
+	hasCommand := members["command"] != nil
+	hasURL := members["url"] != nil
+	// A disabled entry needs no launch: it may only be there to turn off an imported one.
+	return hasCommand != hasURL || server.IsTrue("/disabled")
+}
+
+func hasOneMember(v any) bool {
+	members, _ := v.(map[string]any)
+	return len(members) == 1
+}

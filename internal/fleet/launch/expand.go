@@ -1,0 +1,114 @@
+package launch
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ssx-mcp/ssx/internal/lazy"
+)
+
+// A reference is an escaped opening, or a variable's name with an optional default.
+var reference = lazy.Regexp(`\$\$\{|\$\{([A-Za-z_]\w*)(:-[^}]*)?\}`)
+
+// Escape protects text from expansion.
+func Escape(text string) string {
+	return strings.ReplaceAll(text, "${", "$${")
+}
+
+// References returns the names of the variables that a value draws on.
+func References(text string) []string {
+	var names []string
+	for _, match := range reference().FindAllStringSubmatch(text, -1) {
+		if name := match[1]; name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Expand fills in the variables of some words, as for a launch in that workspace.
+func Expand(workspace string, words []string) ([]string, error) {
+	x := Launch{Workspace: workspace}.expander()
+	expanded := x.words(words)
+	return expanded, x.err
+}
+
+// An expander fills in variables, and remembers the first that is not set.
+type expander struct {
+	workspace string
+	err       error
+}
+
+func (l Launch) expander() *expander {
+	return &expander{workspace: absolute(l.Workspace)}
+}
+
+func (x *expander) text(template string) string {
+	return reference().ReplaceAllStringFunc(template, x.replace)
+}
+
+func (x *expander) path(template string) string {
+	return Resolve(x.workspace, x.text(template))
+}
+
+func (x *expander) words(templates []string) []string {
+	var words []string
+	for _, template := range templates {
+		words = append(words, x.text(template))
+	}
+	return words
+}
+
+// values goes by name, so that the error is the same on every run.
+func (x *expander) values(templates map[string]string) map[string]string {
+	values := map[string]string{}
+	for _, name := range sortedNames(templates) {
+		values[name] = x.text(templates[name])
+	}
+	return values
+}
+
+// replace returns what one reference stands for.
+func (x *expander) replace(text string) string {
+	match := reference().FindStringSubmatch(text)
+	name := match[1]
+	if name == "" {
+		return "${"
+	}
+	if strings.HasPrefix(name, "SSX_KEY") {
+		x.err = fmt.Errorf("the variable %s is for signing, and is given to nobody", name)
+		return ""
+	}
+	if value := x.lookUp(name); value != "" {
+		return value
+	}
+	fallback, hasDefault := strings.CutPrefix(match[2], ":-")
+	if !hasDefault && x.err == nil {
+		x.err = fmt.Errorf("the variable %s is not set", name)
+	}
+	return fallback
+}
+
+// lookUp knows the names that editors define, beside those of the environment.
+func (x *expander) lookUp(name string) string {
+	switch name {
+	case "workspaceFolder":
+		return x.workspace
+	case "workspaceFolderBasename":
+		return filepath.Base(x.workspace)
+	case "pathSeparator":
+		return string(filepath.Separator)
+	case "userHome":
+		home, _ := os.UserHomeDir()
+		return home
+	}
+	return os.Getenv(name)
+}
+
+func sortedNames(values map[string]string) []string {
+	return slices.Sorted(maps.Keys(values))
+}
