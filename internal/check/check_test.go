@@ -1,10 +1,15 @@
 package check
 
 import (
+	"encoding/json"
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/schema"
 	"github.com/ssx-mcp/ssx/internal/testkit/fixture"
 	"github.com/ssx-mcp/ssx/manifest"
 )
@@ -44,4 +49,79 @@ func TestTools(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", tools, got, want)
 		}
 	}
+}
+
+func TestEveryHiddenStringGivesAFindingThatHoldsIt(t *testing.T) {
+	text := strings.Repeat("long ", 500) + "\u202e"
+	s := &manifest.Surface{
+		Instructions: &text,
+		Tools:        []manifest.Definition{{"name": "a", "description": text, "title": text, text: text}},
+		Prompts:      []manifest.Definition{{"name": "p", "arguments": []any{text, text}}},
+		Templates:    []manifest.Definition{{"name": "t", "description": text}},
+		Resources:    []manifest.Definition{{"uri": "note:1", "description": text}},
+	}
+	found := Hidden(s)
+	var names []string
+	for _, f := range found {
+		var after string
+		if err := json.Unmarshal(f.After, &after); err != nil || after != text {
+			t.Errorf("%s %s does not hold the text: %v", f.Kind, f.Name, err)
+		}
+		names = append(names, f.Name)
+	}
+	if want := []string{"", "a", "a", "a", "a", "p", "p", "t", "note:1"}; !slices.Equal(names, want) {
+		t.Errorf("got findings on %q, want %q", names, want)
+	}
+	isOther := func(f finding.Finding) bool { return f.Rule != finding.TextHidden }
+	all := Surface(s)
+	if !slices.ContainsFunc(all, isOther) {
+		t.Error("the tool without a schema passed")
+	}
+	if !reflect.DeepEqual(slices.DeleteFunc(all, isOther), found) {
+		t.Error("Hidden and Surface disagree")
+	}
+}
+
+func TestFindingsKeepTheOrderOfTheTools(t *testing.T) {
+	s := &manifest.Surface{}
+	for i := range 3*batchSize + 1 {
+		s.Tools = append(s.Tools, manifest.Definition{"name": fmt.Sprint(i)})
+	}
+	findings := Surface(s)
+	if len(findings) != len(s.Tools) {
+		t.Fatalf("%d findings on %d tools", len(findings), len(s.Tools))
+	}
+	for i, f := range findings {
+		if f.Name != fmt.Sprint(i) {
+			t.Fatalf("finding %d is on tool %s", i, f.Name)
+		}
+	}
+}
+
+// BenchmarkSurface checks 10,000 tools. Vetting their schemas is measured apart,
+// because that is the work of package schema.
+func BenchmarkSurface(b *testing.B) {
+	s, err := manifest.NewSurface(map[string]any{"tools": fixture.JSON(b, fixture.Tools(10_000, false))})
+	if err != nil {
+		b.Fatal(err)
+	}
+	perTool := func(work func()) func(*testing.B) {
+		return func(b *testing.B) {
+			for b.Loop() {
+				work()
+			}
+			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*len(s.Tools)), "µs/tool")
+		}
+	}
+	b.Run("all", perTool(func() { Surface(s) }))
+	b.Run("hidden", perTool(func() { Hidden(s) }))
+	b.Run("vet", perTool(func() {
+		for _, tool := range s.Tools {
+			for _, member := range []string{"inputSchema", "outputSchema"} {
+				if tool[member] != nil {
+					_ = schema.NewDocument(tool[member]).Vet()
+				}
+			}
+		}
+	}))
 }

@@ -5,113 +5,170 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/ssx-mcp/ssx/internal/document"
-	"github.com/ssx-mcp/ssx/internal/parallel"
-	"github.com/ssx-mcp/ssx/internal/policy/formats"
 )
 
 var errNoDefinition = errors.New("it holds no ScopeRail definition or tool spec; ssx policy init drafts some")
 
+// Parse returns the definitions in one file's content, and skips its other documents.
+func Parse(file string, data []byte) (Policy, error) {
+	docs, err := document.Read(file, data)
+	p, _ := fromDocuments(docs)
+	return p, err
+}
+
 // Load reads files and folders. A path without a definition is an error. It
 // warns of what it skips.
-func Load(paths []string, read func(path string) ([]byte, error), warn func(string)) (p Policy, _ error) {
-	seen := map[string]bool{}
+func Load(paths []string, read func(path string) ([]byte, error), warn func(string)) (Policy, error) {
+	var p Policy
+	loaded := map[string]bool{}
 	for _, path := range paths {
-		found, err := loadPath(path, read, warn)
+		files, err := readPath(path, read, warn)
 		if err != nil {
 			return nil, err
 		}
-		if len(found) == 0 {
+		if len(definitionsOf(files)) == 0 {
 			return nil, fmt.Errorf("%s: %w", path, errNoDefinition)
 		}
-		p = append(p, slices.DeleteFunc(slices.Clone(found), func(def *formats.Definition) bool { return seen[realPath(def.File)] })...)
-		for _, def := range found {
-			seen[realPath(def.File)] = true
+		// Two paths may lead to one file, whose definitions must not count twice.
+		for _, file := range files {
+			resolved := realPath(file.name)
+			if !loaded[resolved] {
+				p = append(p, file.definitions...)
+			}
+			loaded[resolved] = true
 		}
 	}
 	return p, nil
 }
 
+// A policyFile is what came of reading one file.
+type policyFile struct {
+	name        string
+	definitions Policy
+	others      []document.Doc
+	err         error
+}
+
+func definitionsOf(files []policyFile) (p Policy) {
+	for _, file := range files {
+		p = append(p, file.definitions...)
+	}
+	return p
+}
+
+// readPath reads a file, or the files in a folder.
+func readPath(path string, read func(path string) ([]byte, error), warn func(string)) ([]policyFile, error) {
+	search := fileSearch{start: path, seen: map[string]bool{}, warn: warn}
+	if err := search.visit(path); err != nil {
+		return nil, err
+	}
+	files := make([]policyFile, len(search.found))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, name := range search.found {
+		group.Go(func() error {
+			files[i] = readFile(name, read)
+			return nil
+		})
+	}
+	_ = group.Wait() // Each file keeps its own error, so that every run reports the same one.
+
+	for _, file := range files {
+		if file.err != nil {
+			return nil, file.err
+		}
+		// A block in Markdown may be an illustration, and needs no warning.
+		if i := slices.IndexFunc(file.others, func(doc document.Doc) bool { return !doc.Quoted }); i >= 0 {
+			warn(file.others[i].Place() + " is not a ScopeRail definition or a tool spec, and is skipped")
+		}
+	}
+	return files, nil
+}
+
+func readFile(name string, read func(path string) ([]byte, error)) policyFile {
+	data, err := read(name)
+	if err != nil {
+		return policyFile{err: err}
+	}
+	docs, err := document.Read(name, data)
+	if err != nil {
+		return policyFile{err: fmt.Errorf("%s: %w", name, err)}
+	}
+	// An empty file may have been cut short, but Markdown without a block is only prose.
+	if len(docs) == 0 && !hasExtension(name, ".md", ".markdown") {
+		return policyFile{err: fmt.Errorf("%s: %w", name, errNoDefinition)}
+	}
+	definitions, others := fromDocuments(docs)
+	return policyFile{name: name, definitions: definitions, others: others}
+}
+
+// A fileSearch finds the policy files at a path. It follows links, as a mounted
+// ConfigMap needs, and skips hidden names.
+type fileSearch struct {
+	start string
+	seen  map[string]bool // The real paths so far, which ends a loop of links.
+	warn  func(string)
+	found []string
+}
+
+func (s *fileSearch) visit(path string) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, errors.Unwrap(err))
+	}
+	resolved := realPath(path)
+	if s.seen[resolved] {
+		return nil
+	}
+	s.seen[resolved] = true
+
+	isPolicy := info.Mode().IsRegular() && hasExtension(path, ".json", ".yaml", ".yml", ".md", ".markdown")
+	switch {
+	case info.IsDir():
+		return s.visitFolder(path)
+	case isPolicy || path == s.start:
+		s.found = append(s.found, path)
+	default:
+		s.warn(path + " is skipped: in a folder, only .json, .yaml, .yml and .md files are read")
+	}
+	return nil
+}
+
+func (s *fileSearch) visitFolder(path string) error {
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), ".") {
+			continue
+		}
+		if err := s.visit(filepath.Join(path, entry.Name())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// realPath returns one name for all the paths to a file. A pipe has no path to
+// resolve, and keeps the one that it was given.
 func realPath(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
 	}
-	path, _ = filepath.Abs(path)
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
 	return path
 }
 
-func loadPath(path string, read func(path string) ([]byte, error), warn func(string)) (p Policy, _ error) {
-	files, err := filesAt(path, map[string]bool{}, warn)
-	if err != nil {
-		return nil, err
-	}
-	type content struct {
-		definitions Policy
-		others      []document.Doc
-		err         error
-	}
-	for _, c := range parallel.Map(files, func(file string) (c content) {
-		data, err := read(file)
-		if err != nil {
-			return content{err: err}
-		}
-		docs, err := document.Read(file, data)
-		if err != nil {
-			return content{err: fmt.Errorf("%s: %w", file, err)}
-		}
-		c.definitions, c.others = formats.Definitions(docs)
-		if c.err == nil && len(docs) == 0 && !isMarkdown(file) {
-			c.err = fmt.Errorf("%s: %w", file, errNoDefinition)
-		}
-		return c
-	}) {
-		if c.err != nil {
-			return nil, c.err
-		}
-		p = append(p, c.definitions...)
-		if i := slices.IndexFunc(c.others, func(d document.Doc) bool { return !d.Quoted }); i >= 0 {
-			warn(c.others[i].Place() + " is not a ScopeRail definition or a tool spec, and is skipped")
-		}
-	}
-	return p, nil
-}
-
-func extension(file string) string { return strings.ToLower(filepath.Ext(file)) }
-
-func isMarkdown(file string) bool { return extension(file) == ".md" || extension(file) == ".markdown" }
-
-// filesAt follows links, as a mounted ConfigMap needs, and skips hidden names.
-func filesAt(path string, seen map[string]bool, warn func(string)) (files []string, _ error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
-	}
-	top := len(seen) == 0
-	if seen[realPath(path)] {
-		return nil, nil
-	}
-	if seen[realPath(path)] = true; !info.IsDir() {
-		if top || info.Mode().IsRegular() && (isMarkdown(path) || slices.Contains([]string{".json", ".yaml", ".yml"}, extension(path))) {
-			return []string{path}, nil
-		}
-		warn(path + " is skipped: in a folder, only .json, .yaml, .yml and .md files are read")
-		return nil, nil
-	}
-	entries, err := os.ReadDir(path)
-	if err != nil {
-		return nil, err
-	}
-	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), ".") {
-			inside, err := filesAt(filepath.Join(path, entry.Name()), seen, warn)
-			if err != nil {
-				return nil, err
-			}
-			files = append(files, inside...)
-		}
-	}
-	return files, nil
+func hasExtension(file string, extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(file)))
 }

@@ -3,35 +3,46 @@ package policy
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/internal/document"
-	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/pointer"
 	"github.com/ssx-mcp/ssx/internal/policy/formats"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
 // A Policy is a set of definitions. An empty one restricts nothing.
-type Policy []*formats.Definition
+type Policy []*definition
 
-// Stored returns the policy that a manifest holds, given its file's name and content.
-func Stored(m *manifest.Manifest, file string, data []byte) (p Policy) {
-	if m == nil || len(m.Release().Policy) == 0 {
+// A definition is the policy for one tool, and where it came from.
+type definition struct {
+	*formats.Definition
+	// storedWith is the surface of the manifest that holds the definition. It is
+	// nil for one from a policy file.
+	storedWith *manifest.Surface
+}
+
+// fromDocuments returns the definitions among a file's documents, and the other documents.
+func fromDocuments(docs []document.Doc) (p Policy, others []document.Doc) {
+	definitions, others := formats.Definitions(docs)
+	for _, def := range definitions {
+		p = append(p, &definition{Definition: def})
+	}
+	return p, others
+}
+
+// Stored returns the policy that a manifest holds. The file's name and content
+// give findings their lines.
+func Stored(m *manifest.Manifest, file string, data []byte) Policy {
+	if m == nil {
 		return nil
 	}
-	tools := map[string]bool{}
-	for _, tool := range m.Surface().Tools {
-		tools[normal(tool.Name())] = true
-	}
+	var p Policy
 	whole := document.InJSON(file, data, nil)
-	for i, definition := range m.Release().Policy {
+	for i, members := range m.Release().Policy {
 		doc := whole.Get(pointer.Index("/ssx/policy", i))
-		doc.Value = map[string]any(definition)
-		def := formats.NewDefinition(doc)
-		def.StoredWith = tools
-		p = append(p, def)
+		doc.Value = map[string]any(members)
+		p = append(p, &definition{Definition: formats.NewDefinition(doc), storedWith: m.Surface()})
 	}
 	return p
 }
@@ -44,84 +55,34 @@ func (p Policy) OrStored(m *manifest.Manifest, file string, data []byte) Policy 
 	return Stored(m, file, data)
 }
 
-// Values returns the definitions as a manifest holds them.
+// Values returns the definitions as they were written, for a manifest to hold.
 func (p Policy) Values() (values []manifest.Definition) {
 	for _, def := range p {
-		values = append(values, def.Members())
+		values = append(values, def.Source.Members())
 	}
 	return values
 }
 
-func (p Policy) has(format formats.Format) bool {
-	return slices.ContainsFunc(p, func(def *formats.Definition) bool { return def.Format == format })
-}
-
-var notInID = lazy.Regexp(`[^a-z0-9._-]`)
-
-func normal(name string) string {
-	return notInID().ReplaceAllString(strings.ReplaceAll(strings.ToLower(name), ":", "."), "-")
-}
-
-// A binding is a tool with the definitions that name it.
-type binding struct {
-	tool        manifest.Definition
-	definitions [2][]*formats.Definition // by format
-	rival       *manifest.Definition     // another tool on the same id
-}
-
-// of returns the tool's definition in a format, if it has just one, and that is valid.
-func (b *binding) of(format formats.Format) *formats.Definition {
-	if list := b.definitions[format]; len(list) == 1 && list[0].Problems == nil {
-		return list[0]
-	}
-	return nil
-}
-
-// bind returns a binding for each tool, and the definitions that name none.
-func (p Policy) bind(s *manifest.Surface) (bindings []*binding, unused Policy) {
-	byID := map[string][]*binding{}
-	for _, tool := range s.Tools {
-		b, id := &binding{tool: tool}, normal(tool.Name())
-		if others := byID[id]; others != nil {
-			b.rival, others[0].rival = &others[0].tool, &b.tool
-		}
-		bindings, byID[id] = append(bindings, b), append(byID[id], b)
-	}
-	server := normal(s.Server.Name) + "."
-	for _, def := range p {
-		id := normal(def.ID)
-		names := []string{id, strings.TrimPrefix(id, "tool."), strings.TrimPrefix(id, server), strings.TrimPrefix(id, "tool."+server)}
-		i := slices.IndexFunc(names, func(name string) bool { return byID[name] != nil })
-		if i < 0 || def.ID == "" {
-			unused = append(unused, def)
-			continue
-		}
-		for _, b := range byID[names[i]] {
-			b.definitions[def.Format] = append(b.definitions[def.Format], def)
-		}
-	}
-	return bindings, unused
-}
-
-// rank places a word on one of ScopeRail's scales.
-func rank(scale []string, word string) int { return slices.Index(scale, word) }
-
-// dataClass returns the rank of a definition's most sensitive class, or -1.
-func dataClass(def *formats.Definition) int {
-	highest := -1
-	for _, class := range def.Texts("/dataClasses") {
-		highest = max(highest, rank(formats.DataClasses, class))
-	}
-	return highest
-}
-
-func missingFrom(have, wanted []string) []string {
-	return slices.DeleteFunc(slices.Clone(wanted), func(word string) bool { return slices.Contains(have, word) })
-}
-
 // Equal reports whether two policies hold the same definitions, in any order.
 func (p Policy) Equal(other Policy) bool {
-	return len(p) == len(other) && !slices.ContainsFunc(p, func(def *formats.Definition) bool {
-		return !slices.ContainsFunc(other, func(o *formats.Definition) bool { return o.ID == def.ID && canon.Equal(o.Value, def.Value) })
-	})
+	return len(p) == len(other) && p.holdsAll(other) && other.holdsAll(p)
+}
+
+func (p Policy) holdsAll(other Policy) bool {
+	byID := map[string][]any{}
+	for _, def := range p {
+		byID[def.ID.Value] = append(byID[def.ID.Value], def.Source.Value)
+	}
+	for _, def := range other {
+		isSame := func(source any) bool { return canon.Equal(source, def.Source.Value) }
+		if !slices.ContainsFunc(byID[def.ID.Value], isSame) {
+			return false
+		}
+	}
+	return true
+}
+
+// without returns the words that are not among the excluded ones.
+func without(words, excluded []string) []string {
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(excluded, word) })
 }

@@ -1,12 +1,14 @@
 package policy
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/document"
@@ -44,7 +46,7 @@ func edited(t *testing.T, pairs ...string) Policy {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, _ := formats.Definitions(docs)
+	p, _ := fromDocuments(docs)
 	return p
 }
 
@@ -131,10 +133,134 @@ func TestWeakening(t *testing.T) {
 	}
 }
 
+func TestEveryHiddenStringGivesAFindingThatHoldsIt(t *testing.T) {
+	const quoted, text = `"Finds one \u202e user."`, "Finds one \u202e user."
+	for want, edits := range map[string][]string{
+		"text-hidden:3 text-hidden:4":   {"Finds one user by address.", quoted, "[asked to]", "[" + quoted + "]"},
+		"text-hidden:6":                 {"[chat, batch]", "[chat, " + quoted + "]"},
+		"text-hidden:20 text-hidden:20": {"[admin, file_editor]", "[" + quoted + ", " + quoted + "]"},
+		"invalid:2 text-hidden:3":       {`"1"`, "1", "Finds one user by address.", quoted},
+		"":                              {"Ours.", quoted},
+	} {
+		findings := edited(t, edits...).Check(surface(t, "find_user"))
+		if got := rules(findings); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+		for _, f := range findings {
+			var after string
+			_ = json.Unmarshal(f.After, &after)
+			if f.Rule == finding.TextHidden && after != text {
+				t.Errorf("%s: After is %s", want, f.After)
+			}
+		}
+	}
+}
+
+func TestAPolicyFollowsItsToolThroughARename(t *testing.T) {
+	renamed := []string{"id: find_user", "id: get_user", "id: Find_User", "id: get_user"}
+	weaker := append([]string{"[read, users]", "[read]"}, renamed...)
+	for name, c := range map[string]struct {
+		earlier, current Policy
+		want             string
+	}{
+		"only the ids change":   {earlier: edited(t), current: edited(t, renamed...), want: ""},
+		"it is weaker":          {earlier: edited(t), current: edited(t, weaker...), want: "weakened:6"},
+		"a spec is dropped":     {earlier: edited(t), current: edited(t, renamed...)[:1], want: "weakened:0"},
+		"the ids stay behind":   {earlier: edited(t), current: edited(t), want: "weakened:0 weakened:0"},
+		"the ids changed first": {earlier: edited(t, renamed...), current: edited(t, weaker...), want: "weakened:6"},
+	} {
+		findings := c.current.Since(c.earlier, surface(t, "get_user"), map[string]string{"get_user": "find_user"})
+		if got := rules(findings); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+		if slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Name != "get_user" }) {
+			t.Errorf("%s: not under the new name: %v", name, findings)
+		}
+	}
+}
+
+// stored returns a policy as it comes back from a manifest of the surface.
+func stored(t *testing.T, p Policy, s *manifest.Surface) Policy {
+	t.Helper()
+	m, err := manifest.Build(s, manifest.Release{ScannedAt: time.Unix(1e9, 0), Policy: p.Values()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Stored(m, "m.json", nil)
+}
+
+func TestForServerKeepsEachDefinitionWithItsTool(t *testing.T) {
+	for _, c := range []struct {
+		tools    []string
+		id, want string
+	}{
+		{tools: []string{"find_user"}, id: "find_user", want: "find_user"},
+		{tools: []string{"find_user"}, id: "tool.find_user", want: "tool.find_user"},
+		{tools: []string{"find_user"}, id: "my-crm.find_user", want: "find_user"},
+		{tools: []string{"find_user"}, id: "tool.my-crm.find_user", want: "find_user"},
+		{tools: []string{"ls"}, id: "my-crm.ls", want: "tool.ls"},
+		{tools: []string{"ls", "tool.ls"}, id: "my-crm.ls", want: "sales.ls"},
+		{tools: []string{"my-crm:find_user", "find_user"}, id: "my-crm.find_user", want: "my-crm.find_user"},
+		{tools: []string{"find_user"}, id: "my-crm.gone", want: "my-crm.gone"},
+		{tools: []string{"find_user"}, id: "sales.find_user", want: ""},
+	} {
+		p := stored(t, edited(t, "id: find_user", "id: "+c.id)[:1], surface(t, c.tools...))
+		rebound := p.ForServer("My CRM", "sales")
+		got := ""
+		for _, value := range rebound.Values() {
+			got += value["id"].(string)
+		}
+		if got != c.want {
+			t.Errorf("%s among %q became %q, want %q", c.id, c.tools, got, c.want)
+		}
+		if c.id == c.want && &rebound[0] != &p[0] {
+			t.Errorf("%s: an unchanged policy was copied", c.id)
+		}
+		if p.Values()[0]["id"] != c.id {
+			t.Errorf("%s: the original was changed", c.id)
+		}
+	}
+	if Policy(nil).ForServer("a", "b") != nil {
+		t.Error("no policy became one")
+	}
+	pinned := surface(t, "find_user")
+	pinned.Server.Name = "sales"
+	fromFile := edited(t, "id: find_user", "id: my-crm.find_user", "id: Find_User", "id: My CRM:Find_User")
+	if findings := fromFile.ForServer("My CRM", "sales").Check(pinned); len(findings) > 0 {
+		t.Error(findings)
+	}
+}
+
+func TestEqual(t *testing.T) {
+	p := edited(t)
+	if !p.Equal(stored(t, p, surface(t, "find_user"))) || !p.Equal(Policy{p[1], p[0]}) {
+		t.Error("storing or reordering changed the policy")
+	}
+	if p.Equal(edited(t, "100", "200")) || (Policy{p[0], p[0]}).Equal(p) {
+		t.Error("different policies are equal")
+	}
+}
+
+func TestADecisionJoinsTheTermsOfBothFormats(t *testing.T) {
+	s := surface(t, "find_user")
+	s.Tools[0]["_meta"] = map[string]any{"own": true}
+	d := edited(t, "safety:", "outputs: {type: object}\nsafety:").Decide(s, Caller{})[0]
+	rate, limited := d.RateLimit()
+	got := fmt.Sprint(d.NeedsConfirmation(), d.NeedsRecheck(), d.Timeout(), rate, limited, d.Outputs())
+	if want := "true true 100ms 10 true map[type:object]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	got = fmt.Sprint(d.Listed()["_meta"], s.Tools[0]["_meta"])
+	want := "map[doNotUseWhen:[not asked to] own:true summary:Finds one user by address. useWhen:[asked to]] map[own:true]"
+	if got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestDecide(t *testing.T) {
 	for want, change := range map[string]func(*Caller){
 		"":                            func(*Caller) {},
-		"--context must be chat or":   func(c *Caller) { c.Context = "" },
+		"the context must be chat or": func(c *Caller) { c.Context = "" },
 		"the context email is denied": func(c *Caller) { c.Context = "email" },
 		"the permission users":        func(c *Caller) { c.Permissions = []string{"read"} },
 		"only for the role admin":     func(c *Caller) { c.Role = "" },
@@ -186,8 +312,8 @@ func FuzzDefinitions(f *testing.F) {
 		for _, doc := range docs {
 			_, _ = formats.ReadAssignment(doc, "a")
 		}
-		definitions, _ := formats.Definitions(docs)
-		p, s := Policy(definitions), surface(t, "find_user")
+		p, _ := fromDocuments(docs)
+		s := surface(t, "find_user")
 		if changes := p.Since(p, s, nil); changes != nil {
 			t.Fatalf("it differs from itself: %v", changes)
 		}

@@ -9,22 +9,22 @@ import (
 )
 
 // ForServer returns the policy of a server called published, for use where the
-// same server is called name. Ids may start with the server's name, so those
-// that would name another tool, or none, get an id without it. It returns p
-// itself if no id has to change.
+// same server is called name. An id may start with the server's name, so a
+// definition that would lose its tool gets another id. It returns p itself if
+// nothing has to change.
 func (p Policy) ForServer(published, name string) Policy {
-	tools := p.toolIDs(published)
+	tools := p.writtenFor(published)
 	var rebound Policy
 	for _, def := range p {
-		before := resolve(def.ID, published, tools)
-		after := resolve(def.ID, name, tools)
+		before, wasBound := tools.resolve(def.ID.Value, published)
+		after, isBound := tools.resolve(def.ID.Value, name)
 		switch {
-		case before == after:
+		case before == after && wasBound == isBound:
 			rebound = append(rebound, def)
-		case before == "":
-			// It named no tool, and must not begin to, so it is left out.
+		case wasBound:
+			rebound = append(rebound, def.boundTo(before, name, tools))
 		default:
-			rebound = append(rebound, withIDFor(def, before, name, tools))
+			// It named no tool and must not begin to, so it is left out.
 		}
 	}
 	if slices.Equal(rebound, p) {
@@ -33,49 +33,40 @@ func (p Policy) ForServer(published, name string) Policy {
 	return rebound
 }
 
-// toolIDs returns the tools that the policy was written for. A manifest lists
-// them, which matters where a tool's own name starts like the server's. For a
+// writtenFor returns the tools that the policy was written for. A manifest lists
+// them, which matters where a tool's own name starts with the server's. For a
 // policy from files, the ids are all that is known.
-func (p Policy) toolIDs(server string) map[string]bool {
-	if len(p) > 0 && p[0].StoredWith != nil {
-		return p[0].StoredWith
+func (p Policy) writtenFor(server string) toolIDs {
+	if len(p) > 0 && p[0].storedWith != nil {
+		return idsOf(p[0].storedWith.Tools)
 	}
-	tools := map[string]bool{}
+	tools := toolIDs{}
 	for _, def := range p {
-		id := strings.TrimPrefix(normal(def.ID), "tool.")
-		tools[strings.TrimPrefix(id, normal(server)+".")] = true
+		id := strings.TrimPrefix(toID(def.ID.Value), "tool.")
+		id = strings.TrimPrefix(id, toID(server)+".")
+		tools[id] = true
 	}
 	return tools
 }
 
-// resolve returns the one of the tools that an id names, or "".
-func resolve(id, server string, tools map[string]bool) string {
-	id = normal(id)
-	server = normal(server) + "."
-	for _, prefix := range []string{"", "tool.", server, "tool." + server} {
-		if tool, ok := strings.CutPrefix(id, prefix); ok && tools[tool] {
-			return tool
+// boundTo returns a copy of the definition that names the tool. The tool's bare
+// id is best, but a format may refuse it, as ScopeRail does a short one.
+func (def *definition) boundTo(tool, server string, tools toolIDs) *definition {
+	for _, id := range []string{tool, "tool." + tool, toID(server) + "." + tool} {
+		named, _ := tools.resolve(id, server)
+		candidate := def.withID(id)
+		if named == tool && candidate.Valid() {
+			return candidate
 		}
 	}
-	return ""
+	// An invalid definition must stay with its tool, which it makes ineligible.
+	return def.withID(tool)
 }
 
-// withIDFor returns a copy of a definition under an id that names the tool.
-func withIDFor(def *formats.Definition, tool, server string, tools map[string]bool) *formats.Definition {
-	var renamed *formats.Definition
-	for _, id := range []string{tool, "tool." + tool, normal(server) + "." + tool} {
-		if resolve(id, server, tools) != tool {
-			continue
-		}
-		members := maps.Clone(def.Members())
-		members["id"] = id
-		doc := def.Doc
-		doc.Value = members
-		renamed = formats.NewDefinition(doc)
-		renamed.StoredWith = def.StoredWith
-		if len(renamed.Problems) <= len(def.Problems) {
-			break
-		}
-	}
-	return renamed
+func (def *definition) withID(id string) *definition {
+	members := maps.Clone(def.Source.Members())
+	members[def.ID.Name()] = id
+	source := def.Source
+	source.Value = members
+	return &definition{Definition: formats.NewDefinition(source), storedWith: def.storedWith}
 }

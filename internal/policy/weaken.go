@@ -1,144 +1,154 @@
 package policy
 
 import (
-	"encoding/json"
-	"fmt"
-	"maps"
-	"math"
-	"slices"
 	"strings"
 
-	"github.com/ssx-mcp/ssx/canon"
-	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/pointer"
 	"github.com/ssx-mcp/ssx/internal/policy/formats"
-	"github.com/ssx-mcp/ssx/manifest"
 )
 
-// Since reports how the policy for a surface's tools differs from an earlier one.
-// formerNames maps each renamed tool to the name that it had.
-func (p Policy) Since(earlier Policy, s *manifest.Surface, formerNames map[string]string) (findings []finding.Finding) {
-	if len(earlier) == 0 {
-		return nil
-	}
-	former := *s
-	former.Tools = slices.Clone(s.Tools)
-	for i, tool := range s.Tools {
-		if name, renamed := formerNames[tool.Name()]; renamed {
-			former.Tools[i] = manifest.Definition{"name": name}
-		}
-	}
-	before, _ := earlier.bind(&former)
-	after, _ := p.bind(s)
-	for i, b := range after {
-		for _, format := range []formats.Format{formats.ScopeRail, formats.Spec} {
-			f := finding.Finding{Kind: finding.Tool, Name: b.tool.Name()}
-			switch old, now := before[i].of(format), b.of(format); {
-			case old != nil && b.definitions[format] == nil:
-				f.Rule, f.Message = finding.PolicyWeakened, fmt.Sprintf("its %s was dropped", format)
-				findings = append(findings, f)
-			case old != nil && now != nil:
-				findings = append(findings, changes(f, old, now, "")...)
-			}
-		}
-	}
-	return findings
+// weakenings has a row for each way in which a definition can admit more, or
+// take less care, than an earlier one. Each row looks at one term.
+var weakenings = []func(old, current *formats.Terms) verdict{
+	fewerPermissions,
+	fewerDeniedContexts,
+	morePermittedContexts,
+	moreRoles,
+	milderSideEffect,
+	milderDataClass,
+	personalDataAllowed,
+	lessConfirmation,
+	recheckDropped,
+	longerTimeout,
+	higherRateLimit,
+	cachingAllowed,
+	longerCaching,
+	widerCaching,
+	resultsUnchecked,
 }
 
-// changes yields one finding for each member that differs.
-func changes(f finding.Finding, old, now *formats.Definition, at string) (findings []finding.Finding) {
-	before, after := old.Get(at), now.Get(at)
-	members := now.Format.SchemaMembers()
-	if canon.Equal(before.Value, after.Value) || at == "/"+members[0] { // the tool's own diff has that
-		return nil
-	}
-	if names := slices.AppendSeq(slices.Collect(maps.Keys(before.Members())), maps.Keys(after.Members())); names != nil && at != "/"+members[1] {
-		slices.Sort(names)
-		for _, name := range slices.Compact(names) {
-			findings = append(findings, changes(f, old, now, pointer.Join(at, name))...)
-		}
-		return findings
-	}
-	if was, is := before.Texts(""), after.Texts(""); len(was) > 0 && len(is) > 0 && len(missingFrom(was, is))+len(missingFrom(is, was)) == 0 {
-		return nil
-	}
-	member := strings.Join(pointer.Keys(at), ".")
-	f.File, f.Line, f.Before, f.After = after.File, after.Line(), raw(before.Value), raw(after.Value)
-	f.Rule, f.Message = finding.PolicyChanged, "the policy's "+member+" changed"
-	if how := weakening(old, now, at); how != "" {
-		f.Rule, f.Message = finding.PolicyWeakened, "weaker policy: "+member+" "+how
-	} else if slices.Contains(guidance, member) {
-		f.Rule = finding.DescriptionChanged
-	}
-	return []finding.Finding{f}
+// A verdict says whether one term became weaker.
+type verdict struct {
+	member formats.Member
+	weaker bool
+	// how describes the change. If it is "", the member's new value does that.
+	how string
 }
 
-func raw(v any) json.RawMessage {
-	if v == nil {
-		return nil
-	}
-	text, _ := json.Marshal(v) // it was parsed, so it encodes
-	return text
-}
-
-// weakening says how a change to one member admits more, or returns "".
-func weakening(old, now *formats.Definition, at string) string {
-	was, is := old.Texts(at), now.Texts(at)
-	listed := func(verb string, words []string) string {
-		if len(words) == 0 {
-			return ""
-		}
-		return verb + " " + strings.Join(words, ", ")
-	}
-	when := func(weaker bool) string {
-		switch after := raw(now.Get(at).Value); {
-		case !weaker:
-			return ""
-		case after == nil:
+// howWeakened says how the change to the member at a pointer weakens the policy, or returns "".
+func howWeakened(old, current *definition, at string) string {
+	for _, weakening := range weakenings {
+		v := weakening(&old.Terms, &current.Terms)
+		switch {
+		case !v.weaker || v.member.Pointer != at:
+			continue
+		case v.how != "":
+			return v.how
+		case !v.member.Stated:
 			return "was dropped"
-		default:
-			return "is now " + string(after)
 		}
-	}
-	bound := func(def *formats.Definition) float64 {
-		if n, ok := def.Number(at); ok {
-			return n
-		}
-		return math.Inf(1)
-	}
-	milder := func(scale []string) bool { return rank(scale, now.Text(at)) < rank(scale, old.Text(at)) }
-	stillCached := old.Get("/cache/allowed").Value == true && now.Get("/cache/allowed").Value == true
-
-	switch at {
-	case "/eligibility/requiredPermissions", "/eligibility/deniedContexts":
-		return listed("lost", missingFrom(is, was))
-	case "/eligibility/permittedContexts":
-		return listed("gained", missingFrom(was, is))
-	case "/permissions/allowed_roles":
-		if was == nil || is == nil {
-			return when(is == nil)
-		}
-		return listed("gained", missingFrom(was, is))
-	case "/sideEffect":
-		return when(milder(formats.SideEffects))
-	case "/confirmation":
-		return when(milder(formats.Confirmations))
-	case "/dataClasses":
-		return when(dataClass(now) < dataClass(old))
-	case "/authorization/recheckBeforeExecution":
-		return when(old.Get(at).Value == true)
-	case "/safety/pii_allowed":
-		return when(old.Get(at).Value == false)
-	case "/timeoutMs", "/safety/rate_limit":
-		return when(bound(now) > bound(old))
-	case "/cache/allowed":
-		return when(now.Get(at).Value == true)
-	case "/cache/ttlSeconds":
-		return when(stillCached && bound(now) > bound(old))
-	case "/cache/scope": // an unstated scope could be any
-		return when(stillCached && old.Text(at) != "global" && (now.Text(at) == "" || old.Text(at) == "" && now.Text(at) == "global" || old.Text(at) != "" && !milder(formats.CacheScopes)))
-	case "/outputs":
-		return when(now.Get(at).Value == nil)
+		return "is now " + string(encode(current.Part(v.member).Value))
 	}
 	return ""
+}
+
+func fewerPermissions(old, current *formats.Terms) verdict {
+	return lostWords(old.Permissions, current.Permissions)
+}
+
+func fewerDeniedContexts(old, current *formats.Terms) verdict {
+	return lostWords(old.DeniedContexts, current.DeniedContexts)
+}
+
+func morePermittedContexts(old, current *formats.Terms) verdict {
+	return admitsMore(old.PermittedContexts, current.PermittedContexts)
+}
+
+func moreRoles(old, current *formats.Terms) verdict {
+	return admitsMore(old.Roles, current.Roles)
+}
+
+func milderSideEffect(old, current *formats.Terms) verdict {
+	milder := formats.SideEffects.Below(current.SideEffect.Value, old.SideEffect.Value)
+	return verdict{member: current.SideEffect.Member, weaker: milder}
+}
+
+func milderDataClass(old, current *formats.Terms) verdict {
+	milder := formats.DataClasses.Below(current.DataClass(), old.DataClass())
+	return verdict{member: current.DataClasses.Member, weaker: milder}
+}
+
+func personalDataAllowed(old, current *formats.Terms) verdict {
+	allowed := forbidsPersonalData(old) && !forbidsPersonalData(current)
+	return verdict{member: current.PersonalData.Member, weaker: allowed}
+}
+
+func lessConfirmation(old, current *formats.Terms) verdict {
+	less := formats.Confirmations.Below(current.Confirmation.Value, old.Confirmation.Value)
+	return verdict{member: current.Confirmation.Member, weaker: less}
+}
+
+func recheckDropped(old, current *formats.Terms) verdict {
+	return verdict{member: current.Recheck.Member, weaker: old.Recheck.Value && !current.Recheck.Value}
+}
+
+func longerTimeout(old, current *formats.Terms) verdict {
+	return raisedBound(old.TimeoutMs, current.TimeoutMs)
+}
+
+func higherRateLimit(old, current *formats.Terms) verdict {
+	return raisedBound(old.CallsPerMinute, current.CallsPerMinute)
+}
+
+func cachingAllowed(old, current *formats.Terms) verdict {
+	return verdict{member: current.Cached.Member, weaker: !old.Cached.Value && current.Cached.Value}
+}
+
+// longerCaching counts only where caching stays on. Turning it on is one finding already.
+func longerCaching(old, current *formats.Terms) verdict {
+	if !old.Cached.Value || !current.Cached.Value {
+		return verdict{}
+	}
+	return raisedBound(old.CacheSeconds, current.CacheSeconds)
+}
+
+// widerCaching takes an unstated scope for any but the widest, since a host may choose it.
+func widerCaching(old, current *formats.Terms) verdict {
+	if !old.Cached.Value || !current.Cached.Value {
+		return verdict{}
+	}
+	var wider bool
+	switch {
+	case !old.CacheScope.Stated:
+		wider = current.CacheScope.Value == "global"
+	case !current.CacheScope.Stated:
+		wider = old.CacheScope.Value != "global"
+	default:
+		wider = formats.CacheScopes.Below(old.CacheScope.Value, current.CacheScope.Value)
+	}
+	return verdict{member: current.CacheScope.Member, weaker: wider}
+}
+
+func resultsUnchecked(old, current *formats.Terms) verdict {
+	return verdict{member: current.Results.Member, weaker: old.Results.Stated && !current.Results.Stated}
+}
+
+// lostWords is for a list in which each word restricts.
+func lostWords(old, current formats.Field[[]string]) verdict {
+	lost := without(old.Value, current.Value)
+	return verdict{member: current.Member, weaker: len(lost) > 0, how: "lost " + strings.Join(lost, ", ")}
+}
+
+// admitsMore is for a list of who is admitted. Without the list, everybody is.
+func admitsMore(old, current formats.Field[[]string]) verdict {
+	if !old.Stated || !current.Stated {
+		return verdict{member: current.Member, weaker: old.Stated}
+	}
+	gained := without(current.Value, old.Value)
+	return verdict{member: current.Member, weaker: len(gained) > 0, how: "gained " + strings.Join(gained, ", ")}
+}
+
+// raisedBound is for an upper bound. Dropping it raises it without limit.
+func raisedBound(old, current formats.Field[float64]) verdict {
+	raised := old.Stated && (!current.Stated || current.Value > old.Value)
+	return verdict{member: current.Member, weaker: raised}
 }

@@ -24,6 +24,8 @@ func TestText(t *testing.T) {
 		"😀\U000E0100\U000E0101\U000E0102":                                   "zero-width",
 		strings.Repeat("a\u200bb\u200c", 5):                                 "zero-width",
 		"a" + strings.Repeat("\r\n \u00a0", 30) + "b":                       "blank lines",
+		"a" + strings.Repeat("\n \t", 25) + "b":                             "blank lines",
+		"a" + strings.Repeat("\r\n", 24) + "b":                              "",
 	} {
 		if got := why(text); !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("%q: got %q, want %q", text, got, want)

@@ -1,40 +1,99 @@
-// Package formats reads ScopeRail definitions, YAML tool specs, toolmodel
-// records and TokenX agent policies.
+// Package formats reads the four policy formats. ScopeRail definitions and tool
+// specs each give the [Terms] for one tool. A toolmodel record describes a tool,
+// and a TokenX agent policy describes a caller.
 package formats
 
 import (
-	"encoding/json"
-	"slices"
-
 	"github.com/ssx-mcp/ssx/internal/document"
 )
 
-// A Format is a kind of policy definition.
-type Format int
+// A Format is one way to write the policy for a tool. A tool may have one
+// definition in each.
+type Format struct {
+	// Name is what messages call a definition in this format.
+	Name string
+	// CoversAll says that every tool needs such a definition once any has one.
+	CoversAll bool
 
-// The formats. A tool may have one definition of each.
+	// likeness says how much a document looks like this format, or 0 for not at all.
+	likeness func(document.Doc) int
+	shape    document.Shape
+	read     func(document.Doc) Terms
+	// tool returns the MCP tool that a definition describes. It is nil for a
+	// format that cannot stand in for a server.
+	tool func(document.Doc) map[string]any
+}
+
+// All has a row for each format. If a document looks as much like two of them,
+// the later one gets it.
+var All = []*Format{ScopeRail, Spec}
+
+// The likeness of a document to a format. Recognition leans toward a definition,
+// because one that is taken for something else would restrict nothing.
 const (
-	ScopeRail Format = iota
-	Spec
+	// unlike is for a document that is not in the format.
+	unlike = iota
+	// possible is for a document that has no more than an id.
+	possible
+	// probable is the least for one with telling members. Each may add one to it.
+	probable
 )
 
-func (f Format) String() string { return [...]string{"ScopeRail definition", "tool spec"}[f] }
+// formatOf returns the format that a document is meant to be in, or nil.
+func formatOf(doc document.Doc) *Format {
+	var best *Format
+	highest := possible
+	for _, format := range All {
+		if likeness := format.likeness(doc); likeness >= highest {
+			best = format
+			highest = likeness
+		}
+	}
+	return best
+}
+
+// countMembers returns how many of the names a document has as members.
+func countMembers(doc document.Doc, names ...string) int {
+	count := 0
+	for _, name := range names {
+		if _, ok := doc.Members()[name]; ok {
+			count++
+		}
+	}
+	return count
+}
 
 // A Definition is the policy for one tool, in one format.
 type Definition struct {
-	document.Doc
-	Format   Format
-	ID       string
-	Problems []document.Problem // if there are any, nothing in it can be relied on
-	// StoredWith has the ids of the tools of the manifest that holds the definition, if one does.
-	StoredWith map[string]bool
+	Terms
+	Format *Format
+	// Source is the document as it was written. It is what a manifest stores.
+	Source document.Doc
+	// Problems are the ways in which Source is invalid. If there are any, no term can be relied on.
+	Problems []document.Problem
+}
+
+// Valid reports whether the definition has the shape that its format asks for.
+func (def *Definition) Valid() bool { return len(def.Problems) == 0 }
+
+// Part returns the part of the source that states a term, which knows its line.
+func (def *Definition) Part(m Member) document.Doc { return def.Source.Get(m.Pointer) }
+
+// NewDefinition reads a document that is meant as a definition. One in no known
+// format becomes an invalid tool spec, so that it is reported.
+func NewDefinition(doc document.Doc) *Definition {
+	format := formatOf(doc)
+	if format == nil {
+		format = Spec
+	}
+	return &Definition{Terms: format.read(doc), Format: format, Source: doc, Problems: doc.Check(format.shape)}
 }
 
 // Definitions returns those in a file's documents, and the documents that are
 // something else.
 func Definitions(docs []document.Doc) (definitions []*Definition, others []document.Doc) {
 	for _, doc := range flatten(docs) {
-		if _, ok := formatOf(doc); ok {
+		if formatOf(doc) != nil {
 			definitions = append(definitions, NewDefinition(doc))
 		} else {
 			others = append(others, doc)
@@ -43,92 +102,25 @@ func Definitions(docs []document.Doc) (definitions []*Definition, others []docum
 	return definitions, others
 }
 
-// NewDefinition reads a document that is meant as a definition.
-func NewDefinition(doc document.Doc) *Definition {
-	format, _ := formatOf(doc)
-	return &Definition{Doc: doc, Format: format, ID: doc.Text("/id"), Problems: doc.Check(shapes[format])}
-}
-
-var shapes = [...]document.Shape{ScopeRail: scopeRailShape, Spec: specShape}
-
-// flatten replaces each list of documents, bare or under tools or definitions, by its items.
+// flatten replaces each list of documents by its items.
 func flatten(docs []document.Doc) (flat []document.Doc) {
 	for _, doc := range docs {
-		lists := []document.Doc{doc, doc.Get("/tools"), doc.Get("/definitions")}
-		if i := slices.IndexFunc(lists, isList); i >= 0 && doc.Members()["inputs"] == nil && doc.Members()["inputSchema"] == nil {
-			flat = append(flat, lists[i].Items()...)
-		} else {
-			flat = append(flat, doc)
-		}
+		flat = append(flat, itemsOf(doc)...)
 	}
 	return flat
 }
 
-func isList(d document.Doc) bool {
-	_, ok := d.Value.([]any)
-	return ok
-}
-
-// formatOf errs toward a definition: one that is taken for something else would
-// restrict nothing.
-func formatOf(doc document.Doc) (Format, bool) {
-	count := func(names ...string) (n int) {
-		for _, name := range names {
-			if _, ok := doc.Members()[name]; ok {
-				n++
-			}
-		}
-		return n
+// itemsOf returns the items of a list, which may be bare or under tools or
+// definitions. Any other document is its own only item.
+func itemsOf(doc document.Doc) []document.Doc {
+	members := doc.Members()
+	if members["inputs"] != nil || members["inputSchema"] != nil {
+		return []document.Doc{doc}
 	}
-	rail := count("eligibility", "useWhen", "doNotUseWhen", "sideEffect", "confirmation", "authorization", "summary")
-	spec := count("inputs", "outputs", "safety", "permissions")
-	switch id := count("id"); {
-	case rail > spec && rail+id >= 2:
-		return ScopeRail, true
-	case spec > 0 && spec+id+count("description") >= 2:
-		return Spec, true
-	case id > 0 && !doc.Quoted && count("inputSchema") > 0:
-		return ScopeRail, true
-	}
-	return Spec, count("id") > 0 && !doc.Quoted
-}
-
-// SchemaMembers returns the names under which the format has its input and output schemas.
-func (f Format) SchemaMembers() [2]string {
-	if f == Spec {
-		return [2]string{"inputs", "outputs"}
-	}
-	return [2]string{"inputSchema", "outputSchema"}
-}
-
-// Number returns the number at a pointer, if there is one.
-func (def *Definition) Number(at string) (float64, bool) {
-	literal, _ := def.Get(at).Value.(json.Number)
-	n, err := literal.Float64()
-	return n, err == nil
-}
-
-// Tools returns the tools that documents describe: as they are, as toolmodel
-// records or as tool specs. It returns nil if they are something else.
-func Tools(docs []document.Doc) (tools []any, _ error) {
-	for _, doc := range flatten(docs) {
-		members := doc.Members()
-		format, isDefinition := formatOf(doc)
-		named := members["name"] != nil && (members["inputs"] == nil || members["inputSchema"] != nil) // as a tool is, whatever else it has
-		switch {
-		case isDefinition && format == Spec && !named:
-			if problems := doc.Check(specShape); problems != nil {
-				return nil, document.Join(problems)
-			}
-			tools = append(tools, specTool(doc))
-		case members["eligibility"] != nil && !named, doc.Quoted, len(docs) == 1 && doc.IsRoot() && members["inputSchema"] == nil:
-		default:
-			tool, err := fromRecord(doc)
-			if err != nil {
-				return nil, err
-			}
-			tools = append(tools, tool)
+	for _, list := range []document.Doc{doc, doc.Get("/tools"), doc.Get("/definitions")} {
+		if _, ok := list.Value.([]any); ok {
+			return list.Items()
 		}
 	}
-	return tools, nil
+	return []document.Doc{doc}
 }

@@ -11,21 +11,43 @@ import (
 	"github.com/ssx-mcp/ssx/internal/lazy"
 )
 
+// These are toolmodel's limits.
 const (
-	maxName = 128
-	maxTag  = 64
-	maxTags = 20
-)
-
-var (
-	notInName = lazy.Regexp(`[^A-Za-z0-9_.-]`)
-	notInTag  = lazy.Regexp(`[^a-z0-9._-]`)
+	maxNameLength = 128
+	maxTagLength  = 64
+	maxTags       = 20
 )
 
 // IsName reports whether text may be a toolmodel name or namespace. MCP asks
 // the same of a tool's name.
 func IsName(text string) bool {
-	return text != "" && len(text) <= maxName && !notInName().MatchString(text)
+	return text != "" && len(text) <= maxNameLength && !strings.ContainsFunc(text, notInName)
+}
+
+func notInName(r rune) bool {
+	isLetter := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
+	isDigit := '0' <= r && r <= '9'
+	return !isLetter && !isDigit && r != '_' && r != '.' && r != '-'
+}
+
+// DashedName puts a dash in place of each character that a name may not have.
+func DashedName(text string) string {
+	return strings.Map(func(r rune) rune {
+		if notInName(r) {
+			return '-'
+		}
+		return r
+	}, text)
+}
+
+// BareName returns a tool's name without the namespace that its record gave it.
+func BareName(tool map[string]any) string {
+	name, _ := tool["name"].(string)
+	namespace, _ := tool["namespace"].(string)
+	if namespace == "" {
+		return name
+	}
+	return strings.TrimPrefix(name, namespace+":")
 }
 
 var (
@@ -33,23 +55,30 @@ var (
 		text, _ := v.(string)
 		return IsName(text)
 	})
+	recordShape = d.Object(d.Fields{
+		"name":       nameShape,
+		"namespace?": nameShape,
+		"version?":   d.Text(0, d.NoMost),
+		"tags?":      d.OrNull(d.List(0, d.NoMost, d.Text(0, d.NoMost))),
+		"backend?":   backendShape,
+		"*":          d.Anything,
+	})
+
 	someText = d.Text(1, d.NoMost)
+	// backends has the details that each kind of backend needs.
 	backends = map[string]d.Fields{
 		"mcp":      {"serverName": someText},
 		"provider": {"providerId": someText, "toolId": someText},
 		"local":    {"name": someText},
 	}
-	recordShape = d.Object(d.Fields{
-		"name": nameShape, "namespace?": nameShape, "version?": d.Text(0, d.NoMost), "tags?": d.OrNull(d.List(0, d.NoMost, d.Text(0, d.NoMost))),
-		"backend?": backendShape, "*": d.Anything,
-	})
 )
 
+// backendShape asks for a kind, and for its details under a member of that name.
 func backendShape(v any, at string, report func(at, problem string)) {
-	members, _ := v.(map[string]any)
+	kind := d.Doc{Value: v}.Text("/kind")
 	fields := d.Fields{"kind": d.Word("mcp", "provider", "local"), "*": d.Anything}
-	if kind, _ := members["kind"].(string); backends[kind] != nil {
-		fields = d.Fields{"kind": d.Anything, kind: d.Object(backends[kind])}
+	if details, known := backends[kind]; known {
+		fields = d.Fields{"kind": d.Anything, kind: d.Object(details)}
 	}
 	d.Object(fields)(v, at, report)
 }
@@ -57,63 +86,74 @@ func backendShape(v any, at string, report func(at, problem string)) {
 // fromRecord returns the tool that a toolmodel record describes, named
 // namespace:name. It returns any other tool as it is.
 func fromRecord(doc d.Doc) (any, error) {
-	namespace, namespaced := doc.Members()["namespace"]
-	if !namespaced && doc.Get("/backend/kind").Value == nil {
+	stated, hasNamespace := doc.Members()["namespace"]
+	if !hasNamespace && doc.Get("/backend/kind").Value == nil {
 		return doc.Value, nil
 	}
 	tool := maps.Clone(doc.Members())
-	if namespace == "" || namespace == nil {
+	if stated == "" || stated == nil {
 		delete(tool, "namespace")
 	}
+	// The name may have its namespace already, and is checked without it.
+	namespace := doc.Text("/namespace")
 	if name, ok := tool["name"].(string); ok {
-		tool["name"] = strings.TrimPrefix(name, doc.Text("/namespace")+":")
+		tool["name"] = strings.TrimPrefix(name, namespace+":")
 	}
-	if doc.Value = tool; doc.Check(recordShape) != nil {
-		return nil, d.Join(doc.Check(recordShape))
+	doc.Value = tool
+	if problems := doc.Check(recordShape); problems != nil {
+		return nil, d.Join(problems)
 	}
-	if tool["namespace"] != nil {
-		tool["name"] = doc.Text("/namespace") + ":" + doc.Text("/name")
+	if namespace != "" {
+		tool["name"] = namespace + ":" + doc.Text("/name")
 	}
 	if tool["tags"] != nil {
-		tool["tags"] = normalTags(doc.Texts("/tags"))
+		tool["tags"] = normalizeTags(doc.Texts("/tags"))
 	}
 	return tool, nil
-}
-
-// BareName returns a tool's name without the namespace that its record gave it.
-func BareName(tool map[string]any) string {
-	doc := d.Doc{Value: tool}
-	if namespace := doc.Text("/namespace"); namespace != "" {
-		return strings.TrimPrefix(doc.Text("/name"), namespace+":")
-	}
-	return doc.Text("/name")
 }
 
 // ToRecord returns a tool's toolmodel record. What the tool does not say itself
 // comes from its server.
 func ToRecord(tool map[string]any, server, version string) (map[string]any, error) {
-	doc, record := d.Doc{Value: tool}, maps.Clone(tool)
-	if record["name"] = BareName(tool); !IsName(BareName(tool)) {
+	doc := d.Doc{Value: tool}
+	name := BareName(tool)
+	if !IsName(name) {
 		return nil, fmt.Errorf("toolmodel cannot name the tool %.200q", doc.Text("/name"))
 	}
-	namespace := notInName().ReplaceAllString(cmp.Or(doc.Text("/namespace"), server), "-")
-	record["namespace"], record["version"], record["tags"] = namespace[:min(len(namespace), maxName)], cmp.Or(doc.Text("/version"), version), normalTags(doc.Texts("/tags"))
+	namespace := DashedName(cmp.Or(doc.Text("/namespace"), server))
+
+	record := maps.Clone(tool)
+	record["name"] = name
+	record["namespace"] = namespace[:min(len(namespace), maxNameLength)]
+	record["version"] = cmp.Or(doc.Text("/version"), version)
+	record["tags"] = normalizeTags(doc.Texts("/tags"))
 	if doc.Get("/backend").Check(backendShape) != nil {
-		record["backend"] = map[string]any{"kind": "local", "local": map[string]any{"name": doc.Text("/name")}}
-		if name := cmp.Or(server, namespace); name != "" {
-			record["backend"] = map[string]any{"kind": "mcp", "mcp": map[string]any{"serverName": name}}
-		}
+		record["backend"] = defaultBackend(cmp.Or(server, namespace), doc.Text("/name"))
 	}
 	return record, nil
 }
 
-func normalTags(tags []string) []any {
-	normal := []any{}
+// defaultBackend is the tool's MCP server. An MCP backend needs a name, so the
+// tool of a nameless server counts as local.
+func defaultBackend(server, tool string) map[string]any {
+	if server == "" {
+		return map[string]any{"kind": "local", "local": map[string]any{"name": tool}}
+	}
+	return map[string]any{"kind": "mcp", "mcp": map[string]any{"serverName": server}}
+}
+
+var notInTag = lazy.Regexp(`[^a-z0-9._-]`)
+
+// normalizeTags returns the tags as toolmodel keeps them, without empty ones and repeats.
+func normalizeTags(tags []string) []any {
+	kept := []any{}
 	for _, tag := range tags {
-		tag = notInTag().ReplaceAllString(strings.Join(strings.Fields(strings.ToLower(tag)), "-"), "")
-		if tag = tag[:min(len(tag), maxTag)]; tag != "" && len(normal) < maxTags && !slices.Contains(normal, any(tag)) {
-			normal = append(normal, tag)
+		words := strings.Fields(strings.ToLower(tag))
+		tag = notInTag().ReplaceAllString(strings.Join(words, "-"), "")
+		tag = tag[:min(len(tag), maxTagLength)]
+		if tag != "" && len(kept) < maxTags && !slices.Contains(kept, any(tag)) {
+			kept = append(kept, tag)
 		}
 	}
-	return normal
+	return kept
 }

@@ -1,0 +1,112 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/ssx-mcp/ssx/finding"
+	d "github.com/ssx-mcp/ssx/internal/document"
+	"github.com/ssx-mcp/ssx/internal/pointer"
+	"github.com/ssx-mcp/ssx/internal/policy/formats"
+	"github.com/ssx-mcp/ssx/internal/schema"
+)
+
+// Serializers write null for what is not set, and clients accept that. So every
+// optional member may be null.
+var (
+	title     = d.OrNull(d.Text(0, d.NoMost))
+	hint      = d.OrNull(d.Bool)
+	anyObject = d.Object(d.Fields{"*": d.Anything})
+
+	annotationsShape = d.Object(d.Fields{
+		"title?":           title,
+		"readOnlyHint?":    hint,
+		"destructiveHint?": hint,
+		"idempotentHint?":  hint,
+		"openWorldHint?":   hint,
+		"*":                d.Anything,
+	})
+	executionShape = d.Object(d.Fields{
+		"taskSupport?": d.OrNull(d.Word("forbidden", "optional", "required")),
+		"*":            d.Anything,
+	})
+	iconShape = d.Object(d.Fields{"src": d.Matching(`^(?i:https?|data):`), "*": d.Anything})
+	toolShape = d.Object(d.Fields{
+		"title?":        title,
+		"inputSchema":   d.Object(d.Fields{"type": d.Word("object"), "*": d.Anything}),
+		"outputSchema?": d.OrNull(anyObject),
+		"annotations?":  d.OrNull(annotationsShape),
+		"execution?":    d.OrNull(executionShape),
+		"icons?":        d.OrNull(d.List(0, d.NoMost, iconShape)),
+		"_meta?":        d.OrNull(anyObject),
+		"*":             d.Anything,
+	})
+)
+
+// invalidMembers reports the members of a tool that are missing or of the wrong type.
+func invalidMembers(s subject) (findings []finding.Finding) {
+	toolShape(s.value(), "", func(at, problem string) {
+		member := strings.Join(pointer.Keys(at), ".")
+		findings = append(findings, s.finding(finding.ToolInvalid, at, member+" "+problem))
+	})
+	return findings
+}
+
+func badName(s subject) []finding.Finding {
+	if s.definition.Name() == "" {
+		return s.only(finding.ToolInvalid, "/name", "the name is empty")
+	}
+	if !formats.IsName(formats.BareName(s.definition)) {
+		const message = "a name should be at most 128 of A-Za-z0-9_.-, and some clients refuse others"
+		return s.only(finding.ToolUnportable, "/name", message)
+	}
+	return nil
+}
+
+// sharedName reports a name once, at its second use.
+func sharedName(s subject) []finding.Finding {
+	if s.namesakes != 1 {
+		return nil
+	}
+	return s.only(finding.NameShared, "/name", fmt.Sprintf("several %ss have this name", s.kind))
+}
+
+var ruleForFlaw = map[schema.FlawKind]finding.Rule{
+	schema.Invalid:  finding.ToolInvalid,
+	schema.Foreign:  finding.ToolUnportable,
+	schema.TooLarge: finding.SchemaUndecided,
+}
+
+// flawedSchema returns the check that one of a tool's members is a valid JSON Schema.
+func flawedSchema(member string) func(subject) []finding.Finding {
+	return func(s subject) []finding.Finding {
+		root, ok := s.definition[member].(map[string]any)
+		if !ok {
+			return nil
+		}
+		err := schema.NewDocument(root).Vet()
+		flaw, ok := errors.AsType[*schema.Flaw](err)
+		if !ok {
+			return nil
+		}
+		return s.only(ruleForFlaw[flaw.Kind], "/"+member+flaw.At, member+" "+flaw.Error())
+	}
+}
+
+// anyOutputSince is the first revision of MCP in which a result may be of any type.
+const anyOutputSince = "2026-07-28"
+
+func outputNotObject(s subject) []finding.Finding {
+	root, ok := s.definition["outputSchema"].(map[string]any)
+	if !ok || root["type"] == "object" || s.surface.Protocol >= anyOutputSince {
+		return nil
+	}
+	const path = "/outputSchema/type"
+	if s.surface.Protocol == "" {
+		// A file does not say which revision its server speaks, so this is only a warning.
+		const message = "outputSchema.type is not object, which clients require before MCP " + anyOutputSince
+		return s.only(finding.ToolUnportable, path, message)
+	}
+	return s.only(finding.ToolInvalid, path, "outputSchema.type must be object before MCP "+anyOutputSince)
+}
