@@ -2,190 +2,245 @@ package canon
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
 
-	"github.com/ssx-mcp/ssx/internal/memory"
-	"github.com/ssx-mcp/ssx/internal/parallel"
+	"golang.org/x/sync/errgroup"
 )
 
-type encoder struct {
-	style
-	buf     []byte
-	members []member // a stack, shared by the open objects
+// An encoding is one of the two that this package writes itself.
+type encoding int
 
-	// Only the encoder of the whole value spreads long arrays over the processors.
-	spreads bool
-	parts   [][]byte      // what comes before buf
-	size    *atomic.Int64 // of the parts, and of those in the making
+const (
+	scrollEncoding encoding = iota
+	fileEncoding
+)
+
+// An array of more than minBatches batches is written in parallel.
+const minBatches = 4
+
+// batchSize is a variable so that tests can have short arrays written in parallel.
+var batchSize = 64
+
+// An encoder writes a value, or one batch of the items of a long array.
+type encoder struct {
+	encoding encoding
+	isBatch  bool // A batch is not split again.
+
+	// The output is the parts, followed by buf.
+	parts [][]byte
+	buf   []byte
+
+	// partsSize counts the bytes in the parts of all the encoders that work on one value.
+	partsSize *atomic.Int64
+
+	// members is a stack of the members of the objects that are open.
+	members []member
 }
 
+type member struct {
+	key   string
+	value any
+}
+
+// encoders lets buffers be used again, since a large surface has thousands of schemas to encode.
 var encoders = sync.Pool{New: func() any { return new(encoder) }}
 
-// with lends an encoder, whose buffers are used again.
-func with(s style, size *atomic.Int64, work func(*encoder) ([]byte, error)) ([]byte, error) {
+// newEncoder takes an encoder from the pool. The caller must release it.
+func newEncoder(encoding encoding, partsSize *atomic.Int64) *encoder {
 	e := encoders.Get().(*encoder)
-	defer encoders.Put(e)
-	*e = encoder{style: s, buf: e.buf[:0], members: e.members[:0], size: size}
-	return work(e)
+	e.encoding = encoding
+	e.partsSize = partsSize
+	return e
 }
 
-func encode(v any, s style) ([]byte, error) {
-	return with(s, new(atomic.Int64), func(e *encoder) ([]byte, error) {
-		e.spreads = true
-		err := e.value(v, 0)
-		e.newline(0)
-		if err = cmp.Or(err, e.overflow()); err != nil {
-			return nil, err
-		}
-		if len(e.parts) > 0 {
-			memory.Need(int(e.size.Load()))
-		}
-		text := bytes.Join(append(e.parts, e.buf), nil)
-		e.parts = nil
-		return text, nil
-	})
+func (e *encoder) release() {
+	*e = encoder{buf: e.buf[:0], members: e.members[:0]}
+	encoders.Put(e)
 }
 
-func (e *encoder) overflow() error {
-	if e.forPeople && e.size.Load()+int64(len(e.buf)) > MaxSize {
+func encode(v any, encoding encoding) ([]byte, error) {
+	e := newEncoder(encoding, new(atomic.Int64))
+	defer e.release()
+	if err := e.writeValue(v, 0); err != nil {
+		return nil, err
+	}
+	e.writeNewline(0)
+	if err := e.checkSize(); err != nil {
+		return nil, err
+	}
+	return bytes.Join(append(e.parts, e.buf), nil), nil
+}
+
+// checkSize stops a file that could not be read again. It is called as the
+// file grows, because indentation can make a small value very large.
+func (e *encoder) checkSize() error {
+	if e.encoding == fileEncoding && e.partsSize.Load()+int64(len(e.buf)) > MaxSize {
 		return errSize
 	}
 	return nil
 }
 
-// flush returns what buf holds, as a part.
-func (e *encoder) flush() []byte {
-	memory.Need(len(e.buf))
-	part := bytes.Clone(e.buf)
-	e.size.Add(int64(len(part)))
-	e.buf = e.buf[:0]
-	return part
-}
-
-func (e *encoder) value(v any, depth int) error {
+// writeValue writes a value that stands inside depth arrays and objects.
+func (e *encoder) writeValue(v any, depth int) error {
 	switch v := v.(type) {
 	case string:
-		return e.string(v)
+		return e.writeString(v)
+	case json.Number:
+		return e.writeNumber(v)
 	case map[string]any:
-		return e.object(v, depth)
+		return e.writeObject(v, depth)
 	case []any:
-		return e.array(v, depth)
-	case nil:
-		e.buf = append(e.buf, "null"...)
+		return e.writeArray(v, depth)
 	case bool:
 		e.buf = strconv.AppendBool(e.buf, v)
-	case json.Number:
-		text, err := e.number(v)
-		e.buf = append(e.buf, text...)
-		return err
-	default:
-		return fmt.Errorf("a Go %T is not a JSON value", v)
+		return nil
+	case nil:
+		e.buf = append(e.buf, "null"...)
+		return nil
 	}
+	return fmt.Errorf("a Go %T is not a JSON value", v)
+}
+
+func (e *encoder) writeNumber(n json.Number) error {
+	f, err := toDouble(n)
+	if err != nil {
+		return err
+	}
+	if e.encoding == scrollEncoding {
+		n = scrollNumber(n, f)
+	}
+	e.buf = append(e.buf, n...)
 	return nil
 }
 
-func (e *encoder) object(members map[string]any, depth int) error {
+func (e *encoder) writeObject(object map[string]any, depth int) error {
 	if depth >= MaxDepth {
 		return errDepth
 	}
-	base := len(e.members)
-	for key, value := range members {
-		e.members = append(e.members, member{key, value})
+	start := len(e.members)
+	for key, value := range object {
+		e.members = append(e.members, member{key: key, value: value})
 	}
-	slices.SortFunc(e.members[base:], e.order)
+	members := e.members[start:]
+	slices.SortFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
+
 	e.buf = append(e.buf, '{')
-	for i := range len(members) {
-		m := e.members[base+i]
-		e.next(i, depth+1)
-		if err := e.string(m.key); err != nil {
-			return err
-		}
-		if e.buf = append(e.buf, ':'); e.forPeople {
-			e.buf = append(e.buf, ' ')
-		}
-		if err := e.value(m.value, depth+1); err != nil {
+	for i, m := range members {
+		e.writeSeparator(i, depth+1)
+		if err := e.writeMember(m, depth+1); err != nil {
 			return err
 		}
 	}
-	e.members = e.members[:base]
-	return e.close('}', len(members), depth)
+	e.members = e.members[:start]
+	e.writeEnd('}', len(object), depth)
+	return e.checkSize()
 }
 
-func (e *encoder) array(items []any, depth int) error {
+func (e *encoder) writeMember(m member, depth int) error {
+	if err := e.writeString(m.key); err != nil {
+		return err
+	}
+	e.buf = append(e.buf, ':')
+	if e.encoding == fileEncoding {
+		e.buf = append(e.buf, ' ')
+	}
+	return e.writeValue(m.value, depth)
+}
+
+func (e *encoder) writeArray(items []any, depth int) error {
 	if depth >= MaxDepth {
 		return errDepth
 	}
 	e.buf = append(e.buf, '[')
-	write := e.list
-	if e.spreads && len(items) > 4*runItems {
-		write = e.longList
+	var err error
+	if e.isBatch || len(items) <= minBatches*batchSize {
+		err = e.writeItems(items, 0, depth+1)
+	} else {
+		err = e.writeBatches(items, depth+1)
 	}
-	if err := write(items, 0, depth+1); err != nil {
+	if err != nil {
 		return err
 	}
-	return e.close(']', len(items), depth)
+	e.writeEnd(']', len(items), depth)
+	return e.checkSize()
 }
 
-// list writes the items from an index on.
-func (e *encoder) list(items []any, from, depth int) error {
-	for i := from; i < len(items); i++ {
-		e.next(i, depth)
-		if err := cmp.Or(e.value(items[i], depth), e.overflow()); err != nil {
+// writeItems writes items of an array, of which the first has the given index.
+func (e *encoder) writeItems(items []any, firstIndex, depth int) error {
+	for i, item := range items {
+		e.writeSeparator(firstIndex+i, depth)
+		if err := e.writeValue(item, depth); err != nil {
+			return err
+		}
+		if err := e.checkSize(); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// A variable, so that tests can have short arrays spread.
-var runItems = 64
-
-// longList writes a list in runs, side by side.
-func (e *encoder) longList(items []any, from, depth int) error {
-	var starts []int
-	for ; from < len(items); from += runItems {
-		starts = append(starts, from)
-	}
-	e.parts = append(e.parts, e.flush())
-	runs, err := parallel.Try(starts, func(start int) ([]byte, error) {
-		return with(e.style, e.size, func(run *encoder) ([]byte, error) {
-			if err := run.list(items[:min(start+runItems, len(items))], start, depth); err != nil {
-				return nil, err
+// writeBatches writes the items of a long array in parallel, as one part for each batch.
+func (e *encoder) writeBatches(items []any, depth int) error {
+	e.parts = append(e.parts, e.takePart())
+	batches := slices.Collect(slices.Chunk(items, batchSize))
+	parts := make([][]byte, len(batches))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, batch := range batches {
+		group.Go(func() error {
+			worker := newEncoder(e.encoding, e.partsSize)
+			defer worker.release()
+			worker.isBatch = true
+			if err := worker.writeItems(batch, i*batchSize, depth); err != nil {
+				return err
 			}
-			return run.flush(), nil
+			parts[i] = worker.takePart()
+			return nil
 		})
-	})
-	e.parts = append(e.parts, runs...)
-	return err
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	e.parts = append(e.parts, parts...)
+	return nil
 }
 
-// next leads up to the item or member with that index.
-func (e *encoder) next(index, depth int) {
+// takePart empties the buffer, and returns what it held.
+func (e *encoder) takePart() []byte {
+	part := bytes.Clone(e.buf)
+	e.partsSize.Add(int64(len(part)))
+	e.buf = e.buf[:0]
+	return part
+}
+
+// writeSeparator writes what comes before the item or member with that index.
+func (e *encoder) writeSeparator(index, depth int) {
 	if index > 0 {
 		e.buf = append(e.buf, ',')
 	}
-	e.newline(depth)
+	e.writeNewline(depth)
 }
 
-func (e *encoder) close(bracket byte, size, depth int) error {
-	if size > 0 {
-		e.newline(depth)
+// writeEnd closes an array or object of that length.
+func (e *encoder) writeEnd(bracket byte, length, depth int) {
+	if length > 0 {
+		e.writeNewline(depth)
 	}
 	e.buf = append(e.buf, bracket)
-	return e.overflow()
 }
 
-var margin = "\n" + strings.Repeat("  ", MaxDepth)
+var deepestNewline = "\n" + strings.Repeat("  ", MaxDepth)
 
-func (e *encoder) newline(depth int) {
-	if e.forPeople {
-		e.buf = append(e.buf, margin[:1+2*depth]...)
+// writeNewline starts an indented line, in the encoding that has lines.
+func (e *encoder) writeNewline(depth int) {
+	if e.encoding == fileEncoding {
+		e.buf = append(e.buf, deepestNewline[:1+2*depth]...)
 	}
 }

@@ -8,41 +8,69 @@ import (
 	"unicode/utf8"
 )
 
-func (e *encoder) string(s string) error {
-	buf, written := e.buf, 0
-	buf = append(buf, '"')
-	for i, size := ordinary(s), 0; i < len(s); i += size {
-		r := rune(s[i])
-		size = 1
-		switch {
-		case r > '~':
-			if r, size = utf8.DecodeRuneInString(s[i:]); r == utf8.RuneError && size == 1 {
-				return fmt.Errorf("%.40q is not valid UTF-8", s)
-			}
-			if !e.escapes(r) {
-				continue
-			}
-		case r == '[':
-			if !e.forPeople || !strings.HasSuffix(s[:i], "##") {
-				continue
-			}
-		case r >= ' ' && r != '"' && r != '\\':
-			continue
-		}
-		buf = appendEscape(append(buf, s[written:i]...), r)
-		written = i + size
+// neverEscaped marks the bytes that stand for themselves in both encodings, wherever they are.
+var neverEscaped = func() (table [256]bool) {
+	for c := ' '; c <= '~'; c++ {
+		table[c] = c != '"' && c != '\\' && c != '['
 	}
-	e.buf = append(append(buf, s[written:]...), '"')
+	return table
+}()
+
+func (e *encoder) writeString(s string) error {
+	e.buf = append(e.buf, '"')
+	for i := 0; i < len(s); {
+		start := i
+		for i < len(s) && neverEscaped[s[i]] {
+			i++
+		}
+		e.buf = append(e.buf, s[start:i]...)
+		if i == len(s) {
+			break
+		}
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if r == utf8.RuneError && size == 1 {
+			return fmt.Errorf("%.40q is not valid UTF-8", s)
+		}
+		if e.needsEscape(r, s[:i]) {
+			e.buf = appendEscape(e.buf, r)
+		} else {
+			e.buf = utf8.AppendRune(e.buf, r)
+		}
+		i += size
+	}
+	e.buf = append(e.buf, '"')
 	return nil
 }
 
+// needsEscape decides on a character outside neverEscaped, given the text before it.
+func (e *encoder) needsEscape(r rune, before string) bool {
+	switch {
+	case r == '[':
+		return e.encoding == fileEncoding && strings.HasSuffix(before, "##")
+	case r > '~':
+		return e.encoding == scrollEncoding || Invisible(r)
+	}
+	return true
+}
+
 func appendEscape(buf []byte, r rune) []byte {
-	if i := strings.IndexRune("\"\\\b\f\n\r\t", r); i >= 0 {
-		return append(buf, '\\', `"\bfnrt`[i])
+	switch r {
+	case '"', '\\':
+		return append(buf, '\\', byte(r))
+	case '\b':
+		return append(buf, `\b`...)
+	case '\f':
+		return append(buf, `\f`...)
+	case '\n':
+		return append(buf, `\n`...)
+	case '\r':
+		return append(buf, `\r`...)
+	case '\t':
+		return append(buf, `\t`...)
 	}
-	if r > 0xffff {
-		high, low := utf16.EncodeRune(r)
-		return appendEscape(appendEscape(buf, high), low)
+	for _, unit := range utf16.AppendRune(make([]uint16, 0, 2), r) {
+		buf = append(buf, `\u`...)
+		buf = hex.AppendEncode(buf, []byte{byte(unit >> 8), byte(unit)})
 	}
-	return hex.AppendEncode(append(buf, `\u`...), []byte{byte(r >> 8), byte(r)})
+	return buf
 }

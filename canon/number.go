@@ -11,7 +11,8 @@ import (
 	"github.com/gowebpki/jcs"
 )
 
-func double(n json.Number) (float64, error) {
+// toDouble returns the double nearest to n, or an error if there is none.
+func toDouble(n json.Number) (float64, error) {
 	f, err := n.Float64()
 	if err != nil || math.IsInf(f, 0) || math.IsNaN(f) {
 		return 0, fmt.Errorf("number %.40s is out of range", string(n))
@@ -19,61 +20,62 @@ func double(n json.Number) (float64, error) {
 	return f, nil
 }
 
-// spell writes an integer literal exactly, and any other number by float.
-func spell(n json.Number, float func(float64) (string, error)) (string, error) {
-	f, err := double(n)
-	switch {
-	case err != nil:
-		return "", err
-	case n == "-0":
-		return "0", nil
-	case !strings.ContainsAny(string(n), ".eE"):
-		return string(n), nil
+// isInteger goes by the spelling, so 1.0 and 1e2 are not integers.
+func isInteger(n json.Number) bool {
+	return !strings.ContainsAny(string(n), ".eE")
+}
+
+// normalInteger keeps every digit, even where a double could not.
+func normalInteger(n json.Number) json.Number {
+	if n == "-0" {
+		return "0"
 	}
-	return float(f)
+	return n
 }
 
-func asRead(n json.Number) (string, error) {
-	_, err := double(n)
-	return string(n), err
-}
-
-func jcsNumber(n json.Number) (string, error) {
-	f, err := double(n)
+// normalNumber spells n as [Normalize] does.
+func normalNumber(n json.Number) (json.Number, error) {
+	f, err := toDouble(n)
 	if err != nil {
 		return "", err
 	}
-	return jcs.NumberToJSON(f)
+	if isInteger(n) {
+		return normalInteger(n), nil
+	}
+	text, err := jcs.NumberToJSON(f)
+	return json.Number(text), err
 }
 
-func normalNumber(n json.Number) (string, error) { return spell(n, jcs.NumberToJSON) }
-
-func scrollNumber(n json.Number) (string, error) { return spell(n, pythonFloat) }
-
-func pythonFloat(f float64) (string, error) {
-	if size := math.Abs(f); size != 0 && (size < 1e-4 || size >= 1e16) {
-		return strconv.FormatFloat(f, 'e', -1, 64), nil
+// scrollNumber spells n, whose double is f, as Python does.
+func scrollNumber(n json.Number, f float64) json.Number {
+	if isInteger(n) {
+		return normalInteger(n)
+	}
+	size := math.Abs(f)
+	if size != 0 && (size < 1e-4 || size >= 1e16) {
+		return json.Number(strconv.FormatFloat(f, 'e', -1, 64))
 	}
 	text := strconv.FormatFloat(f, 'f', -1, 64)
 	if !strings.Contains(text, ".") {
 		text += ".0"
 	}
-	return text, nil
+	return json.Number(text)
 }
 
-func sameNumber(a, b json.Number) bool {
+func equalNumbers(a, b json.Number) bool {
 	if a == b {
 		return true
 	}
-	x, y := exact(a), exact(b)
+	x, y := exactValue(a), exactValue(b)
 	return x != nil && y != nil && x.Cmp(y) == 0
 }
 
-func exact(n json.Number) *big.Rat {
-	text, err := normalNumber(n)
+// exactValue returns the value of n's normal spelling, or nil if n is out of range.
+func exactValue(n json.Number) *big.Rat {
+	normal, err := normalNumber(n)
 	if err != nil {
 		return nil
 	}
-	value, _ := new(big.Rat).SetString(text)
+	value, _ := new(big.Rat).SetString(string(normal))
 	return value
 }

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"hash/maphash"
-	"slices"
+	"io"
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/ssx-mcp/ssx/internal/memory"
-	"github.com/ssx-mcp/ssx/internal/parallel"
+	"github.com/ssx-mcp/ssx/internal/syntaxhint"
 )
 
 // Parse reads one JSON value in any encoding that [Text] accepts. It refuses
@@ -28,182 +28,139 @@ func Parse(data []byte) (any, error) {
 	if len(bytes.TrimSpace(text)) == 0 {
 		return nil, errors.New("empty where JSON was expected")
 	}
-	p := parser{text: text, spreads: len(text) > 4*runBytes}
-	v, ok := p.value(0)
-	if p.peek(); !ok || p.at < len(text) {
-		return nil, fault(text)
+	// The decoder reads a bytes.Buffer in place, and would copy from any other reader.
+	r := valueReader{decoder: jsontext.NewDecoder(bytes.NewBuffer(text))}
+	v, err := r.readValue()
+	if err != nil {
+		return nil, explain(err, text, r.decoder)
+	}
+	rest := bytes.TrimLeft(text[r.decoder.InputOffset():], " \t\r\n")
+	if len(rest) > 0 {
+		place := position(text, len(text)-len(rest))
+		return nil, fmt.Errorf("%s: more text follows the JSON value%s", place, syntaxhint.At(rest))
 	}
 	return v, nil
 }
 
-// A parser only accepts or refuses, which makes it fast. Package jsontext
-// defines what is valid, and says what is wrong: see [fault].
-type parser struct {
-	text     []byte
-	at       int
-	checked  int   // where memory was last looked at
-	spreads  bool  // long arrays go to all processors
-	items    []any // a stack, shared by the open arrays
-	unquoted []byte
-	recent   [256]any // short strings, most of which repeat in a schema
+// A valueReader builds values from the tokens of a decoder, which checks the syntax.
+type valueReader struct {
+	decoder *jsontext.Decoder
+	strings stringCache
 }
 
-const itemBytes = 16
-
-// peek skips white space, and returns the next byte, or 0 at the end.
-func (p *parser) peek() byte {
-	for p.at < len(p.text) {
-		if c := p.text[p.at]; c > ' ' || c != ' ' && c != '\n' && c != '\r' && c != '\t' {
-			return c
-		}
-		p.at += 1 + spaces(p.text[p.at+1:])
+func (r *valueReader) readValue() (any, error) {
+	if r.decoder.PeekKind() == '"' {
+		return r.readString()
 	}
-	return 0
-}
-
-func (p *parser) take(c byte) bool {
-	if p.peek() != c {
-		return false
+	token, err := r.decoder.ReadToken()
+	if err != nil {
+		return nil, err
 	}
-	p.at++
-	return true
-}
-
-func (p *parser) word(word string) bool {
-	p.at += len(word)
-	return p.at <= len(p.text) && string(p.text[p.at-len(word):p.at]) == word
-}
-
-func (p *parser) value(depth int) (_ any, ok bool) {
-	if p.at >= p.checked+runBytes {
-		p.checked = p.at
-		memory.Need(4 * len(p.items) * itemBytes) // for the stack to grow, and for its copy
+	if r.decoder.StackDepth() > MaxDepth {
+		return nil, errDepth
 	}
-	switch p.peek() {
-	case '"':
-		return p.string()
+	switch token.Kind() {
 	case '{':
-		return p.object(depth + 1)
+		return r.readMembers()
 	case '[':
-		return p.array(depth + 1)
-	case 't':
-		return true, p.word("true")
-	case 'f':
-		return false, p.word("false")
-	case 'n':
-		return nil, p.word("null")
+		return r.readItems()
+	case 't', 'f':
+		return token.Bool(), nil
+	case '0':
+		number := json.Number(token.String())
+		_, err := toDouble(number)
+		return number, err
 	}
-	return p.number()
+	return nil, nil // The only token left is null.
 }
 
-func (p *parser) object(depth int) (_ any, ok bool) {
-	if p.at++; depth > MaxDepth {
-		return nil, false
-	}
+// readMembers reads the rest of an object, with its closing brace.
+func (r *valueReader) readMembers() (map[string]any, error) {
 	members := map[string]any{}
-	for count := 1; !p.take('}'); count++ {
-		if count > 1 && !p.take(',') || p.peek() != '"' {
-			return nil, false
+	for r.decoder.PeekKind() == '"' {
+		key, err := r.readString()
+		if err != nil {
+			return nil, err
 		}
-		key, ok := p.string()
-		if !ok || !p.take(':') {
-			return nil, false
+		value, err := r.readValue()
+		if err != nil {
+			return nil, err
 		}
-		if members[key.(string)], ok = p.value(depth); !ok || len(members) < count {
-			return nil, false
-		}
+		members[key.(string)] = value
 	}
-	return members, true
+	// The decoder refuses anything but the brace here.
+	_, err := r.decoder.ReadToken()
+	return members, err
 }
 
-func (p *parser) array(depth int) (_ any, ok bool) {
-	if p.at++; depth > MaxDepth {
-		return nil, false
-	}
-	if p.take(']') {
-		return []any{}, true
-	}
-	read := p.list
-	if p.spreads {
-		read = p.longList
-	}
-	items := read(depth)
-	return items, items != nil && p.take(']')
-}
-
-// list reads values with commas between them, or returns nil.
-func (p *parser) list(depth int) []any {
-	base := len(p.items)
-	for more := true; more; more = p.take(',') {
-		item, ok := p.value(depth)
-		if !ok {
-			return nil
+// readItems reads the rest of an array, with its closing bracket.
+func (r *valueReader) readItems() ([]any, error) {
+	items := []any{}
+	for r.decoder.PeekKind() != ']' {
+		item, err := r.readValue()
+		if err != nil {
+			return nil, err
 		}
-		p.items = append(p.items, item)
+		items = append(items, item)
 	}
-	items := slices.Clone(p.items[base:])
-	p.items = p.items[:base]
-	return items
+	_, err := r.decoder.ReadToken()
+	return items, err
 }
 
-// longList reads a list in runs, side by side. Each run must be a whole list by
-// itself, so a cut in the wrong place could refuse a text but never misread it.
-func (p *parser) longList(depth int) []any {
-	runs, size := cut(p.text[p.at:])
-	if len(runs) == 1 {
-		p.spreads = false // or the arrays in it would be cut again, at every level
-		defer func() { p.spreads = true }()
-		return p.list(depth)
+// readString returns the next string in an interface, as the cache holds it.
+func (r *valueReader) readString() (any, error) {
+	literal, err := r.decoder.ReadValue()
+	if err != nil {
+		return nil, err
 	}
-	p.at += size
-	lists := parallel.Map(runs, func(run []byte) []any {
-		memory.Need(len(run))
-		part := parser{text: run}
-		items := part.list(depth)
-		if part.peek(); part.at < len(run) {
-			return nil
-		}
-		return items
-	})
-	count := 0
-	for _, items := range lists {
-		if count += len(items); items == nil {
-			return nil
-		}
+	if bytes.IndexByte(literal, '\\') < 0 {
+		return r.strings.get(literal[1 : len(literal)-1]), nil
 	}
-	memory.Need(count * itemBytes)
-	return slices.Concat(lists...)
+	text, err := jsontext.AppendUnquote(nil, literal)
+	return string(text), err
 }
 
-func (p *parser) number() (_ any, ok bool) {
-	rest := p.text[p.at:]
-	literal := rest[:len(rest)-len(bytes.TrimLeft(rest, "0123456789+-.eE"))]
-	p.at += len(literal)
-	n := json.Number(literal)
-	_, err := double(n)
-	return n, err == nil && jsontext.Value(literal).IsValid()
-}
+// A stringCache holds the short strings that were read last. Schemas repeat a
+// few keywords over and over, so sharing them saves most allocations.
+type stringCache [256]any
 
-func (p *parser) string() (_ any, ok bool) {
-	literal, plain := quoted(p.text[p.at:])
-	if p.at += len(literal); plain {
-		return p.shared(literal[1 : len(literal)-1]), true
-	}
-	var err error
-	p.unquoted, err = jsontext.AppendUnquote(p.unquoted[:0], literal)
-	return string(p.unquoted), err == nil
-}
+const maxCachedLength = 24
 
-var seed = maphash.MakeSeed()
+var cacheSeed = maphash.MakeSeed()
 
-// shared returns the text as a string, without an allocation if it was just seen.
-func (p *parser) shared(text []byte) any {
-	if len(text) > 24 {
+// get returns the text as a string.
+func (c *stringCache) get(text []byte) any {
+	if len(text) > maxCachedLength {
 		return string(text)
 	}
-	slot := &p.recent[uint8(maphash.Bytes(seed, text))]
-	if known, ok := (*slot).(string); !ok || known != string(text) {
-		*slot = string(text)
+	slot := maphash.Bytes(cacheSeed, text) % uint64(len(c))
+	cached, ok := c[slot].(string)
+	if !ok || cached != string(text) {
+		c[slot] = string(text)
 	}
-	return *slot
+	return c[slot]
+}
+
+// explain adds the place to an error from reading the text, and a hint if the mistake is a common one.
+func explain(err error, text []byte, decoder *jsontext.Decoder) error {
+	offset := decoder.InputOffset()
+	pointer := decoder.StackPointer()
+	hint := ""
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		offset = syntax.ByteOffset
+		pointer = syntax.JSONPointer
+		hint = syntaxhint.At(text[offset:])
+		err = syntax.Err
+	}
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		err = errors.New("the JSON is cut short")
+	case errors.Is(err, jsontext.ErrDuplicateName):
+		err = fmt.Errorf("repeated key %.80q", pointer.LastToken())
+	}
+	place := position(text, int(offset))
+	if pointer != "" {
+		place += fmt.Sprintf(" (%.120s)", pointer)
+	}
+	return fmt.Errorf("%s: %w%s", place, err, hint)
 }

@@ -22,11 +22,11 @@ func init() { _ = flag.Set("rapid.seed", "1") }
 
 type failer interface{ Fatalf(string, ...any) }
 
-// bothWays checks as for a small value, and then as for one that is spread over the processors.
+// bothWays checks as for a small value, and then as for one that is written in parallel.
 func bothWays(check func()) {
 	check()
-	defer func(size, count int) { runBytes, runItems = size, count }(runBytes, runItems)
-	runBytes, runItems = 1, 1
+	defer func(size int) { batchSize = size }(batchSize)
+	batchSize = 1
 	check()
 }
 
@@ -54,11 +54,10 @@ func checkParse(t failer, data []byte) {
 		return
 	}
 	want, valid := referenceParse(text)
-	bothWays(func() {
-		if got, err := Parse(data); (err == nil) != valid || valid && !reflect.DeepEqual(got, want) {
-			t.Fatalf("%q gives %#v (%v); the libraries give %#v (valid: %v)", text, got, err, want, valid)
-		}
-	})
+	got, err := Parse(data)
+	if (err == nil) != valid || valid && !reflect.DeepEqual(got, want) {
+		t.Fatalf("%q gives %#v (%v); the libraries give %#v (valid: %v)", text, got, err, want, valid)
+	}
 	if valid {
 		checkEncodings(t, want)
 	}

@@ -18,7 +18,7 @@ func Equal(a, b any) bool {
 		return ok && slices.EqualFunc(a, b, Equal)
 	case json.Number:
 		b, ok := b.(json.Number)
-		return ok && sameNumber(a, b)
+		return ok && equalNumbers(a, b)
 	case nil, bool, string:
 		return a == b
 	}
@@ -28,34 +28,60 @@ func Equal(a, b any) bool {
 // Normalize returns v with its numbers spelled as JCS spells them, except that
 // integer literals stay exact. It shares the unchanged parts with v.
 func Normalize(v any) any {
-	v, _ = normalize(v)
+	if normal, changed := normalize(v); changed {
+		return normal
+	}
 	return v
 }
 
-func normalize(v any) (_ any, changed bool) {
-	switch original := v.(type) {
+// normalize returns a normal copy of v, or false if v is normal as it stands.
+func normalize(v any) (normal any, changed bool) {
+	switch v := v.(type) {
 	case json.Number:
-		if text, err := normalNumber(original); err == nil && text != string(original) {
-			return json.Number(text), true
+		number, err := normalNumber(v)
+		if err == nil && number != v {
+			return number, true
 		}
 	case []any:
-		for i, item := range original {
-			if item, differs := normalize(item); differs {
-				if !changed {
-					v, changed = slices.Clone(original), true
-				}
-				v.([]any)[i] = item
-			}
+		if items := normalizeArray(v); items != nil {
+			return items, true
 		}
 	case map[string]any:
-		for key, member := range original {
-			if member, differs := normalize(member); differs {
-				if !changed {
-					v, changed = maps.Clone(original), true
-				}
-				v.(map[string]any)[key] = member
-			}
+		if members := normalizeObject(v); members != nil {
+			return members, true
 		}
 	}
-	return v, changed
+	return nil, false
+}
+
+// normalizeArray returns nil if no item changes.
+func normalizeArray(items []any) []any {
+	var clone []any
+	for i, item := range items {
+		normal, changed := normalize(item)
+		if !changed {
+			continue
+		}
+		if clone == nil {
+			clone = slices.Clone(items)
+		}
+		clone[i] = normal
+	}
+	return clone
+}
+
+// normalizeObject returns nil if no member changes.
+func normalizeObject(members map[string]any) map[string]any {
+	var clone map[string]any
+	for key, value := range members {
+		normal, changed := normalize(value)
+		if !changed {
+			continue
+		}
+		if clone == nil {
+			clone = maps.Clone(members)
+		}
+		clone[key] = normal
+	}
+	return clone
 }
