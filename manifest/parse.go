@@ -15,6 +15,12 @@ import (
 	"github.com/ssx-mcp/ssx/canon"
 )
 
+// These are all the members that "ssx" and its "surface" may have.
+var (
+	extensionMembers = []string{"format", "surface", "protocol", "expires_at", "artifacts", "policy", "launch"}
+	surfaceMembers   = []string{"instructions", "tools", "prompts", "resourceTemplates", "resources"}
+)
+
 // Is reports whether data claims to be a manifest, so that a damaged one is
 // never mistaken for a plain list of tools.
 func Is(data []byte) bool {
@@ -22,12 +28,15 @@ func Is(data []byte) bool {
 	if err != nil {
 		return false
 	}
-	dec := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	if open, err := dec.ReadToken(); err != nil || open.Kind() != '{' {
+	// The decoder is lenient, so that it gets past damage to the member that tells.
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(text),
+		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	first, err := decoder.ReadToken()
+	if err != nil || first.Kind() != '{' {
 		return false
 	}
-	for dec.PeekKind() == '"' {
-		token, err := dec.ReadToken()
+	for decoder.PeekKind() == '"' {
+		token, err := decoder.ReadToken()
 		if err != nil {
 			return false
 		}
@@ -35,7 +44,8 @@ func Is(data []byte) bool {
 		if key == "ssx" || key == "surface_hash" {
 			return true
 		}
-		if value, _ := dec.ReadValue(); key == "schema" && bytes.HasPrefix(value, []byte(`"`+schemaFamily)) {
+		value, _ := decoder.ReadValue() // A damaged value reads as nil.
+		if key == "schema" && bytes.HasPrefix(value, []byte(`"`+schemaFamily)) {
 			return true
 		}
 	}
@@ -54,18 +64,37 @@ func Parse(data []byte) (*Manifest, error) {
 }
 
 func decode(doc map[string]any) (*Manifest, error) {
-	if id, _ := doc["schema"].(string); !strings.HasPrefix(id, schemaFamily) {
+	id, _ := doc["schema"].(string)
+	if !strings.HasPrefix(id, schemaFamily) {
 		return nil, errors.New("not a manifest: it does not name the schema " + schemaID + "; ssx scan writes one")
-	} else if id != schemaID {
+	}
+	if id != schemaID {
 		return nil, tooNew(fmt.Sprintf("the schema %.80q", id))
 	}
 	m := &Manifest{doc: doc}
-	for _, step := range []func() error{m.decodeExtension, m.decodeEntries, m.decodeHeader} {
-		if err := step(); err != nil {
-			return nil, err
-		}
+	// The extension comes first, so that a newer format is named as such and not as damage.
+	err := m.decodeExtension()
+	if err != nil {
+		return nil, err
 	}
-	var err error
+	m.entries, err = decodeEntries(doc["tools"])
+	if err != nil {
+		return nil, err
+	}
+	if m.surface == nil {
+		m.surface = &Surface{Tools: m.entries, HashOnly: true}
+	}
+	m.release.ScannedAt, err = decodeTime("/scanned_at", doc["scanned_at"])
+	if err != nil {
+		return nil, err
+	}
+	if !isDigest(doc["surface_hash"]) {
+		return nil, errors.New("/surface_hash is not a SHA-256 digest")
+	}
+	m.surface.Server, err = decodeServer(doc["server"])
+	if err != nil {
+		return nil, err
+	}
 	m.signature, err = decodeSignature(doc["signature"])
 	if err != nil {
 		return nil, err
@@ -73,82 +102,61 @@ func decode(doc map[string]any) (*Manifest, error) {
 	return m, nil
 }
 
-func tooNew(what string) error {
-	return fmt.Errorf("this release does not know %s, which could be a restriction: upgrade ssx", what)
-}
-
-func (m *Manifest) decodeHeader() (err error) {
-	if m.release.ScannedAt, err = timeAt("/scanned_at", m.doc["scanned_at"]); err != nil {
-		return err
-	}
-	if !isDigest(m.doc["surface_hash"]) {
-		return errors.New("/surface_hash is not a SHA-256 digest")
-	}
-	server, ok := m.doc["server"].(map[string]any)
-	if !ok && m.doc["server"] != nil {
-		return errors.New("/server is not an object")
-	}
-	for name, field := range m.surface.Server.fields() {
-		if *field, ok = server[name].(string); !ok && server[name] != nil {
-			return fmt.Errorf("/server/%s is not a string", name)
-		}
-	}
-	return nil
-}
-
-func (m *Manifest) decodeEntries() (err error) {
-	if m.entries, err = definitions("tools", m.doc["tools"]); err != nil {
-		return err
-	}
-	for i, entry := range m.entries {
-		if _, ok := entry["description"].(string); !ok || !isDigest(entry["input_schema_hash"]) || len(entry) != 3 {
-			return fmt.Errorf("/tools/%d must have a name, a description, an input_schema_hash and nothing else", i)
-		}
-	}
-	if m.surface == nil {
-		m.surface = &Surface{Tools: m.entries, HashOnly: true}
-	}
-	return nil
-}
-
-func (m *Manifest) decodeExtension() (err error) {
+// decodeExtension fills in the surface and the release from the member "ssx", if there is one.
+func (m *Manifest) decodeExtension() error {
 	v, present := m.doc["ssx"]
 	if !present {
 		return nil
 	}
 	ssx, _ := v.(map[string]any)
-	if stated, ok := ssx["format"].(json.Number); !ok {
+	stated, ok := ssx["format"].(json.Number)
+	if !ok {
 		return errors.New("/ssx has no format number")
-	} else if !canon.Equal(stated, format) {
+	}
+	if !canon.Equal(stated, format) {
 		return tooNew(fmt.Sprintf("format %.20s", stated))
 	}
-	if err := onlyKnown("/ssx", ssx, "format", "surface", "protocol", "expires_at", "artifacts", "policy", "launch"); err != nil {
+	if err := checkMembers("/ssx", ssx, extensionMembers); err != nil {
 		return err
 	}
-	if policy, stored := ssx["policy"]; stored {
-		if m.release.Policy, err = definitions("ssx/policy", policy); err != nil {
-			return err
-		}
-	}
-	if launch, stored := ssx["launch"]; stored && !isDigest(launch) {
-		return errors.New("/ssx/launch is not a SHA-256 digest")
-	}
-	m.release.Launch, _ = ssx["launch"].(string)
-	surface, _ := ssx["surface"].(map[string]any)
-	if err := onlyKnown("/ssx/surface", surface, append([]string{"instructions"}, listNames...)...); err != nil {
+	members, _ := ssx["surface"].(map[string]any)
+	if err := checkMembers("/ssx/surface", members, surfaceMembers); err != nil {
 		return err
 	}
-	if m.surface, err = NewSurface(surface); err != nil {
+	surface, err := NewSurface(members)
+	if err != nil {
 		return fmt.Errorf("/ssx/surface%w", err)
 	}
-	m.surface.Protocol, _ = ssx["protocol"].(string)
-	if expiry, stored := ssx["expires_at"]; stored {
-		if m.release.ExpiresAt, err = timeAt("/ssx/expires_at", expiry); err != nil {
-			return err
+	surface.Protocol, _ = ssx["protocol"].(string)
+	m.surface = surface
+	m.release, err = decodeRelease(ssx)
+	return err
+}
+
+// decodeRelease reads the optional members of "ssx".
+func decodeRelease(ssx map[string]any) (Release, error) {
+	var release Release
+	var err error
+	if policy, present := ssx["policy"]; present {
+		release.Policy, err = decodeDefinitions("ssx/policy", policy)
+		if err != nil {
+			return Release{}, err
 		}
 	}
-	m.release.Artifacts, err = decodeArtifacts(ssx["artifacts"])
-	return err
+	if launch, present := ssx["launch"]; present {
+		if !isDigest(launch) {
+			return Release{}, errors.New("/ssx/launch is not a SHA-256 digest")
+		}
+		release.Launch = launch.(string)
+	}
+	if expiry, present := ssx["expires_at"]; present {
+		release.ExpiresAt, err = decodeTime("/ssx/expires_at", expiry)
+		if err != nil {
+			return Release{}, err
+		}
+	}
+	release.Artifacts, err = decodeArtifacts(ssx["artifacts"])
+	return release, err
 }
 
 func decodeArtifacts(v any) ([]Artifact, error) {
@@ -159,16 +167,58 @@ func decodeArtifacts(v any) ([]Artifact, error) {
 	var artifacts []Artifact
 	for i, item := range items {
 		members, _ := item.(map[string]any)
-		name, named := members["name"].(string)
-		if !named || !isDigest(members["digest"]) {
+		name, hasName := members["name"].(string)
+		if !hasName || !isDigest(members["digest"]) {
 			return nil, fmt.Errorf("/ssx/artifacts/%d must have a name and a SHA-256 digest", i)
 		}
-		artifacts = append(artifacts, Artifact{name, members["digest"].(string)})
+		artifacts = append(artifacts, Artifact{Name: name, Digest: members["digest"].(string)})
 	}
 	return artifacts, nil
 }
 
-func onlyKnown(pointer string, members map[string]any, known ...string) error {
+func decodeEntries(v any) ([]Definition, error) {
+	entries, err := decodeDefinitions("tools", v)
+	if err != nil {
+		return nil, err
+	}
+	for i, entry := range entries {
+		_, hasDescription := entry["description"].(string)
+		if !hasDescription || !isDigest(entry["input_schema_hash"]) || len(entry) != 3 {
+			return nil, fmt.Errorf("/tools/%d must have a name, a description, an input_schema_hash and nothing else", i)
+		}
+	}
+	return entries, nil
+}
+
+func decodeServer(v any) (Server, error) {
+	members, ok := v.(map[string]any)
+	if !ok && v != nil {
+		return Server{}, errors.New("/server is not an object")
+	}
+	var server Server
+	for name, field := range server.fields() {
+		text, ok := optionalString(members[name])
+		if !ok {
+			return Server{}, fmt.Errorf("/server/%s is not a string", name)
+		}
+		*field = text
+	}
+	return server, nil
+}
+
+func decodeTime(pointer string, v any) (time.Time, error) {
+	text, _ := v.(string)
+	// RFC 3339 allows a lower-case t and z, which time.Parse does not.
+	t, err := time.Parse(time.RFC3339, strings.ToUpper(text))
+	// The zero time is refused because it would read as "never expires".
+	if err != nil || t.IsZero() {
+		return time.Time{}, fmt.Errorf("%s is not an RFC 3339 time", pointer)
+	}
+	return t, nil
+}
+
+// checkMembers refuses an object that has a member other than the known ones.
+func checkMembers(pointer string, members map[string]any, known []string) error {
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		if !slices.Contains(known, name) {
 			return tooNew(fmt.Sprintf("%s/%.80s", pointer, name))
@@ -177,13 +227,8 @@ func onlyKnown(pointer string, members map[string]any, known ...string) error {
 	return nil
 }
 
-func timeAt(pointer string, v any) (time.Time, error) {
-	text, _ := v.(string)
-	t, err := time.Parse(time.RFC3339, strings.ToUpper(text))
-	if err != nil || t.IsZero() { // the zero time would read as "never expires"
-		return t, fmt.Errorf("%s is not an RFC 3339 time", pointer)
-	}
-	return t, nil
+func tooNew(what string) error {
+	return fmt.Errorf("this release does not know %s, which could be a restriction: upgrade ssx", what)
 }
 
 func isDigest(v any) bool {

@@ -17,12 +17,8 @@ const (
 	algorithm       = "ed25519"
 )
 
-// A Signature is Ed25519 over [Manifest.SignedBytes].
-//
-// In the file it has the members schema ("matrixscroll.signature.v1"),
-// algorithm ("ed25519"), public_key and value in standard base64, and
-// device_id: "MS-XXXX-XXXX", the first eight upper-case hex digits of the key's
-// SHA-256. Its mode and signed_at are not signed, so they are never read.
+// A Signature is Ed25519 over [Manifest.SignedBytes]. The package comment says
+// how it stands in the file.
 type Signature struct {
 	Key   ed25519.PublicKey
 	Value []byte
@@ -62,6 +58,7 @@ func (m *Manifest) WithSignature(s Signature, at time.Time) *Manifest {
 	return &signed
 }
 
+// decodeSignature checks the shape of the member "signature". It returns nil for an unsigned manifest.
 func decodeSignature(v any) (*Signature, error) {
 	if v == nil {
 		return nil, nil
@@ -83,6 +80,7 @@ func decodeSignature(v any) (*Signature, error) {
 	return s, nil
 }
 
+// base64At returns nil unless the member is strict base64.
 func base64At(block map[string]any, name string) []byte {
 	text, _ := block[name].(string)
 	data, err := base64.StdEncoding.Strict().DecodeString(text)

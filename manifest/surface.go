@@ -1,14 +1,9 @@
 package manifest
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
-
-	"github.com/ssx-mcp/ssx/canon"
-	"github.com/ssx-mcp/ssx/internal/parallel"
 )
 
 // A Surface is what a server offers to an agent. A nil section was not
@@ -36,6 +31,11 @@ type Server struct {
 	Package string
 }
 
+// fields maps each member of "server" to its field.
+func (s *Server) fields() map[string]*string {
+	return map[string]*string{"name": &s.Name, "version": &s.Version, "url": &s.URL, "package": &s.Package}
+}
+
 // A Definition is a tool, prompt, template or resource, whole, in the values
 // of package canon.
 type Definition map[string]any
@@ -53,100 +53,74 @@ func (d Definition) Label() string {
 	return cmp.Or(d.Name(), template, uri)
 }
 
-// lists maps each list's name in JSON to its field.
-func (s *Surface) lists() map[string]*[]Definition {
-	return map[string]*[]Definition{"tools": &s.Tools, "prompts": &s.Prompts, "resourceTemplates": &s.Templates, "resources": &s.Resources}
+// A surfaceList ties a list's name in JSON to its field in a Surface.
+type surfaceList struct {
+	name  string
+	field *[]Definition
 }
 
-var listNames = []string{"tools", "prompts", "resourceTemplates", "resources"}
+func (s *Surface) lists() []surfaceList {
+	return []surfaceList{
+		{name: "tools", field: &s.Tools},
+		{name: "prompts", field: &s.Prompts},
+		{name: "resourceTemplates", field: &s.Templates},
+		{name: "resources", field: &s.Resources},
+	}
+}
 
 // NewSurface reads the sections that stand in members: tools, which it
 // requires, instructions, prompts, resourceTemplates and resources.
 func NewSurface(members map[string]any) (*Surface, error) {
 	s := new(Surface)
 	if v, captured := members["instructions"]; captured {
-		text, ok := v.(string)
-		if !ok && v != nil {
+		text, ok := optionalString(v)
+		if !ok {
 			return nil, errors.New("/instructions is not a string")
 		}
 		s.Instructions = &text
 	}
-	for _, name := range listNames {
-		if members[name] == nil && name != "tools" {
+	for _, list := range s.lists() {
+		if members[list.name] == nil && list.name != "tools" {
 			continue
 		}
-		list, err := definitions(name, members[name])
+		definitions, err := decodeDefinitions(list.name, members[list.name])
 		if err != nil {
 			return nil, err
 		}
-		*s.lists()[name] = list
+		*list.field = definitions
 	}
 	return s, nil
 }
 
-func definitions(section string, v any) ([]Definition, error) {
+// decodeDefinitions reads an array of objects. The section is its JSON Pointer, less the first slash.
+func decodeDefinitions(section string, v any) ([]Definition, error) {
 	items, ok := v.([]any)
 	if !ok {
 		return nil, fmt.Errorf("/%s is not an array", section)
 	}
+	// Templates and resources are addressed by URI, so they can do without a name.
+	needsName := section == "tools" || section == "prompts"
 	list := make([]Definition, len(items))
 	for i, item := range items {
 		members, ok := item.(map[string]any)
 		if !ok {
 			return nil, fmt.Errorf("/%s/%d is not an object", section, i)
 		}
-		// Templates and resources are addressed by URI, so they can do without.
-		if _, named := members["name"].(string); !named && (section == "tools" || section == "prompts") {
+		name, hasName := members["name"].(string)
+		if needsName && !hasName {
 			return nil, fmt.Errorf("/%s/%d has no name", section, i)
 		}
-		if _, text := members["description"].(string); section == "tools" && !text && members["description"] != nil {
-			return nil, fmt.Errorf("/tools/%d (%.80q): the description is not a string", i, members["name"])
+		_, validDescription := optionalString(members["description"])
+		if section == "tools" && !validDescription {
+			return nil, fmt.Errorf("/tools/%d (%.80q): the description is not a string", i, name)
 		}
 		list[i] = members
 	}
 	return list, nil
 }
 
-// members returns the surface as a manifest holds it.
-func (s *Surface) members() map[string]any {
-	members := map[string]any{"tools": []any{}}
-	if s.Instructions != nil {
-		members["instructions"] = *s.Instructions
-	}
-	for name, list := range s.lists() {
-		if *list != nil {
-			members[name] = sorted(*list, "name")
-		}
-	}
-	return members
-}
-
-// sorted orders definitions by one member, then by their encoding.
-func sorted(list []Definition, by string) []any {
-	type keyed struct {
-		name    string
-		value   any
-		encoded []byte
-	}
-	rows := parallel.Map(list, func(d Definition) keyed {
-		name, _ := d[by].(string)
-		return keyed{name: name, value: canon.Normalize(map[string]any(d))}
-	})
-	uses := make(map[string]int, len(rows))
-	for _, row := range rows {
-		uses[row.name]++
-	}
-	for i, row := range rows {
-		if uses[row.name] > 1 {
-			rows[i].encoded, _ = canon.Scroll(row.value) // encoding the manifest reports the error
-		}
-	}
-	slices.SortFunc(rows, func(a, b keyed) int {
-		return cmp.Or(cmp.Compare(a.name, b.name), bytes.Compare(a.encoded, b.encoded))
-	})
-	items := make([]any, len(rows))
-	for i, row := range rows {
-		items[i] = row.value
-	}
-	return items
+// optionalString accepts a string, and reads null or a missing member as "".
+func optionalString(v any) (text string, ok bool) {
+	text, ok = v.(string)
+	return text, ok || v == nil
 }

@@ -28,7 +28,9 @@ func Manifest(m *manifest.Manifest, key crypto.Signer, at time.Time) (*manifest.
 	if err != nil {
 		return nil, err
 	}
-	if _, local := key.(ed25519.PrivateKey); !local && !ed25519.Verify(public, message, value) {
+	// An agent or a device may sign with another key than the one that it names.
+	_, isLocal := key.(ed25519.PrivateKey)
+	if !isLocal && !ed25519.Verify(public, message, value) {
 		return nil, errors.New("the signer returned a signature that does not verify")
 	}
 	return m.WithSignature(manifest.Signature{Key: public, Value: value}, at), nil

@@ -8,6 +8,7 @@ import (
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
+// clockSkew is how far in the future a scan may be dated, where its age matters.
 const clockSkew = 10 * time.Minute
 
 // Expect says which release the caller means. A zero field expects nothing.
@@ -20,26 +21,56 @@ type Expect struct {
 }
 
 func (want Expect) check(m *manifest.Manifest) error {
-	server, release := m.Surface().Server, m.Release()
-	age, scanned := want.Now.Sub(release.ScannedAt), release.ScannedAt.Format(time.RFC3339)
-	switch {
-	case want.ServerName != "" && server.Name != want.ServerName:
-		return failure(finding.ReleaseMismatch, "it is for the server %q, not %q", server.Name, want.ServerName)
-	case want.ServerVersion != "" && server.Version != want.ServerVersion:
-		return failure(finding.ReleaseMismatch, "it is for version %q, not %q", server.Version, want.ServerVersion)
-	case !release.ExpiresAt.IsZero() && !want.Now.Before(release.ExpiresAt):
-		return failure(finding.ManifestExpired, "it expired at %s; ask its publisher for a new one", release.ExpiresAt.Format(time.RFC3339))
-	case want.MaxAge != 0 && age > want.MaxAge:
-		return failure(finding.ManifestExpired, "it is too old: the scan was at %s; ask its publisher for a new one", scanned)
-	case want.MaxAge != 0 && age < -clockSkew:
-		return failure(finding.ManifestExpired, "its age is unknown: the scan is dated %s, in the future; check both clocks", scanned)
+	if err := want.checkServer(m.Surface().Server); err != nil {
+		return err
 	}
+	if err := want.checkTimes(m.Release()); err != nil {
+		return err
+	}
+	return want.checkArtifacts(m.Release().Artifacts)
+}
+
+func (want Expect) checkServer(server manifest.Server) error {
+	if want.ServerName != "" && server.Name != want.ServerName {
+		return failure(finding.ReleaseMismatch, "it is for the server %q, not %q", server.Name, want.ServerName)
+	}
+	if want.ServerVersion != "" && server.Version != want.ServerVersion {
+		return failure(finding.ReleaseMismatch, "it is for version %q, not %q", server.Version, want.ServerVersion)
+	}
+	return nil
+}
+
+func (want Expect) checkTimes(release manifest.Release) error {
+	if !release.ExpiresAt.IsZero() && !want.Now.Before(release.ExpiresAt) {
+		return failure(finding.ManifestExpired,
+			"it expired at %s; ask its publisher for a new one", release.ExpiresAt.Format(time.RFC3339))
+	}
+	if want.MaxAge == 0 {
+		return nil
+	}
+	age := want.Now.Sub(release.ScannedAt)
+	scanned := release.ScannedAt.Format(time.RFC3339)
+	if age > want.MaxAge {
+		return failure(finding.ManifestExpired,
+			"it is too old: the scan was at %s; ask its publisher for a new one", scanned)
+	}
+	if age < -clockSkew {
+		return failure(finding.ManifestExpired,
+			"its age is unknown: the scan is dated %s, in the future; check both clocks", scanned)
+	}
+	return nil
+}
+
+func (want Expect) checkArtifacts(recorded []manifest.Artifact) error {
 	for _, artifact := range want.Artifacts {
-		if len(release.Artifacts) == 0 {
-			return failure(finding.ReleaseMismatch, "it records no artifact to match %s; its publisher can add one with ssx scan --artifact", artifact.Name)
+		if len(recorded) == 0 {
+			return failure(finding.ReleaseMismatch,
+				"it records no artifact to match %s; its publisher can record one when scanning", artifact.Name)
 		}
-		if !slices.ContainsFunc(release.Artifacts, func(a manifest.Artifact) bool { return a.Digest == artifact.Digest }) {
-			return failure(finding.ReleaseMismatch, "%s (%s) is not among the artifacts that it records", artifact.Name, artifact.Digest)
+		sameDigest := func(a manifest.Artifact) bool { return a.Digest == artifact.Digest }
+		if !slices.ContainsFunc(recorded, sameDigest) {
+			return failure(finding.ReleaseMismatch,
+				"%s (%s) is not among the artifacts that it records", artifact.Name, artifact.Digest)
 		}
 	}
 	return nil

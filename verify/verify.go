@@ -3,15 +3,14 @@
 package verify
 
 import (
-	"cmp"
 	"crypto/ed25519"
 	"fmt"
 	"time"
 
 	"filippo.io/edwards25519"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/parallel"
 	"github.com/ssx-mcp/ssx/keys"
 	"github.com/ssx-mcp/ssx/manifest"
 )
@@ -26,7 +25,7 @@ type Error struct {
 func (e *Error) Error() string { return e.Message }
 
 func failure(rule finding.Rule, format string, args ...any) error {
-	return &Error{rule, fmt.Sprintf(format, args...)}
+	return &Error{Rule: rule, Message: fmt.Sprintf(format, args...)}
 }
 
 // Manifest returns the manifest in data if it is intact, signed by a key that
@@ -36,17 +35,11 @@ func Manifest(data []byte, trust keys.TrustList, want Expect) (*manifest.Manifes
 	if err != nil {
 		return nil, err
 	}
-	if m.Signature() == nil {
-		return nil, failure(finding.SignatureMissing, "it is not signed; its publisher can sign it with ssx sign")
-	}
 	if want.Now.IsZero() {
 		want.Now = time.Now()
 	}
-	key := m.Signature().Key
-	if err := trust.Check(key, m.Surface().Server.Name, want.Now); err != nil {
-		return nil, failure(finding.SignerUntrusted,
-			"it is signed by %s, which %v; get the publisher's key from a source you trust, and give it to --trust or ssx trust add",
-			keys.Fingerprint(key), err)
+	if err := checkSigner(m, trust, want.Now); err != nil {
+		return nil, err
 	}
 	if err := want.check(m); err != nil {
 		return nil, err
@@ -62,24 +55,36 @@ func Intact(data []byte, revocations keys.TrustList) (*manifest.Manifest, error)
 	if err != nil {
 		return nil, failure(finding.ManifestInvalid, "%v", err)
 	}
-	// Side by side, since a signature's hash keeps only one processor busy.
-	checks := []func() error{
-		func() error { return checkSignature(m, revocations) },
-		func() error { return checkConsistency(m) },
+	// The two checks run at once, since hashing for the signature keeps only one processor busy.
+	var consistency errgroup.Group
+	consistency.Go(m.Check)
+	signatureErr := checkSignature(m, revocations)
+	consistencyErr := consistency.Wait()
+
+	// An altered manifest often fails both, and the signature says why.
+	if signatureErr != nil {
+		return nil, signatureErr
 	}
-	if err := cmp.Or(parallel.Map(checks, func(check func() error) error { return check() })...); err != nil {
-		return nil, err
+	if consistencyErr != nil {
+		return nil, failure(finding.ManifestInconsistent, "it contradicts itself: %v; scan the server again", consistencyErr)
 	}
 	return m, nil
 }
 
-func checkConsistency(m *manifest.Manifest) error {
-	if err := m.Check(); err != nil {
-		return failure(finding.ManifestInconsistent, "it contradicts itself: %v; scan the server again", err)
+// checkSigner requires a signature, by a key that is trusted for the manifest's server.
+func checkSigner(m *manifest.Manifest, trust keys.TrustList, now time.Time) error {
+	s := m.Signature()
+	if s == nil {
+		return failure(finding.SignatureMissing, "it is not signed; its publisher can sign it with ssx sign")
+	}
+	if err := trust.Check(s.Key, m.Surface().Server.Name, now); err != nil {
+		return failure(finding.SignerUntrusted,
+			"it is signed by %s, which %v; get the publisher's key from a source you trust", keys.Fingerprint(s.Key), err)
 	}
 	return nil
 }
 
+// checkSignature passes an unsigned manifest, and one whose signature holds and is not revoked.
 func checkSignature(m *manifest.Manifest, revocations keys.TrustList) error {
 	s := m.Signature()
 	if s == nil {
@@ -93,10 +98,12 @@ func checkSignature(m *manifest.Manifest, revocations keys.TrustList) error {
 		return failure(finding.ManifestInvalid, "%v", err)
 	}
 	if !ed25519.Verify(s.Key, message, s.Value) {
-		return failure(finding.SignatureInvalid, "the signature does not match, so it was altered after signing; get it again from its publisher")
+		return failure(finding.SignatureInvalid,
+			"the signature does not match, so it was altered after signing; get it again from its publisher")
 	}
 	if revocations.Revokes(s.Key) {
-		return failure(finding.SignerRevoked, "it is signed by %s, which is revoked; ask its publisher for a new one", keys.Fingerprint(s.Key))
+		return failure(finding.SignerRevoked,
+			"it is signed by %s, which is revoked; ask its publisher for a new one", keys.Fingerprint(s.Key))
 	}
 	return nil
 }
@@ -104,5 +111,9 @@ func checkSignature(m *manifest.Manifest, revocations keys.TrustList) error {
 // hasSmallOrder finds the keys for which ed25519.Verify accepts a forgery.
 func hasSmallOrder(key ed25519.PublicKey) bool {
 	point, err := new(edwards25519.Point).SetBytes(key)
-	return err == nil && point.MultByCofactor(point).Equal(edwards25519.NewIdentityPoint()) == 1
+	if err != nil {
+		return false // ed25519.Verify refuses a key that is not a point.
+	}
+	point.MultByCofactor(point)
+	return point.Equal(edwards25519.NewIdentityPoint()) == 1
 }

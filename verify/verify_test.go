@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/ed25519"
 	"errors"
+	"strings"
 	"testing"
 	"time"
 
@@ -39,6 +40,7 @@ func signed(data []byte, key ed25519.PrivateKey) []byte {
 func TestManifest(t *testing.T) {
 	plain := must(unsigned.Encode())
 	good := signed(plain, key)
+	bare := must(must(manifest.Build(unsigned.Surface(), manifest.Release{ScannedAt: scanned})).Encode())
 	edit := func(data []byte, from, to string) []byte { return bytes.Replace(data, []byte(from), []byte(to), 1) }
 	identity := append([]byte{1}, make([]byte, 31)...)
 	forged := must(unsigned.WithSignature(manifest.Signature{Key: identity, Value: append(identity[:32:32], make([]byte, 32)...)}, scanned).Encode())
@@ -65,6 +67,7 @@ func TestManifest(t *testing.T) {
 		"expired":          {data: good, want: Expect{Now: scanned.Add(48 * time.Hour)}, rule: finding.ManifestExpired},
 		"too old":          {data: good, want: Expect{MaxAge: time.Minute}, rule: finding.ManifestExpired},
 		"from the future":  {data: good, want: Expect{MaxAge: time.Hour, Now: scanned.Add(-time.Hour)}, rule: finding.ManifestExpired},
+		"no artifacts":     {data: signed(bare, key), want: Expect{Artifacts: []manifest.Artifact{artifact}}, rule: finding.ReleaseMismatch},
 		"another server":   {data: good, want: Expect{ServerName: "billing"}, rule: finding.ReleaseMismatch},
 		"another version":  {data: good, want: Expect{ServerVersion: "2"}, rule: finding.ReleaseMismatch},
 		"another artifact": {data: good, want: Expect{Artifacts: []manifest.Artifact{artifact, {Name: "app.tgz", Digest: canon.Digest(nil)}}}, rule: finding.ReleaseMismatch},
@@ -79,6 +82,9 @@ func TestManifest(t *testing.T) {
 		}
 		if rule != c.rule || (m == nil) != (c.rule != "") {
 			t.Errorf("%s: got %q (%v), want %q", name, rule, err, c.rule)
+		}
+		if err != nil && strings.Contains(err.Error(), " --") {
+			t.Errorf("%s: the message names a flag: %v", name, err)
 		}
 	}
 }

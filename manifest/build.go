@@ -1,0 +1,129 @@
+package manifest
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/ssx-mcp/ssx/canon"
+)
+
+// Build returns the unsigned manifest of a surface. Equal arguments give equal
+// bytes, whatever the order of the definitions.
+func Build(s *Surface, r Release) (*Manifest, error) {
+	if s.HashOnly {
+		return nil, errors.New("the source holds only hashes, and a manifest needs the definitions: scan the server itself")
+	}
+	surface := surfaceJSON(s)
+	sorted, err := NewSurface(surface)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := entriesOf(sorted.Tools, canon.JCS)
+	if err != nil {
+		return nil, err
+	}
+	hash, err := surfaceHash(entries)
+	if err != nil {
+		return nil, err
+	}
+	doc := map[string]any{
+		"schema":       schemaID,
+		"scanned_at":   timestamp(r.ScannedAt),
+		"tools":        entries,
+		"surface_hash": hash,
+		"ssx":          extensionJSON(surface, s.Protocol, r),
+	}
+	if s.Server != (Server{}) {
+		doc["server"] = serverJSON(s.Server)
+	}
+	// Decoding it proves that Parse will accept what is written.
+	return decode(doc)
+}
+
+// extensionJSON returns the member "ssx".
+func extensionJSON(surface map[string]any, protocol string, r Release) map[string]any {
+	ssx := map[string]any{"format": format, "surface": surface}
+	if protocol != "" {
+		ssx["protocol"] = protocol
+	}
+	if !r.ExpiresAt.IsZero() {
+		ssx["expires_at"] = timestamp(r.ExpiresAt)
+	}
+	if len(r.Artifacts) > 0 {
+		ssx["artifacts"] = artifactsJSON(r.Artifacts)
+	}
+	if r.Launch != "" {
+		ssx["launch"] = r.Launch
+	}
+	if len(r.Policy) > 0 {
+		ssx["policy"] = sortedJSON(r.Policy, "id")
+	}
+	return ssx
+}
+
+func surfaceJSON(s *Surface) map[string]any {
+	members := map[string]any{"tools": []any{}}
+	if s.Instructions != nil {
+		members["instructions"] = *s.Instructions
+	}
+	for _, list := range s.lists() {
+		if *list.field != nil {
+			members[list.name] = sortedJSON(*list.field, "name")
+		}
+	}
+	return members
+}
+
+func serverJSON(s Server) map[string]any {
+	members := map[string]any{}
+	for name, field := range s.fields() {
+		if *field != "" {
+			members[name] = *field
+		}
+	}
+	return members
+}
+
+// artifactsJSON lists each artifact once.
+func artifactsJSON(artifacts []Artifact) []any {
+	list := make([]Definition, len(artifacts))
+	for i, a := range artifacts {
+		list[i] = Definition{"name": a.Name, "digest": a.Digest}
+	}
+	return slices.CompactFunc(sortedJSON(list, "name"), canon.Equal)
+}
+
+// sortedJSON normalizes definitions, and orders them by one member and then by their encoding.
+func sortedJSON(list []Definition, member string) []any {
+	type row struct {
+		name    string
+		value   any
+		encoded []byte
+	}
+	rows := make([]row, len(list))
+	uses := make(map[string]int, len(list))
+	for i, definition := range list {
+		name, _ := definition[member].(string)
+		rows[i] = row{name: name, value: canon.Normalize(map[string]any(definition))}
+		uses[name]++
+	}
+	for i := range rows {
+		// Only a tie needs the encoding. An error here comes up again when the manifest is encoded.
+		if uses[rows[i].name] > 1 {
+			rows[i].encoded, _ = canon.Scroll(rows[i].value)
+		}
+	}
+	slices.SortFunc(rows, func(a, b row) int {
+		return cmp.Or(cmp.Compare(a.name, b.name), bytes.Compare(a.encoded, b.encoded))
+	})
+	items := make([]any, len(rows))
+	for i := range rows {
+		items[i] = rows[i].value
+	}
+	return items
+}
+
+func timestamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
