@@ -106,4 +106,7 @@ func (g *guard) reportIneligible(old *enforce.Rules) {
 	}
 }
 
+// sameError reports whether a failure would only repeat one that is in the log.
+func sameError(a, b error) bool { return a != nil && b != nil && a.Error() == b.Error() }
+
 func sameRefusal(a, b *enforce.Refusal) bool { return a != nil && b != nil && *a == *b }

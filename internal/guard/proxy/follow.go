@@ -77,7 +77,7 @@ func (g *guard) updateRules() (changed bool) {
 	oldErr := f.err
 	f.err = err
 	switch {
-	case err != nil && oldErr != nil && err.Error() == oldErr.Error():
+	case sameError(err, oldErr):
 		return false
 	case err != nil:
 		f.rules.Store(old.Suspend(err))

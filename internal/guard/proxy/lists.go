@@ -240,7 +240,7 @@ func (g *guard) reportWithheld(l *list, previous *snapshot, offer *enforce.Offer
 	if previous != nil {
 		old = previous.offer
 	}
-	if offer.Err != nil && old.Err == nil {
+	if offer.Err != nil && !sameError(old.Err, offer.Err) {
 		refusal := &enforce.Refusal{Reason: "they could not be listed: " + offer.Err.Error()}
 		g.report(withhold, string(l.kind)+"s", "", refusal)
 	}
