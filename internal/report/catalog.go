@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
@@ -21,27 +20,47 @@ type Exclusion struct {
 	Reason string `json:"reason"`
 }
 
-// JSON writes the catalogue for programs.
+// JSON writes the catalogue for programs. An empty list is an array and not null.
 func (c Catalog) JSON() string {
-	return JSON(Catalog{append([]map[string]any{}, c.Tools...), append([]Exclusion{}, c.Excluded...)})
+	if c.Tools == nil {
+		c.Tools = []map[string]any{}
+	}
+	if c.Excluded == nil {
+		c.Excluded = []Exclusion{}
+	}
+	return JSON(c)
 }
 
 // Text writes the catalogue for people.
 func (c Catalog) Text(style Style) string {
 	p := printer{style: style}
-	p.print("", marked("", strong, fmt.Sprintf("Eligible: %d of %s", len(c.Tools), plural(len(c.Tools)+len(c.Excluded), "tool"))))
-	entry := func(name, text string) {
-		p.print("  ", line{spans: []span{{notable, safetext.Line(name)}, {normal, strings.TrimRight("  "+safetext.Line(text), " ")}}})
-	}
+	total := plural(len(c.Tools)+len(c.Excluded), "tool")
+	p.print("", lineOf(strong.of(fmt.Sprintf("Eligible: %d of %s", len(c.Tools), total))))
 	for _, tool := range c.Tools {
-		doc := document.Doc{Value: tool}
-		entry(doc.Text("/name"), clip(strings.Join(strings.Fields(cmp.Or(doc.Text("/_meta/summary"), doc.Text("/description"))), " "), 120))
+		name, _ := tool["name"].(string)
+		p.print("  ", catalogEntry(name, toolSummary(tool)))
 	}
+
 	if len(c.Excluded) > 0 {
-		p.print("", line{}, marked("", strong, fmt.Sprint("Excluded: ", len(c.Excluded))))
+		p.blankLine()
+		p.print("", lineOf(strong.of(fmt.Sprintf("Excluded: %d", len(c.Excluded)))))
 	}
 	for _, e := range c.Excluded {
-		entry(e.Tool, e.Reason)
+		p.print("  ", catalogEntry(e.Tool, e.Reason))
 	}
 	return safetext.Defuse(p.String())
+}
+
+func catalogEntry(name, text string) line {
+	text = strings.TrimRight("  "+text, " ")
+	return lineOf(notable.escape(name), normal.escape(text))
+}
+
+// toolSummary says on one short line what a tool does.
+func toolSummary(tool map[string]any) string {
+	meta, _ := tool["_meta"].(map[string]any)
+	summary, _ := meta["summary"].(string)
+	description, _ := tool["description"].(string)
+	words := strings.Fields(cmp.Or(summary, description))
+	return clip(strings.Join(words, " "), defaultRowWidth)
 }

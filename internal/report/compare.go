@@ -1,171 +1,94 @@
 package report
 
 import (
-	"bytes"
-	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
-
-	"github.com/ssx-mcp/ssx/canon"
-	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/lazy"
-	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
-// A piece is text that was kept, removed or inserted.
+// A piece is a run of kept text and the change that follows it. A list of pieces holds both texts whole.
 type piece struct {
 	kept, removed, inserted string
 }
 
-func (p piece) changed() bool { return p.removed != "" || p.inserted != "" }
-
-func compare(before, after []string) (pieces []piece) {
-	done := 0
-	for _, d := range lcs.DiffLines(before, after) {
-		pieces = append(pieces, piece{
-			kept: strings.Join(before[done:d.Start], ""), removed: strings.Join(before[d.Start:d.End], ""),
-			inserted: strings.Join(after[d.ReplStart:d.ReplEnd], ""),
-		})
-		done = d.End
-	}
-	return append(pieces, piece{kept: strings.Join(before[done:], "")})
+func (p piece) changed() bool {
+	return p.removed != "" || p.inserted != ""
 }
 
-// Scripts without spaces are compared by character.
-var word = lazy.Regexp(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[\pL\pN\pM_]+|\s+|(?s:.)`)
-
-// compareWords joins changes that only a scrap of kept text separates, since
-// people read a rewritten phrase as one.
-func compareWords(before, after string) (pieces []piece) {
-	const scrap = 5
-	for _, p := range compare(word().FindAllString(before, -1), word().FindAllString(after, -1)) {
-		if last := len(pieces) - 1; last >= 0 && p.changed() && len(p.kept) <= scrap {
-			pieces[last].removed += p.kept + p.removed
-			pieces[last].inserted += p.kept + p.inserted
-		} else {
-			pieces = append(pieces, p)
-		}
+// compare finds the changes between two texts that are split into parts. Its last piece has no change.
+func compare(before, after []string) []piece {
+	var pieces []piece
+	done := 0
+	// The library bounds its search, so even texts with nothing in common give few pieces.
+	for _, change := range lcs.DiffLines(before, after) {
+		pieces = append(pieces, piece{
+			kept:     strings.Join(before[done:change.Start], ""),
+			removed:  strings.Join(before[change.Start:change.End], ""),
+			inserted: strings.Join(after[change.ReplStart:change.ReplEnd], ""),
+		})
+		done = change.End
 	}
-	return pieces
+	return append(pieces, piece{kept: strings.Join(before[done:], "")})
 }
 
 func compareLines(before, after string) []piece {
 	return compare(slices.Collect(strings.Lines(before)), slices.Collect(strings.Lines(after)))
 }
 
-func decode(raw json.RawMessage) any {
-	v, _ := canon.Parse(raw) // findings hold what ssx encoded
-	return v
-}
-
-// texts returns both values where both are strings.
-func texts(f finding.Finding) (before, after string, ok bool) {
-	if !bytes.HasPrefix(f.Before, []byte(`"`)) || !bytes.HasPrefix(f.After, []byte(`"`)) {
-		return "", "", false
-	}
-	before, _ = decode(f.Before).(string)
-	after, _ = decode(f.After).(string)
-	return before, after, true
-}
-
-// editKey is the same for findings that make the same edit, even to
-// different texts or to different lists of required names.
-func editKey(f finding.Finding) string {
-	before, after, ok := texts(f)
-	if !ok && strings.HasSuffix(f.Path, "/required") && f.Rule.Class() != finding.Text {
-		was, _ := decode(f.Before).([]any)
-		is, _ := decode(f.After).([]any)
-		if was != nil || is != nil {
-			return difference(was, is) + "\xff" + difference(is, was)
+// compareWords joins changes that only a few kept bytes separate, because
+// people read a rewritten phrase as one change.
+func compareWords(before, after string) []piece {
+	const maxGap = 5
+	var pieces []piece
+	for _, p := range compare(splitWords(before), splitWords(after)) {
+		if len(pieces) == 0 || !p.changed() || len(p.kept) > maxGap {
+			pieces = append(pieces, p)
+			continue
 		}
+		last := &pieces[len(pieces)-1]
+		last.removed += p.kept + p.removed
+		last.inserted += p.kept + p.inserted
 	}
-	if !ok {
-		return string(f.Before) + "\xff" + string(f.After)
-	}
-	var key strings.Builder
-	for _, p := range compareWords(before, after) {
-		if p.changed() {
-			key.WriteString(p.removed + "\xff" + p.inserted + "\xff")
-		}
-	}
-	return key.String()
+	return pieces
 }
 
-func difference(a, b []any) string {
-	only := map[string]bool{}
-	for _, item := range a {
-		only[compact(item)] = true
+// splitWords splits a text into words, runs of spaces and single other characters.
+func splitWords(text string) []string {
+	// A text can have millions of words, and growing the list would take several times its size.
+	count := 0
+	for rest := text; rest != ""; rest = rest[wordLength(rest):] {
+		count++
 	}
-	for _, item := range b {
-		delete(only, compact(item))
+	words := make([]string, count)
+	for i := range words {
+		words[i] = text[:wordLength(text)]
+		text = text[len(words[i]):]
 	}
-	return strings.Join(slices.Sorted(maps.Keys(only)), ",")
+	return words
 }
 
-// compact writes a value on one line.
-func compact(v any) string {
-	var line strings.Builder
-	enc := json.NewEncoder(&line)
-	enc.SetEscapeHTML(false)
-	_ = enc.Encode(v) // it was parsed, so it encodes
-	return safetext.JSON(strings.TrimSuffix(line.String(), "\n"))
+// wordLength returns the bytes in the first word of a text.
+func wordLength(text string) int {
+	first, size := utf8.DecodeRuneInString(text)
+	switch {
+	case unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai):
+		// These scripts have no spaces, so they are compared by character.
+		return size
+	case isWordCharacter(first):
+		return len(text) - len(strings.TrimLeftFunc(text, isWordCharacter))
+	case isSpace(first):
+		return len(text) - len(strings.TrimLeftFunc(text, isSpace))
+	}
+	return size
 }
 
-const shortValue = 100
-
-// layout writes a value with as much on a line as fits, and ends every line.
-func layout(raw json.RawMessage) string {
-	if raw == nil {
-		return ""
-	}
-	var out strings.Builder
-	writeValue(&out, decode(raw), "")
-	return out.String() + "\n"
+func isWordCharacter(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) || r == '_'
 }
 
-func writeValue(out *strings.Builder, v any, indent string) {
-	members, _ := v.(map[string]any)
-	items, _ := v.([]any)
-	if len(members)+len(items) == 0 || room(v, shortValue-len(indent)) >= 0 {
-		out.WriteString(compact(v))
-		return
-	}
-	brackets, keys := "[]", slices.Sorted(maps.Keys(members))
-	for _, key := range keys {
-		brackets, items = "{}", append(items, members[key])
-	}
-	for i, item := range items {
-		out.WriteString([]string{brackets[:1], ","}[min(i, 1)] + "\n  " + indent)
-		if keys != nil {
-			out.WriteString(compact(keys[i]) + ": ")
-		}
-		writeValue(out, item, indent+"  ")
-	}
-	out.WriteString("\n" + indent + brackets[1:])
-}
-
-// room returns about what is left of a line once v is on it, without reading
-// much more of v than would fit.
-func room(v any, left int) int {
-	switch v := v.(type) {
-	case map[string]any:
-		left -= 2 + 4*len(v)
-		for key, member := range v {
-			if left < 0 {
-				break
-			}
-			left = room(member, left-len(key))
-		}
-		return left
-	case []any:
-		left -= 2 + len(v)
-		for i := 0; i < len(v) && left >= 0; i++ {
-			left = room(v[i], left)
-		}
-		return left
-	}
-	return left - len(compact(v))
+func isSpace(r rune) bool {
+	return strings.ContainsRune(" \t\n\f\r", r)
 }

@@ -1,121 +1,207 @@
 package report
 
 import (
-	"cmp"
+	"bytes"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
-// A group is one edit, with every definition that it was made to.
-type group []finding.Finding
+// whoWidth is how much of a heading the names of a group may take.
+const whoWidth = 60
 
-func (g group) class() finding.Class { return g[0].Rule.Class() }
+// A group is findings that are shown as one, such as one edit that was made to
+// many tools. Its first finding stands for the rest.
+type group []*finding.Finding
 
-func (g group) names() (names []string) {
+func (g group) class() finding.Class {
+	return g[0].Rule.Class()
+}
+
+// names lists what the group is about, each name once.
+func (g group) names() []string {
+	var names []string
 	seen := map[string]bool{}
 	for _, f := range g {
-		if name := subjectName(f); !seen[name] {
-			seen[name], names = true, append(names, name)
+		name := subjectName(f)
+		if !seen[name] {
+			seen[name] = true
+			names = append(names, name)
 		}
 	}
 	return names
 }
 
-// isWhole reports whether a finding's value is a definition that came or went.
-func isWhole(f finding.Finding) bool {
-	return f.Path == "" && f.Line == 0 && f.Kind != finding.Instructions && (f.Before != nil || f.After != nil)
-}
-
-// places lists the lines of policy files that the messages do not name.
-func (g group) places() string {
-	var places []string
-	for _, f := range g {
-		if place := fmt.Sprint(f.File, ":", f.Line); f.Line > 0 && !strings.HasPrefix(f.Message, place) {
-			places = append(places, place)
-		}
-	}
-	return strings.Join(places, ", ")
-}
-
-// who names the definitions, or counts them where that would be long.
+// who names what the group is about, or counts it where the names are wider than width.
 func (g group) who(width int) string {
+	const leastWidth = 64
 	names := g.names()
-	if all := strings.Join(names, ", "); len(names) == 1 || len(all) <= width {
-		return clip(all, max(width, 64))
+	all := strings.Join(names, ", ")
+	if len(names) == 1 || len(all) <= width {
+		return clip(all, max(width, leastWidth))
 	}
-	return plural(len(names), cmp.Or(strings.TrimSuffix(string(g[0].Kind), "instructions"), "manifest"))
+	return plural(len(names), g.noun())
 }
 
-// worstFirst orders findings by class, then as the table of rules does.
-func worstFirst(findings []finding.Finding) []finding.Finding {
-	rank := map[finding.Rule]int{}
-	for i, rule := range finding.Rules() {
-		rank[rule] = i
+// noun is the word for one of the things that the group is about.
+func (g group) noun() string {
+	switch f := g[0]; {
+	case f.Rule == finding.ClientDiffers:
+		return "server"
+	case f.Kind == "", f.Kind == finding.Instructions:
+		return "manifest"
+	default:
+		return string(f.Kind)
 	}
-	return slices.SortedStableFunc(slices.Values(findings), func(a, b finding.Finding) int { return cmp.Compare(rank[a.Rule], rank[b.Rule]) })
 }
 
-func groupBy(findings []finding.Finding, key func(finding.Finding) string) (groups []group) {
-	index := map[string]int{}
-	for _, f := range worstFirst(findings) {
-		k := fmt.Sprint(f.Rule, f.Kind, f.Fails, f.Message, "\xff", key(f))
-		if _, known := index[k]; !known {
-			index[k], groups = len(groups), append(groups, nil)
+// hiddenNames returns all the names if a heading has no room for them, and otherwise nothing.
+func (g group) hiddenNames() string {
+	all := strings.Join(g.names(), ", ")
+	if all == g.who(whoWidth) {
+		return ""
+	}
+	return all
+}
+
+// place returns the lines of the files that the group concerns, or else its place in a definition.
+func (g group) place() string {
+	var lines []string
+	for _, f := range g {
+		// A violation of a policy has its file and line in its message.
+		if f.Line > 0 && f.Rule.Class() != finding.Violation {
+			lines = append(lines, fmt.Sprintf("%s:%d", f.File, f.Line))
 		}
-		groups[index[k]] = append(groups[index[k]], f)
+	}
+	if len(lines) == 0 {
+		return g[0].Path
+	}
+	return strings.Join(lines, ", ")
+}
+
+// varies reports whether the values of the first finding are only an example of the others'.
+func (g group) varies() bool {
+	first := g[0]
+	return slices.ContainsFunc(g, func(f *finding.Finding) bool {
+		return !bytes.Equal(f.Before, first.Before) ||
+			!bytes.Equal(f.After, first.After) ||
+			!bytes.Equal(f.Witness, first.Witness)
+	})
+}
+
+// isWholeDefinition reports whether a finding's value is a definition that came or went.
+func isWholeDefinition(f *finding.Finding) bool {
+	hasValue := f.Before != nil || f.After != nil
+	return hasValue && f.Path == "" && f.Line == 0 && f.Kind != finding.Instructions
+}
+
+// groupBy groups the findings that have the same key, in the order in which the keys first come.
+func groupBy[K comparable](findings []*finding.Finding, keyOf func(*finding.Finding) K) []group {
+	var groups []group
+	index := map[K]int{}
+	for _, f := range findings {
+		key := keyOf(f)
+		i, known := index[key]
+		if !known {
+			i = len(groups)
+			index[key] = i
+			groups = append(groups, nil)
+		}
+		groups[i] = append(groups[i], f)
 	}
 	return groups
 }
 
-// edits groups the findings that make the same edit.
-func edits(findings []finding.Finding, style Style) []group {
-	n := 0
-	return groupBy(findings, func(f finding.Finding) string {
-		switch n++; {
-		case style.Full || f.Kind == "":
-			return fmt.Sprint(n)
-		case isWhole(f) && f.After == nil:
-			return ""
-		}
-		return f.Path + "\xff" + editKey(f)
-	})
+// oneEach makes a group of each finding.
+func oneEach(findings []*finding.Finding) []group {
+	groups := make([]group, len(findings))
+	for i, f := range findings {
+		groups[i] = group{f}
+	}
+	return groups
 }
 
-// A row of a summary stands for findings of one rule.
-type row struct {
-	group
+// A statement is what a finding says, without what it says it of.
+type statement struct {
+	rule    finding.Rule
+	kind    finding.Kind
+	fails   bool
 	message string
 }
 
-// summary fits findings into so many rows. Each rule gets one; then, worst
-// first, those that fit are spread over a row for each message.
-func summary(findings []finding.Finding, limit int) (rows []row, omitted int) {
-	var rules [][]group
-	for _, g := range groupBy(findings, func(finding.Finding) string { return "" }) {
-		if last := len(rules) - 1; last >= 0 && rules[last][0][0].Rule == g[0].Rule {
-			rules[last] = append(rules[last], g)
-		} else {
-			rules = append(rules, []group{g})
+func statementOf(f *finding.Finding) statement {
+	return statement{rule: f.Rule, kind: f.Kind, fails: f.Fails, message: f.Message}
+}
+
+// An edit is equal for findings that make the same change to different definitions.
+type edit struct {
+	statement
+	path   string
+	change string
+	// alone is set for a finding that joins no other.
+	alone *finding.Finding
+}
+
+// groupEdits groups the findings that make the same edit, unless the style asks for each.
+func groupEdits(findings []*finding.Finding, style Style) []group {
+	if style.Full {
+		return oneEach(findings)
+	}
+	return groupBy(findings, editOf)
+}
+
+func editOf(f *finding.Finding) edit {
+	switch {
+	case f.Kind == "":
+		return edit{alone: f}
+	case isWholeDefinition(f) && f.After == nil:
+		// What a removed definition held makes no difference.
+		return edit{statement: statementOf(f)}
+	}
+	return edit{statement: statementOf(f), path: f.Path, change: changeKey(f)}
+}
+
+// separator joins the parts of a key. No valid UTF-8 holds it.
+const separator = "\xff"
+
+// changeKey is the same for findings that make the same change, even to
+// different texts or to different lists of required names.
+func changeKey(f *finding.Finding) string {
+	if before, after, ok := bothTexts(f); ok {
+		return changedWords(before, after)
+	}
+	if strings.HasSuffix(f.Path, "/required") && f.Rule.Class() != finding.Text {
+		before, _ := decode(f.Before).([]any)
+		after, _ := decode(f.After).([]any)
+		if before != nil || after != nil {
+			return onlyIn(before, after) + separator + onlyIn(after, before)
 		}
 	}
-	spare := limit - len(rules)
-	for _, groups := range rules {
-		all := slices.Concat(groups...)
-		switch more := len(groups) - 1; {
-		case len(rows) == limit:
-			omitted += len(all)
-		case more <= max(spare, 0):
-			spare -= more
-			for _, g := range groups {
-				rows = append(rows, row{g, g[0].Message})
-			}
-		default:
-			commonest := slices.MaxFunc(groups, func(a, b group) int { return cmp.Compare(len(a), len(b)) })
-			rows = append(rows, row{all, fmt.Sprintf("%d findings like: %s", len(all), commonest[0].Message)})
+	return string(f.Before) + separator + string(f.After)
+}
+
+func changedWords(before, after string) string {
+	var key strings.Builder
+	for _, p := range compareWords(before, after) {
+		if p.changed() {
+			key.WriteString(p.removed + separator + p.inserted + separator)
 		}
 	}
-	return rows, omitted
+	return key.String()
+}
+
+// onlyIn lists the items of one list that the other lacks.
+func onlyIn(list, other []any) string {
+	only := map[string]bool{}
+	for _, item := range list {
+		only[safetext.Compact(item)] = true
+	}
+	for _, item := range other {
+		delete(only, safetext.Compact(item))
+	}
+	return strings.Join(slices.Sorted(maps.Keys(only)), ",")
 }

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -11,57 +10,6 @@ import (
 	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/keys"
 )
-
-// complete reports whether nothing kept the command from looking at a surface.
-func (r result) complete() bool {
-	return r.PerServer || !r.Has(finding.Untrusted, finding.Unreachable)
-}
-
-// onlyVerifies reports whether the subjects' standing is the answer itself.
-func (r result) onlyVerifies() bool {
-	return !r.Compares && len(r.Subjects) > 0 && r.Subjects[0].Standing != review.NotJudged
-}
-
-// signer returns the fingerprint of the key that signed a subject, or "".
-func signer(s review.Subject) string {
-	if s.Signer == nil {
-		return ""
-	}
-	return keys.Fingerprint(s.Signer)
-}
-
-// bump is the step in a semantic version that the changes call for.
-func (r result) bump() string {
-	switch {
-	case !r.Compares || r.PerServer || !r.complete():
-		return ""
-	case r.Has(finding.Breaking, finding.Unknown, finding.Risky):
-		return "major"
-	case r.Has(finding.Added, finding.Compatible):
-		return "minor"
-	case r.Has(finding.Text):
-		return "patch"
-	}
-	return "none"
-}
-
-type count struct {
-	Class finding.Class
-	N     int
-}
-
-func (r result) counts() (counts []count) {
-	by := map[finding.Class]int{}
-	for _, f := range r.Findings {
-		by[f.Rule.Class()]++
-	}
-	for _, class := range finding.Classes() {
-		if by[class] > 0 {
-			counts = append(counts, count{class, by[class]})
-		}
-	}
-	return counts
-}
 
 // title names what the report is about. It may hold a server's text.
 func (r result) title() string {
@@ -71,86 +19,151 @@ func (r result) title() string {
 	if len(r.Subjects) != 1 {
 		return plural(len(r.Subjects), "manifest")
 	}
-	return clip(cmp.Or(r.Subjects[0].Server.Name, r.Subjects[0].Name), 80)
+	subject := r.Subjects[0]
+	return clip(cmp.Or(subject.Server.Name, subject.Name), 80)
 }
 
-// headline is the answer in a sentence or two, all ssx's own words.
+// headline is the answer in one sentence. It holds only ssx's own words.
 func (r result) headline() string {
-	undone, nothing := "not compared", "drift"
-	if !r.Compares {
-		undone, nothing = "not checked", "findings"
-	}
 	switch {
-	case r.onlyVerifies() && len(r.Findings)+len(r.Waived) == 0:
+	case r.aboutStanding() && len(r.Findings)+len(r.Waived) == 0:
 		return "verified."
-	case r.onlyVerifies() && !r.complete() && len(r.Subjects) > 1:
-		return fmt.Sprintf("%d not verified.", len(slices.DeleteFunc(slices.Clone(r.Subjects), func(s review.Subject) bool { return s.Standing == review.Verified })))
-	case r.onlyVerifies() && !r.complete():
-		return "not verified."
 	case r.complete():
-	case r.Has(finding.Untrusted):
+		return r.countsHeadline()
+	case r.aboutStanding():
+		return r.unverifiedHeadline()
+	}
+	return r.incompleteHeadline()
+}
+
+func (r result) unverifiedHeadline() string {
+	if len(r.Subjects) == 1 {
+		return "not verified."
+	}
+	unverified := 0
+	for _, s := range r.Subjects {
+		if s.Standing != review.Verified {
+			unverified++
+		}
+	}
+	return fmt.Sprintf("%d not verified.", unverified)
+}
+
+func (r result) incompleteHeadline() string {
+	undone := "not checked"
+	if r.Compares {
+		undone = "not compared"
+	}
+	if r.Has(finding.Untrusted) {
 		return undone + ", because a manifest failed."
-	case r.Has(finding.Unreachable):
-		return undone + ", because the server could not be scanned."
+	}
+	return undone + ", because the server could not be scanned."
+}
+
+func (r result) countsHeadline() string {
+	if len(r.Findings) == 0 {
+		return r.cleanHeadline()
+	}
+	var classes []string
+	for _, c := range r.counts() {
+		classes = append(classes, fmt.Sprintf("%d %s", c.N, c.Class))
+	}
+	headline := fmt.Sprintf("%s (%s)", plural(len(r.Findings), "finding"), strings.Join(classes, ", "))
+	if len(r.Waived) > 0 {
+		headline += fmt.Sprintf(", and %d waived", len(r.Waived))
+	}
+	return headline + "."
+}
+
+func (r result) cleanHeadline() string {
+	sought := "findings"
+	if r.Compares {
+		sought = "drift"
 	}
 	tools := 0
 	for _, s := range r.Subjects {
 		tools += s.Tools
 	}
-	var parts []string
-	for _, c := range r.counts() {
-		parts = append(parts, fmt.Sprint(c.N, " ", c.Class))
+	if len(r.Waived) == 0 {
+		return fmt.Sprintf("no %s in %s.", sought, plural(tools, "tool"))
 	}
-	line := "no " + nothing + " in " + plural(tools, "tool")
-	if parts != nil {
-		line = fmt.Sprintf("%s (%s)", plural(len(r.Findings), "finding"), strings.Join(parts, ", "))
-	}
-	if len(r.Waived) > 0 && parts == nil {
-		return plural(len(r.Waived), "finding") + " waived, and " + strings.Replace(line, "no ", "no other ", 1) + "."
-	} else if len(r.Waived) > 0 {
-		line += fmt.Sprintf(", and %d waived", len(r.Waived))
-	}
-	return line + "."
+	waived := plural(len(r.Waived), "finding")
+	return fmt.Sprintf("%s waived, and no other %s in %s.", waived, sought, plural(tools, "tool"))
 }
 
-// verdict says how the run ends and what to do about it, or is empty where the
+// verdict says how the run ends and what to do about it. It is empty where the
 // headline has said it all.
 func (r result) verdict() string {
 	if !r.complete() || len(r.Findings) == 0 {
 		return ""
 	}
-	line := "None of them fails this check."
-	if failing := len(r.Failing()); failing == len(r.Findings) {
-		line = "This fails the check."
-	} else if failing > 0 {
-		line = fmt.Sprintf("This fails the check, on %d of them.", failing)
+	var verdict string
+	switch failures := r.failures(); failures {
+	case 0:
+		verdict = "None of them fails this check."
+	case len(r.Findings):
+		verdict = "This fails the check."
+	default:
+		verdict = fmt.Sprintf("This fails the check, on %d of them.", failures)
 	}
-	if bump := r.bump(); bump != "none" && bump != "" {
-		line += " The change calls for a " + bump + " version."
+	if bump := r.bump(); bump != "" && bump != "none" {
+		verdict += " The change calls for a " + bump + " version."
 	}
-	return line
+	return verdict
 }
 
-// standing says what is known of a subject. It may hold a server's text.
-func (r result) standing(s review.Subject) string {
+// notes are the sentences that follow the verdict. They may hold a server's text.
+func (r result) notes(hints Hints) []string {
+	var notes []string
+	for _, s := range r.Subjects {
+		if standing := r.standing(s, hints); standing != "" {
+			notes = append(notes, standing)
+		}
+	}
+	if note := r.limitNote(); note != "" {
+		notes = append(notes, note)
+	}
+	return notes
+}
+
+// standing says how far a subject can be relied on. It is empty where findings say that.
+func (r result) standing(s review.Subject, hints Hints) string {
 	switch {
 	case s.Standing == review.NotJudged, s.Standing == review.Rejected, r.PerServer:
 		return ""
-	case s.Standing == review.Verified && r.onlyVerifies():
-		return fmt.Sprintf("%s is verified: %s, scanned %s, signed by %s", s.Name, Describe(s.Server, s.Tools), s.ScannedAt.UTC().Format(time.DateOnly), signer(s))
+	case s.Standing == review.Verified && r.aboutStanding():
+		server := Describe(s.Server, s.Tools)
+		day := s.ScannedAt.UTC().Format(time.DateOnly)
+		return fmt.Sprintf("%s is verified: %s, scanned %s, signed by %s", s.Name, server, day, signer(s))
 	case s.Standing == review.Verified:
 		return fmt.Sprintf("The baseline %s is verified: signed by %s", s.Name, signer(s))
 	case s.Standing == review.Unsigned:
 		return fmt.Sprintf("The baseline %s was not verified: it is not signed.", s.Name)
 	}
-	return fmt.Sprintf("The baseline %s was not verified; give --trust to require that.", s.Name)
+	advice := hint("; give ", hints.RequireTrust, " to require that")
+	return fmt.Sprintf("The baseline %s was not verified%s.", s.Name, advice)
 }
 
-func (r result) standings() (lines []string) {
-	for _, s := range r.Subjects {
-		if line := r.standing(s); line != "" {
-			lines = append(lines, line)
-		}
+// limitNote says what the report had no room for. It is empty if it shows everything.
+func (r result) limitNote() string {
+	var cuts []string
+	if r.shortened > 0 {
+		cuts = append(cuts, "shows "+plural(r.shortened, "finding")+" without values")
 	}
-	return lines
+	if r.omitted() > 0 {
+		cuts = append(cuts, "leaves out "+plural(r.omitted(), "finding"))
+	}
+	if len(cuts) == 0 {
+		return ""
+	}
+	return "This report has reached its size limit, so it " + strings.Join(cuts, " and ") +
+		"; ssx diff shows all of one server."
+}
+
+// signer returns the fingerprint of the key that signed a subject, if one did.
+func signer(s review.Subject) string {
+	if s.Signer == nil {
+		return ""
+	}
+	return keys.Fingerprint(s.Signer)
 }

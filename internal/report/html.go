@@ -1,8 +1,8 @@
 package report
 
 import (
-	"cmp"
 	_ "embed"
+	"encoding/json"
 	"html/template"
 	"strings"
 
@@ -11,121 +11,199 @@ import (
 )
 
 //go:embed page.html
-var page string
+var pageTemplate string
 
+// An htmlPage is what page.html shows. The template escapes HTML, but not
+// invisible characters, so its texts must have been through safetext.
+type htmlPage struct {
+	Run      string
+	Title    string
+	Headline string
+	Verdict  string
+	Failed   bool
+	Notes    []string
+	Hints    Hints
+	Counts   []classCount
+	Classes  []finding.Class
+	Summary  []htmlRow
+	Edits    []htmlEdit
+	Waived   []htmlEdit
+}
+
+// An htmlRow is a row of the summary.
+type htmlRow struct {
+	Class   finding.Class
+	Who     string
+	Message string
+}
+
+// An htmlEdit is the card of one group.
+type htmlEdit struct {
+	Class   finding.Class
+	Rule    finding.Rule
+	Passes  bool
+	Who     string
+	Names   string
+	Message string
+	Place   string
+	// Example names the definition whose values are shown, if those of the others differ.
+	Example string
+	Witness string
+
+	Before, After []htmlPiece
+	// Prose is set if the values are text and not code.
+	Prose bool
+	// Folded is set if the values show only on a click.
+	Folded bool
+}
+
+// An htmlPiece is a part of a value.
 type htmlPiece struct {
 	Text    string
 	Changed bool
 }
 
-type htmlEdit struct {
-	Class               finding.Class
-	Rule                finding.Rule
-	Who, Names          string
-	Message, Path       string
-	Witness, Example    string
-	Before, After       []htmlPiece
-	Long, Passes, Prose bool
-}
-
 func htmlReport(r result, style Style) string {
-	data := struct {
-		Command, Title, Headline, Verdict string
-		Failed                            bool
-		Standings                         []string
-		Counts                            []count
-		Classes                           []finding.Class
-		Summary                           []htmlEdit
-		Edits, Waived                     []htmlEdit
-	}{
-		Command: style.Title, Title: safetext.Line(r.title()), Headline: capitalised(r.headline()), Verdict: r.verdict(),
-		Failed: len(r.Failing()) > 0, Counts: r.counts(), Classes: finding.Classes(),
-		Edits: htmlEdits(r.Findings, style), Waived: htmlEdits(r.Waived, style),
+	page := htmlPage{
+		Run:      style.Title,
+		Title:    safetext.Line(r.title()),
+		Headline: capitalise(r.headline()),
+		Verdict:  r.verdict(),
+		Failed:   r.failures() > 0,
+		Hints:    style.Hints,
+		Counts:   r.counts(),
+		Classes:  finding.Classes(),
+		Edits:    htmlEdits(r.findings, style),
+		Waived:   htmlEdits(worstFirst(r.waived), style),
 	}
-	for _, standing := range r.standings() {
-		data.Standings = append(data.Standings, safetext.Line(standing))
+	for _, note := range r.notes(style.Hints) {
+		page.Notes = append(page.Notes, safetext.Line(note))
 	}
-	if rows, _ := summary(r.Findings, summaryRows); r.complete() && len(data.Edits) > withoutSummary {
-		for _, row := range rows {
-			data.Summary = append(data.Summary, htmlEdit{Class: row.class(), Who: safetext.Line(row.who(60)), Message: safetext.Line(clip(row.message, 200))})
-		}
+	if r.needsSummary(len(page.Edits)) {
+		page.Summary = htmlSummary(r)
 	}
+
 	var out strings.Builder
-	if err := template.Must(template.New("page").Parse(page)).Execute(&out, data); err != nil {
-		panic(err) // only a fault in the template can cause this
+	parsed := template.Must(template.New("page").Parse(pageTemplate))
+	if err := parsed.Execute(&out, page); err != nil {
+		// Only a fault in the template can cause this, and it must not pass for a report.
+		panic(err)
 	}
 	return out.String()
 }
 
-func htmlEdits(findings []finding.Finding, style Style) (list []htmlEdit) {
-	for _, all := range edits(findings, style) {
-		groups := []group{all}
-		if isWhole(all[0]) && len(all) > 1 { // there is room to show each definition that is gone
-			groups = edits(all, Style{Full: true})
-		}
-		for _, g := range groups {
-			list = append(list, htmlEditOf(g, style))
-		}
+func htmlSummary(r result) []htmlRow {
+	const maxMessage = 200
+	var table []htmlRow
+	rows, _ := r.summary()
+	for _, row := range rows {
+		table = append(table, htmlRow{
+			Class:   row.class(),
+			Who:     safetext.Line(row.who(whoWidth)),
+			Message: safetext.Line(clip(row.message, maxMessage)),
+		})
 	}
-	return list
+	return table
 }
 
-func htmlEditOf(g group, style Style) htmlEdit {
+func htmlEdits(findings []*finding.Finding, style Style) []htmlEdit {
+	var edits []htmlEdit
+	for _, g := range groupEdits(findings, style) {
+		if !isWholeDefinition(g[0]) {
+			edits = append(edits, newHTMLEdit(g, style))
+			continue
+		}
+		// A page has room to show each definition that is gone.
+		for _, single := range oneEach(g) {
+			edits = append(edits, newHTMLEdit(single, style))
+		}
+	}
+	return edits
+}
+
+func newHTMLEdit(g group, style Style) htmlEdit {
 	f := g[0]
-	e := htmlEdit{Class: g.class(), Rule: f.Rule, Who: safetext.Line(g.who(60)), Message: safetext.Line(f.Message), Path: safetext.Line(cmp.Or(g.places(), f.Path)), Passes: !f.Fails}
-	if names := strings.Join(g.names(), ", "); names != g.who(60) {
-		e.Names = safetext.Line(names)
+	e := htmlEdit{
+		Class:   g.class(),
+		Rule:    f.Rule,
+		Passes:  !f.Fails,
+		Who:     safetext.Line(g.who(whoWidth)),
+		Names:   safetext.Line(g.hiddenNames()),
+		Message: safetext.Line(f.Message),
+		Place:   safetext.Line(g.place()),
 	}
 	if f.Witness != nil {
-		e.Witness = capitalised(witness(f, style))
+		e.Witness = capitalise(witness(f, style))
 	}
 	if g.varies() {
-		e.Example = safetext.Line(subjectName(f))
+		e.Example = safetext.Line(subjectName(f)) + hint(" (", style.Hints.Full, " shows each)")
 	}
-	pieces, prose := sides(f)
-	rows := 0
+
+	pieces, prose := htmlComparison(f)
+	e.Prose = prose
+	e.Folded = isFolded(f, pieces, prose)
 	for _, p := range pieces {
-		kept := safetext.Lines(p.kept)
-		e.Before = appendPieces(e.Before, htmlPiece{kept, false}, htmlPiece{safetext.Lines(p.removed), true})
-		e.After = appendPieces(e.After, htmlPiece{kept, false}, htmlPiece{safetext.Lines(p.inserted), true})
-		rows += strings.Count(p.kept+p.removed+p.inserted, "\n")
+		e.Before = appendPieces(e.Before, p.kept, p.removed)
+		e.After = appendPieces(e.After, p.kept, p.inserted)
 	}
-	e.Prose, e.Long = prose, !prose && (rows > maxValueLines || f.After == nil && rows > maxValueLines/4) || isWhole(f) && f.After == nil
 	return e
 }
 
-func appendPieces(list []htmlPiece, pieces ...htmlPiece) []htmlPiece {
-	for _, p := range pieces {
-		if p.Text != "" {
-			list = append(list, p)
-		}
+func appendPieces(side []htmlPiece, kept, changed string) []htmlPiece {
+	if kept != "" {
+		side = append(side, htmlPiece{Text: safetext.Lines(kept)})
 	}
-	return list
+	if changed != "" {
+		side = append(side, htmlPiece{Text: safetext.Lines(changed), Changed: true})
+	}
+	return side
 }
 
-func sides(f finding.Finding) (pieces []piece, prose bool) {
-	if before, after, ok := texts(f); ok {
+// isFolded reports whether values are too long, or matter too little, to be shown at once.
+func isFolded(f *finding.Finding, pieces []piece, prose bool) bool {
+	gone := f.After == nil
+	if gone && isWholeDefinition(f) {
+		return true
+	}
+	if prose {
+		return false
+	}
+	lines := 0
+	for _, p := range pieces {
+		lines += strings.Count(p.kept+p.removed+p.inserted, "\n")
+	}
+	if gone {
+		return lines > maxRemovedLines
+	}
+	return lines > maxInsertedLines
+}
+
+// htmlComparison compares a finding's values, and reports whether they are prose.
+func htmlComparison(f *finding.Finding) (pieces []piece, prose bool) {
+	if before, after, ok := bothTexts(f); ok {
 		return compareWords(before, after), true
 	}
-	side := func(raw []byte) string {
-		switch v := decode(raw).(type) {
-		case string:
-			prose = f.Before == nil || f.After == nil
-			if prose && v != "" {
-				return v
-			}
-		case map[string]any:
-			if isWhole(f) {
-				var p printer
-				p.print("", outline(v)...)
-				return p.String()
-			}
-		}
-		return layout(raw)
-	}
-	before, after := side(f.Before), side(f.After)
-	if strings.Count(before+after, "\n") > 2 {
+	before, beforeIsProse := htmlValue(f, f.Before)
+	after, afterIsProse := htmlValue(f, f.After)
+	prose = beforeIsProse || afterIsProse
+	if strings.Count(before, "\n")+strings.Count(after, "\n") > 2 {
 		return compareLines(before, after), prose
 	}
 	return compareWords(strings.TrimSuffix(before, "\n"), strings.TrimSuffix(after, "\n")), prose
+}
+
+// htmlValue writes one of a finding's values. A string is prose if there is
+// no other value, whose type its quotes would have to show.
+func htmlValue(f *finding.Finding, raw json.RawMessage) (text string, prose bool) {
+	text, isText := asText(raw)
+	prose = isText && (f.Before == nil || f.After == nil)
+	if prose && text != "" {
+		return text, true
+	}
+	if definition, ok := asDefinition(f, raw); ok {
+		var p printer
+		p.print("", outline(definition)...)
+		return p.String(), false
+	}
+	return layout(raw), prose
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"encoding/json"
 	"strings"
 	"time"
 
@@ -10,45 +9,88 @@ import (
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
-func jsonReport(r result, _ Style) string {
-	type subject struct {
-		File      string    `json:"file"`
-		Verified  bool      `json:"verified"`
-		Server    string    `json:"server,omitempty"`
-		Version   string    `json:"version,omitempty"`
-		Signer    string    `json:"signer,omitempty"`
-		ScannedAt time.Time `json:"scanned_at,omitzero"`
-	}
-	subjects := make([]subject, len(r.Subjects))
-	for i, s := range r.Subjects {
-		subjects[i] = subject{s.Name, s.Standing == review.Verified, s.Server.Name, s.Server.Version, signer(s), s.ScannedAt}
-	}
-	counts := map[finding.Class]int{}
-	for _, c := range r.counts() {
-		counts[c.Class] = c.N
-	}
-	return JSON(struct {
-		OK        bool                  `json:"ok"`
-		Summary   string                `json:"summary"`
-		Bump      string                `json:"bump,omitempty"`
-		Counts    map[finding.Class]int `json:"counts"`
-		Manifests []subject             `json:"manifests"`
-		Findings  []finding.Finding     `json:"findings"`
-		Waived    []finding.Finding     `json:"waived"`
-	}{
-		len(r.Failing()) == 0, strings.Join(append([]string{r.title() + ": " + r.headline()}, r.standings()...), " "), r.bump(), counts, subjects,
-		append([]finding.Finding{}, worstFirst(r.Findings)...), append([]finding.Finding{}, worstFirst(r.Waived)...),
-	})
+// JSON writes one of ssx's own structures, with untrusted text escaped.
+func JSON(value any) string {
+	return safetext.Document(value)
 }
 
-// JSON writes one of ssx's own structures, with untrusted text escaped.
-func JSON(v any) string {
-	var out strings.Builder
-	enc := json.NewEncoder(&out)
-	enc.SetEscapeHTML(false)
-	enc.SetIndent("", "  ")
-	if err := enc.Encode(v); err != nil {
-		panic(err) // only a fault in ssx can cause this, and it must not pass for a report
+// A jsonHead is the members of the JSON report that come before its findings.
+type jsonHead struct {
+	OK        bool                  `json:"ok"`
+	Summary   string                `json:"summary"`
+	Bump      string                `json:"bump,omitempty"`
+	Counts    map[finding.Class]int `json:"counts"`
+	Shortened int                   `json:"shortened,omitempty"`
+	Omitted   int                   `json:"omitted,omitempty"`
+	Manifests []jsonManifest        `json:"manifests"`
+}
+
+// A jsonManifest is a subject of the review.
+type jsonManifest struct {
+	File      string    `json:"file"`
+	Verified  bool      `json:"verified"`
+	Server    string    `json:"server,omitempty"`
+	Version   string    `json:"version,omitempty"`
+	Signer    string    `json:"signer,omitempty"`
+	ScannedAt time.Time `json:"scanned_at,omitzero"`
+}
+
+// jsonReport encodes the findings one at a time, because the encoder holds
+// several copies of whatever it is given.
+func jsonReport(r result, style Style) string {
+	head := JSON(newJSONHead(r, style.Hints))
+	parts := []string{strings.TrimSuffix(head, "\n}\n")}
+	parts = appendJSONList(parts, "findings", r.findings)
+	parts = appendJSONList(parts, "waived", worstFirst(r.waived))
+	parts = append(parts, "\n}\n")
+	return strings.Join(parts, "")
+}
+
+// appendJSONList appends the text of one more member of the report.
+func appendJSONList(parts []string, name string, findings []*finding.Finding) []string {
+	const newLine = "\n    "
+	parts = append(parts, ",\n  \""+name+"\": [")
+	for i, f := range findings {
+		if i > 0 {
+			parts = append(parts, ",")
+		}
+		item := newLine + strings.ReplaceAll(strings.TrimSpace(JSON(f)), "\n", newLine)
+		parts = append(parts, item)
 	}
-	return safetext.Defuse(safetext.JSON(out.String()))
+	if len(findings) > 0 {
+		parts = append(parts, "\n  ")
+	}
+	return append(parts, "]")
+}
+
+func newJSONHead(r result, hints Hints) jsonHead {
+	head := jsonHead{
+		OK:        r.failures() == 0,
+		Summary:   strings.Join(r.sentences(hints), " "),
+		Bump:      r.bump(),
+		Counts:    map[finding.Class]int{},
+		Shortened: r.shortened,
+		Omitted:   r.omitted(),
+		Manifests: []jsonManifest{},
+	}
+	for _, c := range r.counts() {
+		head.Counts[c.Class] = c.N
+	}
+	for _, s := range r.Subjects {
+		head.Manifests = append(head.Manifests, jsonManifest{
+			File:      s.Name,
+			Verified:  s.Standing == review.Verified,
+			Server:    s.Server.Name,
+			Version:   s.Server.Version,
+			Signer:    signer(s),
+			ScannedAt: s.ScannedAt,
+		})
+	}
+	return head
+}
+
+// sentences returns the headline and the notes, for a format that has no layout of its own for them.
+func (r result) sentences(hints Hints) []string {
+	headline := r.title() + ": " + r.headline()
+	return append([]string{headline}, r.notes(hints)...)
 }

@@ -9,21 +9,13 @@ import (
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
-type junitNote struct {
-	Type    string `xml:"type,attr,omitempty"`
-	Message string `xml:"message,attr"`
-	Text    string `xml:",chardata"`
+// A junitFile is the whole document.
+type junitFile struct {
+	XMLName xml.Name   `xml:"testsuites"`
+	Suite   junitSuite `xml:"testsuite"`
 }
 
-type junitCase struct {
-	Class   string     `xml:"classname,attr"`
-	Name    string     `xml:"name,attr"`
-	Failure *junitNote `xml:"failure"`
-	Error   *junitNote `xml:"error"`
-	Skipped *junitNote `xml:"skipped"`
-	Output  string     `xml:"system-out,omitempty"`
-}
-
+// A junitSuite is one run of ssx.
 type junitSuite struct {
 	Name     string      `xml:"name,attr"`
 	Tests    int         `xml:"tests,attr"`
@@ -33,36 +25,81 @@ type junitSuite struct {
 	Cases    []junitCase `xml:"testcase"`
 }
 
-func junit(r result, style Style) string {
-	suite := junitSuite{Name: style.Title + ": " + safetext.Line(r.title()), Skipped: len(r.Waived)}
+// A junitCase is a finding or a manifest. It passes if it has no outcome.
+type junitCase struct {
+	Class   string        `xml:"classname,attr"`
+	Name    string        `xml:"name,attr"`
+	Failure *junitOutcome `xml:"failure"`
+	Error   *junitOutcome `xml:"error"`
+	Skipped *junitOutcome `xml:"skipped"`
+	Output  string        `xml:"system-out,omitempty"`
+}
+
+// A junitOutcome says why a case did not pass.
+type junitOutcome struct {
+	Type    string `xml:"type,attr,omitempty"`
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+func junitReport(r result, style Style) string {
+	suite := junitSuite{Name: hint("", style.Title, ": ") + safetext.Line(r.title())}
 	for _, s := range r.Subjects {
-		if standing := r.standing(s); standing != "" || len(r.Findings) == 0 || r.PerServer && s.Standing == review.Verified {
-			suite.Cases = append(suite.Cases, junitCase{Class: safetext.Line(s.Name), Name: "manifest", Output: safetext.Line(standing)})
+		standing := r.standing(s, style.Hints)
+		// A suite with no cases would look like a run that did not happen.
+		if standing != "" || len(r.Findings) == 0 || r.PerServer && s.Standing == review.Verified {
+			suite.add(junitCase{Class: safetext.Line(s.Name), Name: "manifest", Output: safetext.Line(standing)})
 		}
 	}
-	for i, f := range append(worstFirst(r.Findings), r.Waived...) {
-		p := printer{style: Style{Full: style.Full}}
-		p.group(group{f}, string(f.Rule.Class()), normal)
-		c := junitCase{Class: safetext.Line(subjectName(f)), Name: safetext.Line(strings.TrimSpace(string(f.Rule) + " " + f.Path))}
-		note := &junitNote{string(f.Rule.Class()), safetext.Line(f.Message), strings.TrimSpace(p.String())}
-		switch {
-		case i >= len(r.Findings):
-			c.Skipped = &junitNote{Message: "waived: " + note.Message}
-		case f.Rule.Class() == finding.Unreachable:
-			c.Error = note
-			suite.Errors++
-		case f.Fails:
-			c.Failure = note
-			suite.Failures++
-		default:
-			c.Output = note.Text
-		}
-		suite.Cases = append(suite.Cases, c)
+	if note := r.limitNote(); note != "" {
+		suite.add(junitCase{Class: "report", Name: "limit", Output: note})
 	}
-	suite.Tests = len(suite.Cases)
-	out, _ := xml.MarshalIndent(struct { // strings and counts always encode
-		XMLName xml.Name   `xml:"testsuites"`
-		Suite   junitSuite `xml:"testsuite"`
-	}{Suite: suite}, "", "  ")
+	for _, f := range r.findings {
+		suite.add(findingCase(f, style))
+	}
+	for _, f := range r.waived {
+		c := emptyCase(f)
+		c.Skipped = &junitOutcome{Message: "waived: " + safetext.Line(f.Message)}
+		suite.add(c)
+	}
+	// Strings and counts always encode.
+	out, _ := xml.MarshalIndent(junitFile{Suite: suite}, "", "  ")
 	return xml.Header + string(out) + "\n"
+}
+
+func (s *junitSuite) add(c junitCase) {
+	s.Cases = append(s.Cases, c)
+	s.Tests++
+	switch {
+	case c.Failure != nil:
+		s.Failures++
+	case c.Error != nil:
+		s.Errors++
+	case c.Skipped != nil:
+		s.Skipped++
+	}
+}
+
+func emptyCase(f *finding.Finding) junitCase {
+	name := strings.TrimSpace(string(f.Rule) + " " + f.Path)
+	return junitCase{Class: safetext.Line(subjectName(f)), Name: safetext.Line(name)}
+}
+
+func findingCase(f *finding.Finding, style Style) junitCase {
+	class := f.Rule.Class()
+	p := printer{style: Style{Full: style.Full, Hints: style.Hints}}
+	p.printGroup(group{f}, normal.of(string(class)))
+	text := strings.TrimSpace(p.String())
+	outcome := &junitOutcome{Type: string(class), Message: safetext.Line(f.Message), Text: text}
+
+	c := emptyCase(f)
+	switch {
+	case class == finding.Unreachable:
+		c.Error = outcome
+	case f.Fails:
+		c.Failure = outcome
+	default:
+		c.Output = text
+	}
+	return c
 }

@@ -6,79 +6,113 @@ import (
 	"github.com/ssx-mcp/ssx/internal/review"
 )
 
-// A finder gives findings their lines.
-type finder struct {
-	source   *index // nil for a live server
-	subjects map[string]*index
+// A locator finds the file and line that a finding is about.
+type locator struct {
+	// source is nil unless the new surface came from a file.
+	source   *fileIndex
+	subjects map[string]*fileIndex
 }
 
-func newFinder(r result) finder {
-	f := finder{subjects: map[string]*index{}}
+func newLocator(r result) locator {
+	l := locator{subjects: map[string]*fileIndex{}}
 	if r.Source.Data != nil && r.Source.Name != "-" {
-		f.source = &index{File: r.Source}
+		l.source = &fileIndex{File: r.Source}
 	}
 	for _, s := range r.Subjects {
-		f.subjects[s.Name] = &index{File: s.File}
+		l.subjects[s.Name] = &fileIndex{File: s.File}
 	}
-	return f
+	return l
 }
 
-// find points into the new file, if there is one and it has the thing, and
-// otherwise into the baseline, as near as that goes.
-func (fd finder) find(f finding.Finding) (file string, line int) {
-	in := fd.subjects[f.File]
-	if fd.source != nil && f.After != nil {
-		in = fd.source
-	} else if name, renamed := decode(f.Before).(string); renamed && f.Rule == finding.ToolRenamed {
-		f.Name = name
+// locate points into the new file, if there is one and it has the thing.
+// Otherwise it points into the baseline, as near as that goes.
+func (l locator) locate(f *finding.Finding) (file string, line int) {
+	index := l.subjects[f.File]
+	name := f.Name
+	if l.source != nil && f.After != nil {
+		index = l.source
+	} else if f.Rule == finding.ToolRenamed {
+		name = oldName(f)
 	}
-	if in == nil || f.Kind == "" || f.Line > 0 {
+	if index == nil || f.Kind == "" || f.Line > 0 {
 		return f.File, max(f.Line, 1)
 	}
-	return in.Name, max(in.line(f), 1)
+	return index.Name, max(index.line(f.Kind, name, f.Path), 1)
 }
 
-// An index knows where a file's definitions are. It reads the file on first use.
-type index struct {
+// oldName returns the name that a renamed tool has in the baseline.
+func oldName(f *finding.Finding) string {
+	if name, ok := asText(f.Before); ok {
+		return name
+	}
+	return f.Name
+}
+
+// A fileIndex knows where a file's definitions are. It reads the file on first use.
+type fileIndex struct {
 	review.File
-	definitions map[[2]string]document.Doc // by kind and name; the nameless one is the section
+	places map[definitionKey]document.Doc
 }
 
-func (x *index) line(f finding.Finding) int {
-	if x.definitions == nil {
+// A definitionKey names a definition. With no name it stands for the whole section of its kind.
+type definitionKey struct {
+	kind finding.Kind
+	name string
+}
+
+// sections says where a surface has each kind.
+var sections = map[finding.Kind]string{
+	finding.Instructions: "/instructions",
+	finding.Tool:         "/tools",
+	finding.Prompt:       "/prompts",
+	finding.Template:     "/resourceTemplates",
+	finding.Resource:     "/resources",
+}
+
+// line returns the line of a place in a definition, or of the section that lacks the definition.
+func (x *fileIndex) line(kind finding.Kind, name, path string) int {
+	if x.places == nil {
 		x.read()
 	}
-	if definition, ok := x.definitions[[2]string{string(f.Kind), f.Name}]; ok {
-		return definition.Get(f.Path).Line()
+	if definition, ok := x.places[definitionKey{kind: kind, name: name}]; ok {
+		return definition.Get(path).Line()
 	}
-	return x.definitions[[2]string{string(f.Kind), ""}].Line()
+	return x.places[definitionKey{kind: kind}].Line()
 }
 
-var sections = map[finding.Kind]string{
-	finding.Instructions: "/instructions", finding.Tool: "/tools", finding.Prompt: "/prompts", finding.Template: "/resourceTemplates", finding.Resource: "/resources",
-}
-
-func (x *index) read() {
-	x.definitions = map[[2]string]document.Doc{}
-	docs, _ := document.Read(x.Name, x.Data) // it has been read before
-	for _, surface := range docs {
-		for _, wrapper := range []string{"/result", "/ssx/surface"} {
-			if inner := surface.Get(wrapper); inner.Value != nil {
-				surface = inner
-			}
-		}
-		x.add(finding.Tool, append(surface.Items(), surface))
-		for kind, at := range sections {
-			x.add(kind, surface.Get(at).Items())
-			x.definitions[[2]string{string(kind), ""}] = surface.Get(at)
+func (x *fileIndex) read() {
+	x.places = map[definitionKey]document.Doc{}
+	// The review has read this file, and without it findings only lose their lines.
+	docs, _ := document.Read(x.Name, x.Data)
+	for _, doc := range docs {
+		surface := unwrap(doc)
+		// A file may also be a bare list of tools, or a single one.
+		x.add(finding.Tool, surface.Items()...)
+		x.add(finding.Tool, surface)
+		for kind, path := range sections {
+			section := surface.Get(path)
+			x.add(kind, section.Items()...)
+			x.places[definitionKey{kind: kind}] = section
 		}
 	}
 }
 
-func (x *index) add(kind finding.Kind, definitions []document.Doc) {
+// unwrap returns the surface inside a JSON-RPC reply or a manifest.
+func unwrap(doc document.Doc) document.Doc {
+	for _, path := range []string{"/result", "/ssx/surface"} {
+		if inner := doc.Get(path); inner.Value != nil {
+			doc = inner
+		}
+	}
+	return doc
+}
+
+// add files definitions under every name that a policy format can give a tool.
+func (x *fileIndex) add(kind finding.Kind, definitions ...document.Doc) {
 	for _, d := range definitions {
-		for _, name := range []string{d.Text("/id"), d.Text("/namespace") + ":" + d.Text("/name"), d.Text("/name")} {
-			x.definitions[[2]string{string(kind), name}] = d
+		qualified := d.Text("/namespace") + ":" + d.Text("/name")
+		for _, name := range []string{d.Text("/id"), qualified, d.Text("/name")} {
+			x.places[definitionKey{kind: kind, name: name}] = d
 		}
 	}
 }

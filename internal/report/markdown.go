@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -9,105 +8,137 @@ import (
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
-// GitHub refuses a comment of more than 65,536 characters. This counts bytes,
-// and leaves room for the closing lines.
 const (
-	commentLimit = 64_000
-	maxBlock     = 8_000
+	// GitHub refuses a comment of more than 65,536 characters. This limit counts
+	// bytes, and leaves room for the closing lines.
+	maxCommentBytes = 64_000
+	// One finding must not take all of a comment.
+	maxBlockBytes       = 8_000
+	maxInlineCharacters = 300
+	blockWidth          = 100
 )
 
-func markdown(r result, style Style) string {
+func markdownReport(r result, style Style) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "### %s: %s\n\n**%s** %s\n\n", style.Title, code(r.title()), capitalised(r.headline()), r.verdict())
-	for _, standing := range r.standings()[:min(len(r.standings()), summaryRows)] {
-		fmt.Fprintf(&out, "%s\n\n", inline(standing))
+	fmt.Fprintf(&out, "### %s%s\n\n", hint("", style.Title, ": "), codeSpan(r.title()))
+	fmt.Fprintf(&out, "**%s** %s\n\n", capitalise(r.headline()), r.verdict())
+	notes := r.notes(style.Hints)
+	for _, note := range notes[:min(len(notes), maxSummaryRows)] {
+		fmt.Fprintf(&out, "%s\n\n", inline(note))
 	}
-	groups := edits(r.Findings, style)
-	if r.complete() && len(groups) > withoutSummary {
-		shown, omitted := summary(r.Findings, summaryRows)
-		for _, g := range shown {
-			fmt.Fprintf(&out, "- **%s** %s: %s\n", g.class(), inline(g.who(60)), inline(g.message))
-		}
-		if omitted > 0 {
-			fmt.Fprintf(&out, "- and %d more\n", omitted)
-		}
-		out.WriteString("\n<details><summary>Every change</summary>\n\n")
-		out.WriteString(markdownGroups(groups, commentLimit-out.Len(), style) + "</details>\n")
-	} else {
-		out.WriteString(markdownGroups(groups, commentLimit-out.Len(), style))
+
+	groups := groupEdits(r.findings, style)
+	if !r.needsSummary(len(groups)) {
+		writeMarkdownGroups(&out, groups, style)
+		return out.String()
 	}
+	writeMarkdownSummary(&out, r)
+	out.WriteString("\n<details><summary>Every change</summary>\n\n")
+	writeMarkdownGroups(&out, groups, style)
+	out.WriteString("</details>\n")
 	return out.String()
 }
 
-func markdownGroups(groups []group, room int, style Style) string {
-	var out strings.Builder
+func writeMarkdownSummary(out *strings.Builder, r result) {
+	rows, omitted := r.summary()
+	for _, row := range rows {
+		fmt.Fprintf(out, "- **%s** %s: %s\n", row.class(), inline(row.who(whoWidth)), inline(row.message))
+	}
+	if omitted > 0 {
+		fmt.Fprintf(out, "- and %d more\n", omitted)
+	}
+}
+
+// writeMarkdownGroups writes groups until the comment is full, and then counts the rest.
+func writeMarkdownGroups(out *strings.Builder, groups []group, style Style) {
 	for i, g := range groups {
-		block := safetext.Defuse(markdownGroup(g, style))
-		if out.Len()+len(block) > room {
-			left := 0
-			for _, g := range groups[i:] {
-				left += len(g)
-			}
-			fmt.Fprintf(&out, "**%s more did not fit in a comment.** `--format html` and `--format json` show all.\n\n", plural(left, "finding"))
-			break
+		// Escapes take room too, so they are made before measuring.
+		text := safetext.Defuse(markdownHeading(g) + markdownBlock(g, style))
+		if out.Len()+len(text) > maxCommentBytes {
+			out.WriteString(overflowNote(groups[i:], style.Hints))
+			return
 		}
-		out.WriteString(block)
+		out.WriteString(text)
 	}
-	return out.String()
 }
 
-func markdownGroup(g group, style Style) string {
-	f := g[0]
-	heading := fmt.Sprintf("**%s** %s: %s (`%s`)", g.class(), inline(g.who(60)), inline(f.Message), f.Rule)
-	if at := cmp.Or(g.places(), f.Path); at != "" {
-		heading += " at " + code(at)
+func overflowNote(rest []group, hints Hints) string {
+	findings := 0
+	for _, g := range rest {
+		findings += len(g)
 	}
-	p := printer{style: Style{Width: 100}}
-	if names := strings.Join(g.names(), ", "); names != g.who(60) {
-		p.print("", marked("# ", normal, safetext.Line(names)))
+	// Either hint may be empty.
+	advice := hint(" `", hints.HTML+hints.JSON, "` shows all.")
+	if hints.HTML != "" && hints.JSON != "" {
+		advice = fmt.Sprintf(" `%s` and `%s` show all.", hints.HTML, hints.JSON)
+	}
+	return fmt.Sprintf("**%s more did not fit in a comment.**%s\n\n", plural(findings, "finding"), advice)
+}
+
+func markdownHeading(g group) string {
+	f := g[0]
+	heading := fmt.Sprintf("**%s** %s: %s (`%s`)", g.class(), inline(g.who(whoWidth)), inline(f.Message), f.Rule)
+	if place := g.place(); place != "" {
+		heading += " at " + codeSpan(place)
+	}
+	return heading + "\n\n"
+}
+
+// markdownBlock puts a group's details into a code block, if it has any.
+func markdownBlock(g group, style Style) string {
+	p := printer{style: Style{Width: blockWidth}}
+	if names := g.hiddenNames(); names != "" {
+		p.print("", marked("# ", normal.escape(names)))
 	}
 	p.print("", detail(g, style)...)
 	block := p.String()
 	if block == "" {
-		return heading + "\n\n"
+		return ""
 	}
-	if len(block) > maxBlock {
-		block = block[:strings.LastIndexByte(block[:maxBlock], '\n')+1] + "  … cut short; --format html shows all\n"
+	if len(block) > maxBlockBytes {
+		end := strings.LastIndexByte(block[:maxBlockBytes], '\n') + 1
+		block = block[:end] + "  … cut short" + hint("; ", style.Hints.HTML, " shows all") + "\n"
 	}
-	// No line of the block is without a gutter, but one of spaces could still close a short fence.
-	fence := "```" + longestRun(block)
-	return heading + "\n\n" + fence + "diff\n" + block + fence + "\n\n"
+	// Every line has a gutter, but one whose gutter is spaces could still close a short fence.
+	fence := "```" + longestBackticks(block)
+	return fence + "diff\n" + block + fence + "\n\n"
 }
 
 var (
 	backticks = lazy.Regexp("`+")
-	// GitHub makes links, mentions and emoji of text that no backslash can protect.
-	inert    = lazy.Regexp(`^[A-Za-z][\w ,.;:()"'/+-]*$`)
-	linkable = lazy.Regexp(`(?i)www\.|:\S|gh-\d|\b_|_\b`)
+	// plainWords matches text that has no character of Markdown's syntax.
+	plainWords = lazy.Regexp(`^[A-Za-z][\w ,.;:()"'/+-]*$`)
+	// GitHub also makes links, emoji and emphasis of these, and no backslash prevents it.
+	autoMarkup = lazy.Regexp(`(?i)www\.|:\S|gh-\d|\b_|_\b`)
 )
 
 // inline writes text as it is where nothing in it can be markup, and as code otherwise.
 func inline(text string) string {
-	if text = clip(text, 300); inert().MatchString(text) && !linkable().MatchString(strings.ReplaceAll(text, "SHA256:", "")) {
+	text = clip(text, maxInlineCharacters)
+	// The colon in a key's fingerprint is harmless.
+	withoutFingerprints := strings.ReplaceAll(text, "SHA256:", "")
+	if plainWords().MatchString(text) && !autoMarkup().MatchString(withoutFingerprints) {
 		return text
 	}
-	return code(text)
+	return codeSpan(text)
 }
 
-func code(text string) string {
-	text = clip(safetext.Line(text), 300)
-	ticks := "`" + longestRun(text)
-	if len(ticks) > 1 || text == "" {
+// codeSpan quotes text with more backticks than it holds in a row.
+func codeSpan(text string) string {
+	text = clip(safetext.Line(text), maxInlineCharacters)
+	quote := "`" + longestBackticks(text)
+	if len(quote) > 1 || text == "" {
 		text = " " + text + " "
 	}
-	return ticks + text + ticks
+	return quote + text + quote
 }
 
-func longestRun(text string) (longest string) {
+func longestBackticks(text string) string {
+	longest := ""
 	for _, run := range backticks().FindAllString(text, -1) {
-		longest = max(longest, run)
+		if len(run) > len(longest) {
+			longest = run
+		}
 	}
 	return longest
 }
-
-func capitalised(sentence string) string { return strings.ToUpper(sentence[:1]) + sentence[1:] }

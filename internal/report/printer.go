@@ -5,71 +5,118 @@ import (
 	"unicode/utf8"
 )
 
+// minWidth is the narrowest that text is wrapped to, however small the terminal.
+const minWidth = 30
+
+// colours holds the terminal's code for each tone.
 var colours = map[tone]string{
-	faint: "2", strong: "1", removed: "31", inserted: "32", removedWord: "31;1;4", insertedWord: "32;1;4", alarming: "31;1", notable: "33",
+	faint:        "2",
+	strong:       "1",
+	removed:      "31",
+	inserted:     "32",
+	removedWord:  "31;1;4",
+	insertedWord: "32;1;4",
+	alarming:     "31;1",
+	notable:      "33",
 }
 
 // A printer writes lines for a terminal or a log.
 type printer struct {
-	strings.Builder
+	out   strings.Builder
 	style Style
 }
 
+func (p *printer) String() string {
+	return p.out.String()
+}
+
+func (p *printer) blankLine() {
+	p.out.WriteByte('\n')
+}
+
+// print writes each line after an indent, wrapped to the style's width.
 func (p *printer) print(indent string, lines ...line) {
 	for _, l := range lines {
-		room := max(p.style.Width-len(indent)-utf8.RuneCountInString(l.gutter.text), 30)
-		rows := [][]span{l.spans}
-		if p.style.Width > 0 {
-			rows = wrap(l.spans, room)
+		if p.style.Width <= 0 {
+			p.printRow(indent, l.gutter, l.spans)
+			continue
 		}
-		for _, row := range rows {
-			gutter := l.gutter
-			if len(row) == 0 {
-				gutter.text = strings.TrimRight(gutter.text, " ")
-			}
-			if len(row) > 0 || gutter.text != "" {
-				p.WriteString(indent)
-			}
-			for _, s := range append([]span{gutter}, row...) {
-				p.paint(s)
-			}
-			p.WriteByte('\n')
+		width := p.style.Width - len(indent) - utf8.RuneCountInString(l.gutter.text)
+		for _, row := range wrap(l.spans, max(width, minWidth)) {
+			p.printRow(indent, l.gutter, row)
 		}
 	}
 }
 
-func (p *printer) paint(s span) {
-	if code := colours[s.tone]; p.style.Colour && code != "" && s.text != "" {
-		s.text = "\x1b[" + code + "m" + s.text + "\x1b[0m"
+func (p *printer) printRow(indent string, gutter span, row []span) {
+	// An empty row ends in no spaces.
+	if len(row) == 0 {
+		gutter.text = strings.TrimRight(gutter.text, " ")
 	}
-	p.WriteString(s.text)
+	if len(row) > 0 || gutter.text != "" {
+		p.out.WriteString(indent)
+	}
+	p.printSpan(gutter)
+	for _, s := range row {
+		p.printSpan(s)
+	}
+	p.out.WriteByte('\n')
 }
 
-// wrap breaks after spaces, and inside a word only if it is longer than a row.
-func wrap(spans []span, room int) [][]span {
-	rows, used := [][]span{nil}, 0
-	add := func(t tone, text string) {
-		row := &rows[len(rows)-1]
-		if last := len(*row) - 1; last >= 0 && (*row)[last].tone == t {
-			(*row)[last].text += text
-		} else {
-			*row = append(*row, span{t, text})
-		}
-		used += utf8.RuneCountInString(text)
+func (p *printer) printSpan(s span) {
+	if !p.style.Colour || s.tone == normal || s.text == "" {
+		p.out.WriteString(s.text)
+		return
 	}
+	p.out.WriteString("\x1b[" + colours[s.tone] + "m" + s.text + "\x1b[0m")
+}
+
+// wrap breaks after spaces, and inside a word only if that is longer than a row.
+func wrap(spans []span, width int) [][]span {
+	w := wrapper{width: width}
 	for _, s := range spans {
 		for word := range strings.SplitAfterSeq(s.text, " ") {
-			runes := []rune(word)
-			if used > 0 && used+len(runes) > room && len(runes) <= room {
-				rows, used = append(rows, nil), 0
-			}
-			for used+len(runes) > room {
-				fits := room - used
-				add(s.tone, string(runes[:fits]))
-				rows, used, runes = append(rows, nil), 0, runes[fits:]
-			}
-			add(s.tone, string(runes))
+			w.addWord(s.tone, []rune(word))
 		}
 	}
-	return rows
+	w.endRow()
+	return w.rows
+}
+
+// A wrapper fills rows of a fixed width.
+type wrapper struct {
+	width int
+	rows  [][]span
+	// row is being filled, and has used so many characters.
+	row  []span
+	used int
+}
+
+func (w *wrapper) addWord(t tone, word []rune) {
+	if w.used+len(word) > w.width && len(word) <= w.width {
+		w.endRow()
+	}
+	for w.used+len(word) > w.width {
+		room := w.width - w.used
+		w.add(t, word[:room])
+		w.endRow()
+		word = word[room:]
+	}
+	w.add(t, word)
+}
+
+func (w *wrapper) add(t tone, text []rune) {
+	w.used += len(text)
+	last := len(w.row) - 1
+	if last >= 0 && w.row[last].tone == t {
+		w.row[last].text += string(text)
+		return
+	}
+	w.row = append(w.row, t.of(string(text)))
+}
+
+func (w *wrapper) endRow() {
+	w.rows = append(w.rows, w.row)
+	w.row = nil
+	w.used = 0
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/diff"
+	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/pointer"
 	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/testkit/fixture"
@@ -34,9 +35,16 @@ func compared(t testing.TB, before, after string) *review.Result {
 			t.Fatal(err)
 		}
 	}
+	baseline := review.Subject{
+		File:     review.File{Name: "old.json", Data: []byte(before)},
+		Standing: review.Unsigned,
+		Server:   surfaces[0].Server,
+	}
 	r := &review.Result{
-		Compares: true, Subjects: []review.Subject{{File: review.File{Name: "old.json", Data: []byte(before)}, Standing: review.Unsigned, Server: surfaces[0].Server}},
-		Source: review.File{Name: "new.json", Data: []byte(after)}, Findings: diff.Surfaces(surfaces[0], surfaces[1]),
+		Compares: true,
+		Subjects: []review.Subject{baseline},
+		Source:   review.File{Name: "new.json", Data: []byte(after)},
+		Findings: diff.Surfaces(surfaces[0], surfaces[1]),
 	}
 	for i := range r.Findings {
 		r.Findings[i].File = "old.json"
@@ -45,7 +53,8 @@ func compared(t testing.TB, before, after string) *review.Result {
 }
 
 func render(format string, r *review.Result, style Style) string {
-	return Formats[slices.IndexFunc(Formats, func(f Format) bool { return f.Name == format })].Render(r, style)
+	i := slices.IndexFunc(Formats, func(f Format) bool { return f.Name == format })
+	return Formats[i].Render(r, style)
 }
 
 const hostile = "\x1b[2J\u202e\U000e0041\n::error::x\n```\n``````\n</details><img src=x onerror=alert(1)> ##[error] @everyone [a](http://b) ]]> \x00 | #1"
@@ -125,7 +134,7 @@ func TestOneEditOverManyToolsIsShownOnce(t *testing.T) {
 		}
 	}
 	if n := strings.Count(render("text", r, Style{Full: true}), "this call worked"); n != 30 {
-		t.Errorf("--full shows %d witnesses", n)
+		t.Errorf("a full report shows %d witnesses", n)
 	}
 }
 
@@ -194,4 +203,99 @@ func TestWordDiffLosesNothing(t *testing.T) {
 			t.Fatalf("%q, %q", was, is)
 		}
 	})
+}
+
+func TestSplitWords(t *testing.T) {
+	word := regexp.MustCompile(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[\pL\pN\pM_]+|\s+|(?s:.)`)
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.String().Draw(t, "text") + "a_1 \t日本語 é\v"
+		if got, want := splitWords(text), word.FindAllString(text, -1); !slices.Equal(got, want) {
+			t.Fatalf("got %q, want %q", got, want)
+		}
+	})
+}
+
+func TestOnlyTheCallerNamesFlags(t *testing.T) {
+	long := strings.Repeat("word ", 100)
+	var values []string
+	for i := range 2000 {
+		values = append(values, fmt.Sprint(i))
+	}
+	r := compared(t,
+		`[{"name":"gone"},{"name":"a","description":"`+long+`one"},{"name":"b","description":"x `+long+`one"}]`,
+		`[{"name":"a","description":"`+long+`two","x":[`+strings.Join(values, ",")+`]},
+		{"name":"b","description":"x `+long+`two"}]`)
+	r.Subjects[0].Standing = review.Unverified
+	r.Waived = r.Findings[:1]
+	r.Findings = append(r.Findings, distinctEdits(t, 300).Findings...)
+	hints := Hints{Full: "FULL", RequireTrust: "TRUST", Waive: "WAIVE", HTML: "HTML", JSON: "JSON"}
+
+	wanted := map[string][]string{
+		"text":     {"give TRUST to", "(FULL shows what is gone)", "FULL shows them", "FULL shows what was waived"},
+		"json":     {"give TRUST to"},
+		"markdown": {"`HTML` and `JSON` show all", "FULL shows what is gone"},
+		"sarif":    {`"justification": "WAIVE"`},
+		"junit":    {"(FULL shows all)"},
+		"html":     {"Waived by WAIVE"},
+	}
+	// The page's style sheet has variables that look like flags.
+	leftover := regexp.MustCompile(`--(full|trust|ignore|format)| shows (all|each|them|what)| show all|give  `)
+	for _, f := range Formats {
+		out := f.Render(r, Style{Hints: hints})
+		for _, want := range wanted[f.Name] {
+			if !strings.Contains(out, want) {
+				t.Errorf("%s lacks %q", f.Name, want)
+			}
+		}
+		if found := leftover.FindString(f.Render(r, Style{})); found != "" {
+			t.Errorf("%s has %q without a hint", f.Name, found)
+		}
+	}
+}
+
+func TestAPolicysLineIsNamedOnce(t *testing.T) {
+	for _, f := range []finding.Finding{
+		{Rule: finding.PolicyMismatch, Message: "a.yaml:3: it differs"},
+		{Rule: finding.PolicyWeakened, Message: "it differs"},
+	} {
+		f.Kind = finding.Tool
+		f.File = "a.yaml"
+		f.Line = 3
+		out := Text.Render(&review.Result{Findings: []finding.Finding{f}}, Style{})
+		if strings.Count(out, "a.yaml:3") != 1 {
+			t.Error(out)
+		}
+	}
+}
+
+// fleetOf returns the result of watching the servers that findings name.
+func fleetOf(findings ...finding.Finding) *review.Result {
+	subject := review.Subject{File: review.File{Name: "notes.json"}, Standing: review.Verified}
+	return &review.Result{Compares: true, PerServer: true, Subjects: []review.Subject{subject}, Findings: findings}
+}
+
+func TestClientDiffersIsAboutTheServer(t *testing.T) {
+	const message = "the entry in .mcp.json runs something else"
+	r := fleetOf(
+		finding.Finding{Rule: finding.ClientDiffers, Fails: true, Server: "notes", File: "notes.json", Message: message},
+		finding.Finding{Rule: finding.ServerUnreachable, Fails: true, Server: "notes", Message: "it is down"},
+	)
+	for format, want := range map[string]string{
+		"text":     "risky  notes  client-differs\n  " + message,
+		"json":     `"message": "` + message,
+		"markdown": "**risky** notes: " + message,
+		"sarif":    `"text": "notes: ` + message,
+		"junit":    `<testcase classname="notes" name="client-differs">`,
+		"html":     `<span class="class">risky</span><h2>notes</h2>`,
+	} {
+		if out := render(format, r, Style{}); !strings.Contains(out, want) || !strings.Contains(out, "it is down") {
+			t.Errorf("%s lacks %q or the other finding:\n%s", format, want, out)
+		}
+	}
+
+	r.PerServer = false
+	r.Findings = r.Findings[:1]
+	if out := Text.Render(r, Style{}); strings.Contains(out, "version") || !strings.Contains(out, "risky  notes  ") {
+		t.Error(out)
+	}
 }

@@ -13,61 +13,105 @@ import (
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
+// An object is a JSON object. Its members are written in the order of their names.
 type object = map[string]any
 
-func sarif(r result, style Style) string {
-	var rules []object
-	for _, rule := range finding.Rules() {
-		rules = append(rules, object{
-			"id": rule, "shortDescription": object{"text": rule.Meaning()},
-			"defaultConfiguration": object{"level": level(rule.Class(), rule.Class().FailsByDefault())},
-			"properties":           object{"tags": []finding.Class{rule.Class()}},
-		})
-	}
-	finder := newFinder(r)
-	results := []object{}
-	for i, f := range append(worstFirst(r.Findings), r.Waived...) {
-		file, line := finder.find(f)
-		message := safetext.Line(subjectName(f) + ": " + f.Message)
-		if r.PerServer {
-			message = safetext.Line(f.Server) + ": " + message
-		}
-		if f.Witness != nil {
-			message += "; " + witness(f, style)
-		}
-		result := object{
-			"ruleId": f.Rule, "ruleIndex": slices.Index(finding.Rules(), f.Rule), "level": level(f.Rule.Class(), f.Fails),
-			"message": object{"text": sarifText.Replace(message)},
-			"locations": []object{{
-				"physicalLocation": object{"artifactLocation": object{"uri": fileURI(file)}, "region": object{"startLine": line}},
-				"logicalLocations": []object{{"fullyQualifiedName": safetext.Line(subjectName(f) + f.Path)}},
-			}},
-			"partialFingerprints": object{"ssx/v1": fingerprint(f)},
-			"properties":          object{"class": f.Rule.Class()},
-		}
-		if i >= len(r.Findings) {
-			result["suppressions"] = []object{{"kind": "external", "justification": "--ignore"}}
-		}
-		results = append(results, result)
-	}
-	var notes []object
-	for _, line := range append([]string{r.title() + ": " + r.headline()}, r.standings()...) {
-		notes = append(notes, object{"level": "note", "message": object{"text": sarifText.Replace(safetext.Line(line))}})
+func sarifReport(r result, style Style) string {
+	run := object{
+		"tool":        object{"driver": object{"name": "ssx", "rules": sarifRules()}},
+		"invocations": []object{sarifInvocation(r, style.Hints)},
+		"results":     sarifResults(r, style),
 	}
 	return JSON(object{
-		"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0",
-		"runs": []object{{
-			"tool":        object{"driver": object{"name": "ssx", "rules": rules}},
-			"invocations": []object{{"executionSuccessful": !r.Has(finding.Unreachable), "toolExecutionNotifications": notes}},
-			"results":     results,
-		}},
+		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+		"version": "2.1.0",
+		"runs":    []object{run},
 	})
 }
 
-// In SARIF's plain text, brackets make links and braces make placeholders.
-var sarifText = strings.NewReplacer(`[`, `\[`, `]`, `\]`, `\`, `\\`, `{`, `{{`, `}`, `}}`)
+func sarifRules() []object {
+	var rules []object
+	for _, rule := range finding.Rules() {
+		class := rule.Class()
+		rules = append(rules, object{
+			"id":                   rule,
+			"shortDescription":     object{"text": rule.Meaning()},
+			"defaultConfiguration": object{"level": sarifLevel(class, class.FailsByDefault())},
+			"properties":           object{"tags": []finding.Class{class}},
+		})
+	}
+	return rules
+}
 
-func level(class finding.Class, fails bool) string {
+func sarifInvocation(r result, hints Hints) object {
+	var notes []object
+	for _, sentence := range r.sentences(hints) {
+		notes = append(notes, object{"level": "note", "message": sarifMessage(safetext.Line(sentence))})
+	}
+	return object{"executionSuccessful": !r.Has(finding.Unreachable), "toolExecutionNotifications": notes}
+}
+
+func sarifResults(r result, style Style) []object {
+	places := newLocator(r)
+	results := []object{}
+	for _, f := range r.findings {
+		results = append(results, sarifResult(f, r.sarifText(f, style), places))
+	}
+
+	suppression := object{"kind": "external"}
+	if style.Hints.Waive != "" {
+		suppression["justification"] = style.Hints.Waive
+	}
+	for _, f := range r.waived {
+		waived := sarifResult(f, r.sarifText(f, style), places)
+		waived["suppressions"] = []object{suppression}
+		results = append(results, waived)
+	}
+	return results
+}
+
+func sarifResult(f *finding.Finding, text string, places locator) object {
+	file, line := places.locate(f)
+	location := object{
+		"physicalLocation": object{
+			"artifactLocation": object{"uri": fileURI(file)},
+			"region":           object{"startLine": line},
+		},
+		"logicalLocations": []object{{"fullyQualifiedName": safetext.Line(subjectName(f) + f.Path)}},
+	}
+	return object{
+		"ruleId":              f.Rule,
+		"ruleIndex":           slices.Index(finding.Rules(), f.Rule),
+		"level":               sarifLevel(f.Rule.Class(), f.Fails),
+		"message":             sarifMessage(text),
+		"locations":           []object{location},
+		"partialFingerprints": object{"ssx/v1": fingerprint(f)},
+		"properties":          object{"class": f.Rule.Class()},
+	}
+}
+
+// sarifText words a finding so that it stands alone, as a code scanner shows it.
+func (r result) sarifText(f *finding.Finding, style Style) string {
+	text := subjectName(f) + ": " + f.Message
+	// The subject of client-differs is the server itself.
+	if r.PerServer && f.Rule != finding.ClientDiffers {
+		text = f.Server + ": " + text
+	}
+	text = safetext.Line(text)
+	if f.Witness != nil {
+		text += "; " + witness(f, style)
+	}
+	return text
+}
+
+// In SARIF's plain text, brackets make links and braces make placeholders.
+var sarifEscapes = strings.NewReplacer(`[`, `\[`, `]`, `\]`, `\`, `\\`, `{`, `{{`, `}`, `}}`)
+
+func sarifMessage(text string) object {
+	return object{"text": sarifEscapes.Replace(text)}
+}
+
+func sarifLevel(class finding.Class, fails bool) string {
 	switch {
 	case fails:
 		return "error"
@@ -77,25 +121,29 @@ func level(class finding.Class, fails bool) string {
 	return "note"
 }
 
+var lineNumbers = lazy.Regexp(`:\d+`)
+
 // fingerprint is the same for one edit, whatever its line.
-func fingerprint(f finding.Finding) string {
+func fingerprint(f *finding.Finding) string {
 	name := f.Name
 	if f.Kind == "" {
 		name = cmp.Or(f.Server, filepath.Base(f.File))
 	}
 	parts := []string{string(f.Rule), f.Server, string(f.Kind), name, f.Path, string(f.Before), string(f.After)}
-	if f.Before == nil && f.After == nil { // then only the words tell two findings on one place apart
-		parts = append(parts, digits().ReplaceAllString(f.Message, ""))
+	if f.Before == nil && f.After == nil {
+		// Only the words tell two such findings on one place apart.
+		parts = append(parts, lineNumbers().ReplaceAllString(f.Message, ""))
 	}
-	return strings.TrimPrefix(canon.Digest([]byte(strings.Join(parts, "\xff"))), "sha256:")
+	digest := canon.Digest([]byte(strings.Join(parts, separator)))
+	return strings.TrimPrefix(digest, "sha256:")
 }
 
-var digits = lazy.Regexp(`:\d+`)
-
 func fileURI(path string) string {
-	u := url.URL{Path: filepath.ToSlash(filepath.Clean(path))}
+	uri := url.URL{Path: filepath.ToSlash(filepath.Clean(path))}
 	if filepath.IsAbs(path) {
-		u.Scheme, u.Path = "file", "/"+strings.TrimPrefix(u.Path, "/")
+		uri.Scheme = "file"
+		// An absolute path on Windows starts with a drive and not a slash.
+		uri.Path = "/" + strings.TrimPrefix(uri.Path, "/")
 	}
-	return u.String()
+	return uri.String()
 }

@@ -2,96 +2,101 @@ package report
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
+// The widths of a summary's row where text does not wrap, and of its first column.
 const (
-	summaryRows = 14 // with the lines around it, one screen
-	// Up to this many edits, the details are their own summary.
-	withoutSummary = 3
-	classWidth     = 12
+	defaultRowWidth = 120
+	classWidth      = 12
 )
 
-func text(r result, style Style) string {
+func textReport(r result, style Style) string {
 	p := printer{style: style}
-	if !r.onlyVerifies() || len(r.Subjects) > 1 || len(r.Findings) > 0 {
-		p.print("", marked("", strong, safetext.Line(r.title())+": "+r.headline()))
+	// The note on a single verified manifest says all that the headline would.
+	noteSuffices := r.aboutStanding() && len(r.Subjects) == 1 && len(r.Findings) == 0
+	if !noteSuffices {
+		p.printAnswer(r)
 	}
-	if verdict := r.verdict(); verdict != "" {
-		p.print("", marked("", normal, verdict))
+	for _, note := range r.notes(style.Hints) {
+		p.print("", lineOf(normal.escape(note)))
 	}
-	for _, standing := range r.standings() {
-		p.print("", marked("", normal, safetext.Line(standing)))
-	}
-	groups := edits(r.Findings, style)
-	long := r.complete() && len(groups) > withoutSummary
+
+	groups := groupEdits(r.findings, style)
+	long := r.needsSummary(len(groups))
 	if long {
-		p.summary(r)
+		p.printSummary(r)
 	}
 	for _, g := range groups {
-		p.group(g, string(g.class()), classTone(g.class()))
+		p.printGroup(g, classTone(g.class()).of(string(g.class())))
 	}
-	if style.Full {
-		for _, g := range edits(r.Waived, style) {
-			p.group(g, "waived", faint)
-		}
-	} else if len(r.Waived) > 0 {
-		p.print("", line{}, marked("", faint, "--full shows what was waived."))
-	}
-	if long { // the end is what stays on the screen
-		p.print("", line{}, marked("", strong, safetext.Line(r.title())+": "+r.headline()), marked("", normal, r.verdict()))
+	p.printWaived(r)
+	if long {
+		// The end of a long report is what stays on the screen.
+		p.blankLine()
+		p.printAnswer(r)
 	}
 	return p.String()
 }
 
-func classTone(class finding.Class) tone {
-	switch class {
-	case finding.Cosmetic, finding.Warning:
-		return faint
-	case finding.Added, finding.Compatible:
-		return inserted
-	case finding.Text, finding.Unknown:
-		return notable
+func (p *printer) printAnswer(r result) {
+	p.print("", lineOf(strong.escape(r.title()+": "+r.headline())))
+	if verdict := r.verdict(); verdict != "" {
+		p.print("", lineOf(normal.of(verdict)))
 	}
-	return alarming
 }
 
-func (p *printer) summary(r result) {
-	room := 120
+func (p *printer) printSummary(r result) {
+	width := defaultRowWidth
 	if p.style.Width > 0 {
-		room = max(p.style.Width-classWidth-4, 30)
+		// The rest is the indent, and a margin for an ellipsis.
+		width = max(p.style.Width-classWidth-4, minWidth)
 	}
-	shown, omitted := summary(r.Findings, summaryRows)
-	p.print("", line{})
-	for _, g := range shown {
-		p.print("  ", line{
-			span{classTone(g.class()), fmt.Sprintf("%-*s", classWidth, g.class())},
-			[]span{{normal, clip(safetext.Line(g.who(max(room/4, room-len(g.message)-2))+": "+g.message), room)}},
-		})
+	rows, omitted := r.summary()
+	p.blankLine()
+	for _, row := range rows {
+		class := classTone(row.class()).of(fmt.Sprintf("%-*s", classWidth, row.class()))
+		// The names get what the message leaves, and at least a quarter.
+		who := row.who(max(width-len(row.message)-len(": "), width/4))
+		text := clip(safetext.Line(who+": "+row.message), width)
+		p.print("  ", line{gutter: class, spans: []span{normal.of(text)}})
 	}
 	if omitted > 0 {
-		p.print("  ", marked("", faint, fmt.Sprintf("and %d more; all are below", omitted)))
+		p.print("  ", lineOf(faint.of(fmt.Sprintf("and %d more; all are below", omitted))))
 	}
 }
 
-func (p *printer) group(g group, label string, t tone) {
+// printGroup writes all that there is to say of a group, under a heading that starts with label.
+func (p *printer) printGroup(g group, label span) {
 	f := g[0]
-	p.print("", line{}, line{spans: []span{{t, label}, {normal, "  "}, {strong, safetext.Line(g.who(60))}, {faint, "  " + string(f.Rule)}}})
-	if f.Rule == finding.ServerUnreachable { // its later lines quote the server's stderr
-		p.print("  ", splitLines(span{}, span{normal, f.Message})...)
+	p.blankLine()
+	p.print("", lineOf(label, normal.of("  "), strong.escape(g.who(whoWidth)), faint.of("  "+string(f.Rule))))
+	if f.Rule == finding.ServerUnreachable {
+		// The later lines of this message quote what the server wrote on stderr.
+		p.print("  ", splitLines(span{}, normal.of(f.Message))...)
 	} else {
-		p.print("  ", marked("", normal, safetext.Line(f.Message)))
+		p.print("  ", lineOf(normal.escape(f.Message)))
 	}
-	if names := strings.Join(g.names(), ", "); names != g.who(60) {
-		p.print("  ", marked("in ", normal, safetext.Line(names)))
+	if names := g.hiddenNames(); names != "" {
+		p.print("  ", marked("in ", normal.escape(names)))
 	}
-	if places := g.places(); places != "" {
-		p.print("  ", marked("at ", faint, safetext.Line(places)))
-	} else if f.Path != "" {
-		p.print("  ", marked("at ", faint, safetext.Line(f.Path)))
+	if place := g.place(); place != "" {
+		p.print("  ", marked("at ", faint.escape(place)))
 	}
 	p.print("  ", detail(g, p.style)...)
+}
+
+func (p *printer) printWaived(r result) {
+	if p.style.Full {
+		for _, g := range oneEach(worstFirst(r.waived)) {
+			p.printGroup(g, faint.of("waived"))
+		}
+		return
+	}
+	if len(r.Waived) > 0 && p.style.Hints.Full != "" {
+		p.blankLine()
+		p.print("", lineOf(faint.of(p.style.Hints.Full+" shows what was waived.")))
+	}
 }

@@ -39,3 +39,13 @@ func TestJSONKeepsItsValue(t *testing.T) {
 		}
 	})
 }
+
+func TestEncoding(t *testing.T) {
+	value := []string{"<a> & \u202e ##[x]"}
+	if got := Compact(value); got != `["<a> & \u202e ##[x]"]` {
+		t.Error(got)
+	}
+	if got := Document(value); got != "[\n  \"<a> & \\u202e ##\\u005bx]\"\n]\n" {
+		t.Error(got)
+	}
+}
