@@ -1,80 +1,105 @@
-// Package alert tells people when a server's state changes: once for each
-// change and channel, and never not at all.
+// Package alert tells people when a server's state changes. Each channel gets
+// one alert for each change. A failed delivery is retried on the next run.
 package alert
 
 import (
 	"encoding/json"
-	"fmt"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/fleet/channel"
 	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/internal/review"
-	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
-// identity is the same for as long as the same things are wrong. Why a server
-// is down is left out, since that can differ every time.
-func identity(r *review.Result) string {
-	state := r.State()
-	if state == review.Clean || state == review.Unreachable {
-		return string(state)
+// maxFindingsSize is about how many bytes of findings an alert holds. A receiver
+// refuses a huge alert, which would then hold up every later one on its server.
+const maxFindingsSize = 1 << 20
+
+// Hints are the caller's words for what the reader of an alert can do next.
+// An alert leaves out a hint whose words are empty.
+type Hints struct {
+	// Recheck is the command that checks servers once. A server's name may follow it.
+	Recheck string
+	// Report is for the report that an alert holds.
+	Report report.Hints
+}
+
+// newAlert words the news that a server is in a state.
+func newAlert(server, state string, r *review.Result, hints Hints) channel.Alert {
+	text, findings := report.Excerpt(r, maxFindingsSize, report.Style{Hints: hints.Report})
+	alert := channel.Alert{Server: server, Time: now(), State: state, Findings: json.RawMessage(findings)}
+
+	failing := failuresOf(r)
+	if failing == (failures{}) {
+		alert.Event = "recovered"
+		alert.Summary = "matches its manifest again"
+		return alert
 	}
-	var parts []string
-	for _, f := range r.Failing() {
-		parts = append(parts, fmt.Sprintf("%q", []any{f.Rule, f.Kind, f.Name, f.Path, f.Before, f.After}))
-		if f.Before == nil && f.After == nil {
-			parts = append(parts, f.Message)
+	alert.Event = string(r.State())
+	alert.Summary, alert.Next = failing.words(server, hints)
+	alert.Text = text
+	return alert
+}
+
+func now() time.Time {
+	return time.Now().UTC().Truncate(time.Second)
+}
+
+// failures says which kinds of thing are wrong with a server.
+type failures struct {
+	untrusted     bool
+	unreachable   bool
+	changed       bool
+	clientDiffers bool
+}
+
+func failuresOf(r *review.Result) failures {
+	var failing failures
+	for _, f := range r.Findings {
+		switch {
+		case f.Rule.Class() == finding.Untrusted:
+			failing.untrusted = true
+		case !f.Fails:
+			continue
+		case f.Rule.Class() == finding.Unreachable:
+			failing.unreachable = true
+		case f.Rule == finding.ClientDiffers:
+			failing.clientDiffers = true
+		default:
+			failing.changed = true
 		}
 	}
-	slices.Sort(parts)
-	return canon.Digest([]byte(strings.Join(parts, "\n")))
+	return failing
 }
 
-// An Alert is what a webhook or a command gets.
-type Alert struct {
-	Event    string          `json:"event"`
-	Server   string          `json:"server"`
-	Time     time.Time       `json:"time"`
-	State    string          `json:"state"` // for a receiver that drops repeats
-	Summary  string          `json:"summary"`
-	Next     string          `json:"next,omitempty"`
-	Text     string          `json:"text,omitempty"`
-	Findings json.RawMessage `json:"findings"`
+// words returns what is wrong, to follow the server's name, and what to do about it.
+func (f failures) words(server string, hints Hints) (summary, next string) {
+	var problems, steps []string
+	// A step for the server may end in a command, so the client's comes first.
+	if f.clientDiffers {
+		problems = append(problems, "is not what a client runs under that name")
+		steps = append(steps, "Find out who changed the client's entry, and make it run the pinned server again.")
+	}
+	switch {
+	case f.untrusted:
+		problems = append(problems, "was not checked, because it has no trusted pin")
+		steps = append(steps, "Find out who changed its launch or its manifest. If that is fine, run: ssx pin "+server)
+	case f.changed:
+		problems = append(problems, "no longer offers what was pinned")
+		steps = append(steps, "Stop using it until someone has read the change. "+
+			"If it is fine, accept it with: ssx pin "+server)
+	case f.unreachable:
+		problems = append(problems, "could not be scanned")
+		steps = append(steps, recheckStep(server, hints))
+	}
+	return strings.Join(problems, ", and "), strings.Join(steps, " ")
 }
 
-func newAlert(server string, r *review.Result) Alert {
-	a := Alert{Event: string(r.State()), Server: server, Time: time.Now().UTC().Truncate(time.Second), State: identity(r)}
-	a.Findings = json.RawMessage(report.JSON(append([]finding.Finding{}, r.Findings...)))
-	a.Text = report.Text.Render(r, report.Style{})
-	switch r.State() {
-	case review.Clean:
-		a.Event, a.Summary, a.Text = "recovered", "matches its manifest again", ""
-	case review.Drift:
-		a.Summary, a.Next = "no longer offers what was pinned", "Stop using it until someone has read the change. If it is fine, accept it with: ssx pin "+server
-	case review.Untrusted:
-		a.Summary, a.Next = "was not checked, because it has no trusted pin", "Find out who changed its launch or its manifest. If that is fine, run: ssx pin "+server
-	case review.Unreachable:
-		a.Summary, a.Next = "could not be scanned", "Check the server and its credentials, then run: ssx watch --once "+server
+func recheckStep(server string, hints Hints) string {
+	if hints.Recheck == "" {
+		return "Check the server and its credentials."
 	}
-	return a
-}
-
-var slackText = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "`", "'")
-
-// slack keeps all that is not ssx's own inside code, where Slack links and mentions nothing.
-func (a Alert) slack() any {
-	const room = 3000 // Slack folds longer messages, and breaks their code blocks
-	text := fmt.Sprintf("*ssx: %s.* The MCP server `%.200s` %s.", a.Event, slackText.Replace(safetext.Line(a.Server)), a.Summary)
-	details := []rune(slackText.Replace(a.Text))
-	if len(details) > room {
-		details = append(details[:room], []rune("\n… ssx watch --once shows the rest.")...)
-	}
-	if block := strings.TrimSpace(string(details) + "\n" + slackText.Replace(safetext.Line(a.Next))); block != "" {
-		text += "\n```" + block + "```"
-	}
-	return map[string]any{"text": text, "unfurl_links": false, "unfurl_media": false}
+	return "Check the server and its credentials, then run: " + hints.Recheck + " " + server
 }

@@ -5,22 +5,31 @@ package alert
 import (
 	"encoding/json"
 	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/fleet/channel"
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
 	"github.com/ssx-mcp/ssx/internal/review"
 )
 
 func drift(text string) *review.Result {
 	r := &review.Result{Compares: true, Subjects: []review.Subject{{}}}
-	if after, _ := json.Marshal(text); text != "" {
-		r.Findings = []finding.Finding{{Rule: finding.DescriptionChanged, Fails: true, Kind: finding.Tool, Name: "a", Path: "/description", After: after}}
+	if text == "" {
+		return r
+	}
+	after, _ := json.Marshal(text)
+	r.Findings = []finding.Finding{
+		{Rule: finding.DescriptionChanged, Fails: true, Kind: finding.Tool, Name: "a", Path: "/description", After: after},
 	}
 	return r
 }
@@ -29,7 +38,8 @@ func drift(text string) *review.Result {
 type fleet struct{ *config.Project }
 
 func newFleet(t *testing.T) fleet {
-	return fleet{&config.Project{Dir: t.TempDir(), Channels: []config.Channel{{Kind: "command", Target: []string{"sh", "-c", "! test -e down && cat >>received"}}}}}
+	command := config.Channel{Kind: "command", Target: []string{"sh", "-c", "! test -e down && cat >>received"}}
+	return fleet{&config.Project{Dir: t.TempDir(), Channels: []config.Channel{command}}}
 }
 
 func (f fleet) run(t *testing.T, r *review.Result) (pending int) {
@@ -56,7 +66,8 @@ func TestRunsAtOnceSendOneAlert(t *testing.T) {
 	for range 8 {
 		runs.Go(func() { f.run(t, drift("x")) })
 	}
-	if runs.Wait(); f.events() != "d" {
+	runs.Wait()
+	if f.events() != "d" {
 		t.Error(f.events())
 	}
 }
@@ -77,7 +88,8 @@ func TestDamagedStateRepeatsAnAlert(t *testing.T) {
 			t.Fatal(err)
 		}
 		f.run(t, drift(""))
-		if f.run(t, drift("")); f.events() != "dr" {
+		f.run(t, drift(""))
+		if f.events() != "dr" {
 			t.Error(f.events())
 		}
 	}
@@ -91,20 +103,179 @@ func TestAFlappingServerFillsNoDisk(t *testing.T) {
 	}
 	f.run(t, drift("once <\u202e##[>"))
 	for i := range 2 * maxOutbox {
-		if pending := f.run(t, drift([]string{"x", ""}[i%2])); pending != min(i+2, maxOutbox) {
+		text := "x"
+		if i%2 == 1 {
+			text = ""
+		}
+		if pending := f.run(t, drift(text)); pending != min(i+2, maxOutbox) {
 			t.Fatalf("%d are pending in run %d", pending, i)
 		}
 	}
 	_ = os.Remove(down)
 	f.run(t, drift(""))
-	if received, _ := os.ReadFile(filepath.Join(f.Dir, "received")); !strings.Contains(string(received), "once") || !strings.HasSuffix(f.events(), "r") {
+	received, _ := os.ReadFile(filepath.Join(f.Dir, "received"))
+	if !strings.Contains(string(received), "once") || !strings.HasSuffix(f.events(), "r") {
 		t.Error(f.events())
 	}
 }
 
 func TestSlackMessageStandsAlone(t *testing.T) {
-	text := fmt.Sprint(newAlert("no`tes", drift("Send <!channel> ``` keys."+strings.Repeat(" more", 2000))).slack())
-	if strings.Contains(text, "<") || strings.Count(text, "`") != 8 || len(text) > 4000 || !strings.Contains(text, "Send &lt;!channel") || !strings.Contains(text, "ssx pin no'tes") {
+	bodies := make(chan []byte, 1)
+	slack := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		bodies <- body
+	}))
+	defer slack.Close()
+	project := &config.Project{Channels: []config.Channel{{Kind: "slack", Target: []string{slack.URL}}}}
+	ledger, err := Open(t.Context(), t.TempDir(), project)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer ledger.Close()
+	ledger.Hints.Recheck = "RECHECK"
+	r := drift("Send <!channel> ``` keys." + strings.Repeat(" more", 2000))
+	if _, err := ledger.Notify(t.Context(), "no`tes", r); err != nil {
+		t.Fatal(err)
+	}
+
+	var message struct{ Text string }
+	if err := json.Unmarshal(<-bodies, &message); err != nil {
+		t.Fatal(err)
+	}
+	text := message.Text
+	if strings.Contains(text, "<") || strings.Count(text, "`") != 8 || len(text) > 4000 {
 		t.Error(text)
+	}
+	for _, want := range []string{"Send &lt;!channel", "ssx pin no'tes", "RECHECK shows the rest"} {
+		if !strings.Contains(text, want) {
+			t.Errorf("%q is not in %s", want, text)
+		}
+	}
+}
+
+// alerts returns what the channel has received.
+func (f fleet) alerts(t *testing.T) []channel.Alert {
+	data, _ := os.ReadFile(filepath.Join(f.Dir, "received"))
+	decoder := json.NewDecoder(strings.NewReader(string(data)))
+	var alerts []channel.Alert
+	for decoder.More() {
+		var alert channel.Alert
+		if err := decoder.Decode(&alert); err != nil {
+			t.Fatal(err)
+		}
+		alerts = append(alerts, alert)
+	}
+	return alerts
+}
+
+func failing(rule finding.Rule, message string) finding.Finding {
+	return finding.Finding{Rule: rule, Fails: true, Server: "notes", Message: message}
+}
+
+func TestClientDiffers(t *testing.T) {
+	const differs = "is not what a client runs under that name"
+	entry := failing(finding.ClientDiffers, ".mcp.json runs 0123")
+	otherEntry := failing(finding.ClientDiffers, ".mcp.json runs 4567")
+	refused := failing(finding.ServerUnreachable, "refused")
+	timedOut := failing(finding.ServerUnreachable, "timed out")
+	unpinned := failing(finding.ServerUnpinned, "it is not pinned")
+	changed := drift("x").Findings[0]
+
+	f := newFleet(t)
+	for i, round := range []struct {
+		findings []finding.Finding
+		want     string
+	}{
+		{[]finding.Finding{entry}, "drift: " + differs},
+		{[]finding.Finding{entry}, ""},
+		{[]finding.Finding{otherEntry}, "drift: " + differs},
+		{[]finding.Finding{otherEntry, refused}, "drift: " + differs + ", and could not be scanned"},
+		{[]finding.Finding{timedOut, otherEntry}, ""},
+		{[]finding.Finding{timedOut, entry}, "drift: " + differs + ", and could not be scanned"},
+		{[]finding.Finding{timedOut}, "unreachable: could not be scanned"},
+		{[]finding.Finding{refused}, ""},
+		{[]finding.Finding{unpinned, entry}, "untrusted: " + differs + ", and was not checked, because it has no trusted pin"},
+		{[]finding.Finding{changed, entry}, "drift: " + differs + ", and no longer offers what was pinned"},
+		{nil, "recovered: matches its manifest again"},
+	} {
+		earlier := len(f.alerts(t))
+		f.run(t, &review.Result{Compares: true, Subjects: []review.Subject{{}}, Findings: round.findings})
+		got := ""
+		for _, alert := range f.alerts(t)[earlier:] {
+			got += alert.Event + ": " + alert.Summary
+		}
+		if got != round.want {
+			t.Errorf("round %d: got %q, want %q", i, got, round.want)
+		}
+	}
+	if first := f.alerts(t)[0]; strings.Contains(first.Next, "ssx pin") {
+		t.Errorf("a pin does not mend a client, but the alert says: %s", first.Next)
+	}
+}
+
+// flood returns findings on many tools, the last of which has the given description.
+func flood(last string) *review.Result {
+	r := drift(last)
+	many := drift(strings.Repeat("long ", 400)).Findings[0]
+	for i := range 5000 {
+		many.Name = fmt.Sprint("t", i)
+		r.Findings = append(r.Findings, many)
+	}
+	slices.Reverse(r.Findings)
+	return r
+}
+
+func TestAFloodMakesASmallAlert(t *testing.T) {
+	f := newFleet(t)
+	f.run(t, flood("one"))
+	f.run(t, flood("one"))
+	// The alert has no room for the finding that differs.
+	f.run(t, flood("two"))
+	alerts := f.alerts(t)
+	if len(alerts) != 2 {
+		t.Fatalf("got %d alerts", len(alerts))
+	}
+	alert := alerts[0]
+	if len(alert.Findings) > maxFindingsSize*11/10 {
+		t.Errorf("the findings take %d bytes", len(alert.Findings))
+	}
+	if !strings.Contains(alert.Text, "5001 findings") || !strings.Contains(alert.Text, "leaves out") {
+		t.Errorf("%.500s", alert.Text)
+	}
+}
+
+func TestAnOutboxIsLimitedInBytes(t *testing.T) {
+	var q queue
+	for i := range 10 {
+		q.add(channel.Alert{State: fmt.Sprint(i), Text: strings.Repeat("x", maxOutboxSize/4)})
+	}
+	if len(q.Outbox) != 4 || q.Outbox[0].State != "0" || q.Outbox[3].State != "9" {
+		t.Errorf("%d alerts are kept", len(q.Outbox))
+	}
+}
+
+func TestAReleasedStateStillHolds(t *testing.T) {
+	const path = "../../../testdata/frozen/v1/project/state/notes.json"
+	queues, err := readQueues(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := drift("Seek notes.")
+	r.Findings[0].Name = "search"
+	r.Findings[0].Before = json.RawMessage(`"Find notes."`)
+	q := queues[channelID(config.Channel{Kind: "webhook", Target: []string{"${HOOK}"}})]
+	if q == nil || q.State != identity(r) {
+		t.Fatalf("the state %s is not in %v", identity(r), queues)
+	}
+
+	copied := filepath.Join(t.TempDir(), "notes.json")
+	state := stateFile{Format: stateFormat, Channels: queues}
+	if err := state.write(copied); err != nil {
+		t.Fatal(err)
+	}
+	want, _ := os.ReadFile(path)
+	got, _ := os.ReadFile(copied)
+	if string(got) != string(want) {
+		t.Errorf("it is written as:\n%s", got)
 	}
 }

@@ -3,163 +3,142 @@ package alert
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 
-	"github.com/ssx-mcp/ssx/canon"
-	"github.com/ssx-mcp/ssx/internal/atomicfile"
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
-	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/internal/review"
 )
 
-const (
-	stateFormat = 1
-	maxOutbox   = 50
-)
-
-// A record is the file that is kept for one server.
-type record struct {
-	Format   int               `json:"format"`
-	Channels map[string]*queue `json:"channels"`
-	Checksum string            `json:"checksum"` // of channels, so that damage cannot pass for a state
-}
-
-// A queue is what one channel has been told, and has yet to be.
-type queue struct {
-	State  string  `json:"state"` // the last that entered the outbox
-	Outbox []Alert `json:"outbox,omitempty"`
-}
-
-func (r *record) checksum() string {
-	text, _ := json.Marshal(r.Channels) // it holds only what encodes
-	v, _ := canon.Parse(text)           // findings keep their spelling, which the file's need not be
-	text, _ = canon.Scroll(v)
-	return canon.Digest(text)
-}
-
 // A Ledger sends one round's alerts, and remembers them in a folder.
 type Ledger struct {
-	dir      string
-	channels []*channel
-	unlock   func()
+	// Hints may be set before the first call of Notify.
+	Hints Hints
+
+	dir          string
+	destinations []*destination
+	unlock       func()
 }
 
 // Open waits until no other run uses the folder. If the folder cannot be used,
 // the ledger still sends alerts, and the error says that they will repeat.
 func Open(ctx context.Context, dir string, p *config.Project) (*Ledger, error) {
-	l := &Ledger{dir: dir, channels: channelsOf(p), unlock: func() {}}
-	if len(l.channels) == 0 {
+	l := &Ledger{dir: dir, destinations: destinationsOf(p), unlock: func() {}}
+	if len(l.destinations) == 0 {
 		return l, nil
 	}
-	locked := make(chan error)
-	var unlock func()
-	go func() {
-		err := os.MkdirAll(dir, 0o700)
-		if err == nil {
-			unlock, err = lockedfile.MutexAt(filepath.Join(dir, ".lock")).Lock()
-		}
-		select {
-		case locked <- err:
-		case <-ctx.Done():
-			if err == nil {
-				unlock()
-			}
-		}
-	}()
 	select {
-	case err := <-locked:
-		if err != nil {
-			return l, fmt.Errorf("the state cannot be kept, so alerts will repeat: %w", err)
+	case result := <-lockInBackground(ctx, dir):
+		if result.err != nil {
+			return l, fmt.Errorf("the state cannot be kept, so alerts will repeat: %w", result.err)
 		}
-		l.unlock = unlock
+		l.unlock = result.unlock
 		return l, nil
 	case <-ctx.Done():
 		return l, context.Cause(ctx)
 	}
 }
 
+// A lockResult is a lock that is held, or why there is none.
+type lockResult struct {
+	unlock func()
+	err    error
+}
+
+// lockInBackground locks a folder. Waiting for a file lock cannot be
+// interrupted, so a lock that comes after the context has ended is given back.
+func lockInBackground(ctx context.Context, dir string) <-chan lockResult {
+	results := make(chan lockResult)
+	go func() {
+		unlock, err := lockFolder(dir)
+		select {
+		case results <- lockResult{unlock: unlock, err: err}:
+		case <-ctx.Done():
+			if err == nil {
+				unlock()
+			}
+		}
+	}()
+	return results
+}
+
+func lockFolder(dir string) (unlock func(), err error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	return lockedfile.MutexAt(filepath.Join(dir, ".lock")).Lock()
+}
+
 // Close lets other runs use the folder.
-func (l *Ledger) Close() { l.unlock() }
+func (l *Ledger) Close() {
+	l.unlock()
+}
 
 // Notify sends what each channel has yet to hear of a server. An alert is saved
-// before it is sent, and removed after, so a kill can repeat it but not lose it.
-// It returns the number that are left for the next run, and why.
-func (l *Ledger) Notify(ctx context.Context, server string, r *review.Result) (pending int, _ error) {
-	if len(l.channels) == 0 {
+// before it is sent and removed after, so a kill can repeat it but not lose it.
+// Notify returns how many alerts are left for the next run, and the first thing that went wrong.
+func (l *Ledger) Notify(ctx context.Context, server string, r *review.Result) (pending int, err error) {
+	if len(l.destinations) == 0 {
 		return 0, nil
 	}
 	path := filepath.Join(l.dir, config.FileName(server))
-	earlier, assumed := read(path)
-	now, state, changed := &record{Format: stateFormat, Channels: map[string]*queue{}}, identity(r), false
-	for _, c := range l.channels {
-		q := earlier[c.id()]
-		if q == nil {
-			q = &queue{State: assumed}
-		}
-		if now.Channels[c.id()] = q; q.State != state {
-			q.State, q.Outbox, changed = state, trimmed(append(q.Outbox, newAlert(server, r))), true
-		}
+	state := loadState(path, l.destinations)
+	save := func() error { return state.write(path) }
+
+	added := l.enqueue(state, server, r)
+	if added {
+		// An alert that cannot be saved is still sent.
+		err = save()
 	}
-	var problems []error
-	if changed {
-		problems = append(problems, now.write(path))
-	}
-	for _, c := range l.channels {
-		q := now.Channels[c.id()]
-		for len(q.Outbox) > 0 {
-			if err := c.deliver(ctx, q.Outbox[0]); errors.Is(err, errResting) {
-				break
-			} else if err != nil {
-				problems = append(problems, fmt.Errorf("an alert on %s will be sent on the next run, since it did not reach %w", server, err))
-				break
-			}
-			q.Outbox = q.Outbox[1:]
-			problems = append(problems, now.write(path))
-		}
+	for _, d := range l.destinations {
+		q := state.Channels[d.id]
+		sendErr := l.sendOutbox(ctx, d, q, save)
+		err = cmp.Or(err, sendErr)
 		pending += len(q.Outbox)
 	}
-	return pending, cmp.Or(problems...)
+	return pending, err
 }
 
-// read also returns the state to assume for a channel without a queue. For a
-// damaged file that is no real state, so that even a recovery is sent again.
-func read(path string) (queues map[string]*queue, assumed string) {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, string(review.Clean)
+// enqueue adds an alert to each queue to which the server's state is news. It reports whether there was one.
+func (l *Ledger) enqueue(state *stateFile, server string, r *review.Result) bool {
+	current := identity(r)
+	var behind []*queue
+	for _, q := range state.Channels {
+		if q.State != current {
+			behind = append(behind, q)
+		}
 	}
-	var r record
-	if err != nil || json.Unmarshal(data, &r) != nil || r.Format != stateFormat || r.Checksum != r.checksum() {
-		return nil, "unknown"
+	if len(behind) == 0 {
+		return false
 	}
-	return r.Channels, string(review.Clean)
+	alert := newAlert(server, current, r, l.Hints)
+	for _, q := range behind {
+		q.add(alert)
+	}
+	return true
 }
 
-func (r *record) write(path string) error {
-	r.Checksum = r.checksum()
-	return atomicfile.Write(path, []byte(report.JSON(r)), 0o600)
-}
-
-// trimmed bounds the outbox of a server that flaps while a channel is down. A
-// state that comes again later goes first.
-func trimmed(outbox []Alert) []Alert {
-	if len(outbox) <= maxOutbox {
-		return outbox
+// sendOutbox delivers a queue's alerts in order until one fails, and saves the state after each.
+func (l *Ledger) sendOutbox(ctx context.Context, d *destination, q *queue, save func() error) error {
+	var firstErr error
+	for len(q.Outbox) > 0 {
+		alert := q.Outbox[0]
+		err := d.deliver(ctx, alert, l.Hints)
+		if errors.Is(err, errSkipped) {
+			// The failures that led to this have been reported.
+			return firstErr
+		}
+		if err != nil {
+			err = fmt.Errorf("an alert on %s will be sent on the next run, since it did not reach %w", alert.Server, err)
+			return cmp.Or(firstErr, err)
+		}
+		q.Outbox = q.Outbox[1:]
+		err = save()
+		firstErr = cmp.Or(firstErr, err)
 	}
-	repeated := slices.IndexFunc(outbox, func(a Alert) bool {
-		return len(slices.DeleteFunc(slices.Clone(outbox), func(b Alert) bool { return a.State != b.State })) > 1
-	})
-	drop := repeated
-	if drop < 0 {
-		drop = len(outbox) / 2
-	}
-	return slices.Delete(outbox, drop, drop+1)
+	return firstErr
 }
