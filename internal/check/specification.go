@@ -3,55 +3,11 @@ package check
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/ssx-mcp/ssx/finding"
-	d "github.com/ssx-mcp/ssx/internal/document"
-	"github.com/ssx-mcp/ssx/internal/pointer"
 	"github.com/ssx-mcp/ssx/internal/policy/formats"
 	"github.com/ssx-mcp/ssx/internal/schema"
 )
-
-// Serializers write null for what is not set, and clients accept that. So every
-// optional member may be null.
-var (
-	title     = d.OrNull(d.Text(0, d.NoMost))
-	hint      = d.OrNull(d.Bool)
-	anyObject = d.Object(d.Fields{"*": d.Anything})
-
-	annotationsShape = d.Object(d.Fields{
-		"title?":           title,
-		"readOnlyHint?":    hint,
-		"destructiveHint?": hint,
-		"idempotentHint?":  hint,
-		"openWorldHint?":   hint,
-		"*":                d.Anything,
-	})
-	executionShape = d.Object(d.Fields{
-		"taskSupport?": d.OrNull(d.Word("forbidden", "optional", "required")),
-		"*":            d.Anything,
-	})
-	iconShape = d.Object(d.Fields{"src": d.Matching(`^(?i:https?|data):`), "*": d.Anything})
-	toolShape = d.Object(d.Fields{
-		"title?":        title,
-		"inputSchema":   d.Object(d.Fields{"type": d.Word("object"), "*": d.Anything}),
-		"outputSchema?": d.OrNull(anyObject),
-		"annotations?":  d.OrNull(annotationsShape),
-		"execution?":    d.OrNull(executionShape),
-		"icons?":        d.OrNull(d.List(0, d.NoMost, iconShape)),
-		"_meta?":        d.OrNull(anyObject),
-		"*":             d.Anything,
-	})
-)
-
-// invalidMembers reports the members of a tool that are missing or of the wrong type.
-func invalidMembers(s subject) (findings []finding.Finding) {
-	toolShape(s.value(), "", func(at, problem string) {
-		member := strings.Join(pointer.Keys(at), ".")
-		findings = append(findings, s.finding(finding.ToolInvalid, at, member+" "+problem))
-	})
-	return findings
-}
 
 func badName(s subject) []finding.Finding {
 	if s.definition.Name() == "" {
