@@ -34,6 +34,7 @@ func everything(subject) bool { return true }
 // wholeTools leaves out the tools of which a manifest holds only a hash.
 func wholeTools(s subject) bool { return s.kind == finding.Tool && !s.surface.HashOnly }
 
+// calledByName selects the kinds that a client asks for by name. The others have a URI.
 func calledByName(s subject) bool { return s.kind == finding.Tool || s.kind == finding.Prompt }
 
 // Surface returns what is wrong with a surface, whatever came before it.

@@ -51,6 +51,8 @@ type headerWalk struct {
 	findings []finding.Finding
 }
 
+// visit checks a subschema and those below it. onlyProperties says that the way
+// to it led through no keyword but properties.
 func (w *headerWalk) visit(at string, v any, onlyProperties bool) {
 	node, _ := v.(map[string]any)
 	if _, bound := node[headerKeyword]; bound {
@@ -63,6 +65,7 @@ func (w *headerWalk) visit(at string, v any, onlyProperties bool) {
 	}
 }
 
+// checkBinding reports the first thing that is wrong with one use of the keyword.
 func (w *headerWalk) checkBinding(at string, node map[string]any, isProperty bool) {
 	name, _ := node[headerKeyword].(string)
 	kind, _ := node["type"].(string)

@@ -9,6 +9,7 @@ import (
 	"github.com/ssx-mcp/ssx/internal/schema"
 )
 
+// badName only warns of an unusual name, because the specification merely advises against one.
 func badName(s subject) []finding.Finding {
 	if s.definition.Name() == "" {
 		return s.only(finding.ToolInvalid, "/name", "the name is empty")
@@ -53,6 +54,7 @@ func flawedSchema(member string) func(subject) []finding.Finding {
 // anyOutputSince is the first revision of MCP in which a result may be of any type.
 const anyOutputSince = "2026-07-28"
 
+// outputNotObject reports an output schema that the server's revision of MCP does not allow.
 func outputNotObject(s subject) []finding.Finding {
 	root, ok := s.definition["outputSchema"].(map[string]any)
 	if !ok || root["type"] == "object" || s.surface.Protocol >= anyOutputSince {

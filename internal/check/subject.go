@@ -14,6 +14,7 @@ type subject struct {
 	namesakes int
 }
 
+// subjectsOf lists everything on a surface that a check can look at.
 func subjectsOf(s *manifest.Surface) []subject {
 	subjects := make([]subject, 0, len(s.Tools))
 	if s.Instructions != nil {

@@ -67,6 +67,7 @@ func (c Caller) refusals(d Decision) (reasons []string) {
 	return reasons
 }
 
+// wrongContext lets a denial win over a permission.
 func wrongContext(c Caller, t *formats.Terms) string {
 	if slices.Contains(t.DeniedContexts.Value, c.Context) {
 		return "the context " + c.Context + " is denied"
@@ -92,6 +93,7 @@ func dataTooSensitive(c Caller, t *formats.Terms) string {
 	return ""
 }
 
+// wrongRole refuses a caller without a role wherever roles are listed.
 func wrongRole(c Caller, t *formats.Terms) string {
 	role := c.Role
 	if c.Assignment != nil {

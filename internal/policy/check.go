@@ -132,6 +132,7 @@ func (c *checker) checkAgainst(def *definition, tool manifest.Definition) {
 	}
 }
 
+// add records a finding. at is its place in the policy, and path its place in the tool.
 func (c *checker) add(rule finding.Rule, at document.Doc, path, message string) {
 	c.findings = append(c.findings, c.finding(rule, at, path, message))
 }

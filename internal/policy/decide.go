@@ -59,6 +59,7 @@ func withoutID(unused Policy) (reasons []string) {
 	return reasons
 }
 
+// violations returns the findings that exclude a tool, as reasons. Warnings exclude nothing.
 func violations(findings []finding.Finding) (reasons []string) {
 	for _, f := range findings {
 		if f.Rule.Class() == finding.Violation {

@@ -30,6 +30,7 @@ type flaw struct {
 	message string
 }
 
+// flawAt is the result of a check that has one thing to say.
 func flawAt(member formats.Member, message string) []flaw {
 	return []flaw{{member: member, message: message}}
 }
@@ -48,6 +49,7 @@ func cachedSideEffect(t *formats.Terms) []flaw {
 	return nil
 }
 
+// sensitiveDataCachedForAll refuses a cache in which one user could find another's data.
 func sensitiveDataCachedForAll(t *formats.Terms) []flaw {
 	sensitive := !formats.DataClasses.Below(t.DataClass(), "confidential")
 	if sensitive && t.Cached.Value && t.CacheScope.Value == "global" {
@@ -68,6 +70,7 @@ func credentialsInExamples(t *formats.Terms) (flaws []flaw) {
 	return flaws
 }
 
+// neverRechecked warns that a permission which was withdrawn would still allow a harmful call.
 func neverRechecked(t *formats.Terms) []flaw {
 	if t.SideEffect.Value == "consequential" && !t.Recheck.Value {
 		return flawAt(t.Recheck.Member, "sideEffect is consequential, but recheckBeforeExecution is false")
@@ -75,6 +78,7 @@ func neverRechecked(t *formats.Terms) []flaw {
 	return nil
 }
 
+// contextsPermittedAndDenied is only a warning, because the denial wins, which is the safe reading.
 func contextsPermittedAndDenied(t *formats.Terms) []flaw {
 	var both []string
 	for _, context := range t.PermittedContexts.Value {
@@ -102,6 +106,7 @@ var envelope = map[string]any{
 	},
 }
 
+// noRoomForEnvelope warns of a schema for results that no standard result could pass.
 func noRoomForEnvelope(t *formats.Terms) []flaw {
 	if !t.Results.Stated || schema.Overlap(schema.NewDocument(t.Results.Value), schema.NewDocument(envelope)) {
 		return nil

@@ -92,6 +92,7 @@ func readPath(path string, read func(path string) ([]byte, error), warn func(str
 	return files, nil
 }
 
+// readFile parses one file. It runs beside others, so it leaves warnings to its caller.
 func readFile(name string, read func(path string) ([]byte, error)) policyFile {
 	data, err := read(name)
 	if err != nil {
@@ -118,6 +119,8 @@ type fileSearch struct {
 	found []string
 }
 
+// visit adds the files at a path. One that the user named is read whatever its
+// name or kind, so that a pipe works too.
 func (s *fileSearch) visit(path string) error {
 	info, err := os.Stat(path)
 	if err != nil {

@@ -68,6 +68,7 @@ func (p Policy) Equal(other Policy) bool {
 	return len(p) == len(other) && p.holdsAll(other) && other.holdsAll(p)
 }
 
+// holdsAll reports whether each of the other's definitions is also in p.
 func (p Policy) holdsAll(other Policy) bool {
 	byID := map[string][]any{}
 	for _, def := range p {

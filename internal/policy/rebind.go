@@ -63,6 +63,7 @@ func (def *definition) boundTo(tool, server string, tools toolIDs) *definition {
 	return def.withID(tool)
 }
 
+// withID reads the definition again under another id, and leaves the original as it is.
 func (def *definition) withID(id string) *definition {
 	members := maps.Clone(def.Source.Members())
 	members[def.ID.Name()] = id

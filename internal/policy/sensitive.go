@@ -22,6 +22,7 @@ const (
 var credential = lazy.Regexp(
 	knownToken + "|" + privateKey + "|" + urlPassword + "|" + authorization + "|" + labelledValue)
 
+// holdsCredential knows tokens by their common prefixes, and other secrets by their labels.
 func holdsCredential(text string) bool {
 	return slices.ContainsFunc(credential().FindAllStringSubmatch(text, -1), isCredential)
 }
@@ -44,6 +45,7 @@ func isCredential(match []string) bool {
 	return true
 }
 
+// isPlaceholder recognizes values such as <token>, $TOKEN and xxxx.
 func isPlaceholder(value string) bool {
 	return strings.ContainsAny(value, "<>{}*") ||
 		strings.HasPrefix(value, "$") ||

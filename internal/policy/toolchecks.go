@@ -32,6 +32,7 @@ func inputDiffers(t *formats.Terms, tool manifest.Definition) []flaw {
 	return flawAt(t.Input.Member, "the tool's input differs from "+t.Input.Name()+": "+differences)
 }
 
+// outputDiffers skips a tool without an output schema, since MCP does not require one.
 func outputDiffers(t *formats.Terms, tool manifest.Definition) []flaw {
 	if !t.Output.Stated || tool["outputSchema"] == nil {
 		return nil
@@ -54,10 +55,12 @@ func takesPersonalData(t *formats.Terms, tool manifest.Definition) []flaw {
 	return flawAt(t.PersonalData.Member, "pii_allowed is false, but the tool takes "+strings.Join(names, ", "))
 }
 
+// forbidsPersonalData is true only of an explicit ban.
 func forbidsPersonalData(t *formats.Terms) bool {
 	return t.PersonalData.Stated && !t.PersonalData.Value
 }
 
+// milderThanHints takes a server at its word where it admits to more harm than the policy states.
 func milderThanHints(t *formats.Terms, tool manifest.Definition) []flaw {
 	least, hint := hintedEffect(tool)
 	if !t.SideEffect.Stated || !formats.SideEffects.Below(t.SideEffect.Value, least) {

@@ -67,11 +67,13 @@ func moreRoles(old, current *formats.Terms) verdict {
 	return admitsMore(old.Roles, current.Roles)
 }
 
+// milderSideEffect is a weakening because confirmation and agent roles go by the stated effect.
 func milderSideEffect(old, current *formats.Terms) verdict {
 	milder := formats.SideEffects.Below(current.SideEffect.Value, old.SideEffect.Value)
 	return verdict{member: current.SideEffect.Member, weaker: milder}
 }
 
+// milderDataClass is a weakening because it opens the tool to callers with a lower limit.
 func milderDataClass(old, current *formats.Terms) verdict {
 	milder := formats.DataClasses.Below(current.DataClass(), old.DataClass())
 	return verdict{member: current.DataClasses.Member, weaker: milder}
@@ -128,6 +130,7 @@ func widerCaching(old, current *formats.Terms) verdict {
 	return verdict{member: current.CacheScope.Member, weaker: wider}
 }
 
+// resultsUnchecked counts only a dropped schema. A changed one is an ordinary change.
 func resultsUnchecked(old, current *formats.Terms) verdict {
 	return verdict{member: current.Results.Member, weaker: old.Results.Stated && !current.Results.Stated}
 }

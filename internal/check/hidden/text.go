@@ -48,7 +48,7 @@ func why(text string) string {
 // characters, spaces, tabs and short runs of line breaks.
 func isPlain(text string) bool {
 	breaks := 0
-	for _, r := range text {
+	for _, r := range skipPrintableASCII(text) {
 		switch {
 		case '!' <= r && r <= '~':
 			breaks = 0
@@ -63,6 +63,16 @@ func isPlain(text string) bool {
 		}
 	}
 	return true
+}
+
+// skipPrintableASCII goes by bytes, which is quicker than by characters, and covers most strings whole.
+func skipPrintableASCII(text string) string {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return text[i:]
+		}
+	}
+	return ""
 }
 
 // flagEmoji matches the flag of a region such as Scotland, the one honest use of tag characters.

@@ -17,6 +17,7 @@ var ScopeRail = &Format{
 	read:      readScopeRail,
 }
 
+// scopeRailLikeness needs two signs, because one alone, such as summary, is common elsewhere.
 func scopeRailLikeness(doc d.Doc) int {
 	id := countMembers(doc, "id")
 	telling := countMembers(doc,
@@ -100,6 +101,7 @@ func readScopeRail(doc d.Doc) Terms {
 	}
 }
 
+// scopeRailExamples returns the free text of each example, where a credential could be pasted.
 func scopeRailExamples(doc d.Doc) (texts []Field[string]) {
 	for i := range doc.Get("/examples").Items() {
 		example := pointer.Index("/examples", i)
@@ -119,6 +121,7 @@ var draftedMembers = []string{
 	"/authorization/enforcedBy",
 }
 
+// firstTodo returns the first member that a person has yet to fill in, if any.
 func firstTodo(doc d.Doc) Member {
 	isTodo := func(text string) bool { return strings.HasPrefix(text, Todo) }
 	for _, at := range draftedMembers {

@@ -18,6 +18,8 @@ var Spec = &Format{
 	tool:     specTool,
 }
 
+// specLikeness claims any document with an id, so that a spec with misspelt members is
+// reported as invalid and not skipped.
 func specLikeness(doc d.Doc) int {
 	telling := countMembers(doc, "inputs", "outputs", "safety", "permissions")
 	switch {
@@ -90,6 +92,7 @@ var toolMembers = map[string]string{
 	"outputs":     "outputSchema",
 }
 
+// specTool returns the MCP tool that a spec describes.
 func specTool(spec d.Doc) map[string]any {
 	tool := map[string]any{}
 	for from, to := range toolMembers {
