@@ -18,28 +18,35 @@ var neverEscaped = func() (table [256]bool) {
 
 func (e *encoder) writeString(s string) error {
 	e.buf = append(e.buf, '"')
-	for i := 0; i < len(s); {
-		start := i
-		for i < len(s) && neverEscaped[s[i]] {
-			i++
-		}
-		e.buf = append(e.buf, s[start:i]...)
-		if i == len(s) {
+	for i := 0; ; {
+		end := i + unescapedLength(s[i:])
+		e.buf = append(e.buf, s[i:end]...)
+		if end == len(s) {
 			break
 		}
-		r, size := utf8.DecodeRuneInString(s[i:])
+		r, size := utf8.DecodeRuneInString(s[end:])
 		if r == utf8.RuneError && size == 1 {
 			return fmt.Errorf("%.40q is not valid UTF-8", s)
 		}
-		if e.needsEscape(r, s[:i]) {
+		if e.needsEscape(r, s[:end]) {
 			e.buf = appendEscape(e.buf, r)
 		} else {
 			e.buf = utf8.AppendRune(e.buf, r)
 		}
-		i += size
+		i = end + size
 	}
 	e.buf = append(e.buf, '"')
 	return nil
+}
+
+// unescapedLength counts the bytes at the start of s that are never escaped.
+func unescapedLength(s string) int {
+	for i := range len(s) {
+		if !neverEscaped[s[i]] {
+			return i
+		}
+	}
+	return len(s)
 }
 
 // needsEscape decides on a character outside neverEscaped, given the text before it.

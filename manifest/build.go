@@ -106,16 +106,17 @@ func sortedJSON(list []Definition, member string) []any {
 	rows := make([]row, len(list))
 	uses := make(map[string]int, len(list))
 	for i, definition := range list {
-		name, _ := definition[member].(string)
-		rows[i] = row{name: name, value: canon.Normalize(map[string]any(definition))}
-		uses[name]++
+		rows[i].name, _ = definition[member].(string)
+		uses[rows[i].name]++
 	}
-	for i := range rows {
-		// Only a tie needs the encoding. An error here comes up again when the manifest is encoded.
-		if uses[rows[i].name] > 1 {
-			rows[i].encoded, _ = canon.Scroll(rows[i].value)
+	// An error here comes up again when the manifest is encoded.
+	_ = inParallel(len(list), func(i int) (err error) {
+		rows[i].value = canon.Normalize(map[string]any(list[i]))
+		if uses[rows[i].name] > 1 { // Only a tie needs the encoding.
+			rows[i].encoded, err = canon.Scroll(rows[i].value)
 		}
-	}
+		return err
+	})
 	slices.SortFunc(rows, func(a, b row) int {
 		return cmp.Or(cmp.Compare(a.name, b.name), bytes.Compare(a.encoded, b.encoded))
 	})

@@ -15,23 +15,12 @@ type jcsFunc func(v any) ([]byte, error)
 
 // entriesOf returns the member "tools" for these definitions. It hashes their schemas in parallel.
 func entriesOf(tools []Definition, jcs jcsFunc) ([]any, error) {
-	const batchSize = 64 // One schema is too little work for a goroutine.
 	entries := make([]any, len(tools))
-	errs := make([]error, len(tools))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for start := 0; start < len(tools); start += batchSize {
-		end := min(start+batchSize, len(tools))
-		group.Go(func() error {
-			for i := start; i < end; i++ {
-				entries[i], errs[i] = entryOf(tools[i], jcs)
-			}
-			return nil
-		})
-	}
-	// The errors are kept by index, so that every run names the same tool.
-	_ = group.Wait()
-	return entries, cmp.Or(errs...)
+	err := inParallel(len(tools), func(i int) (err error) {
+		entries[i], err = entryOf(tools[i], jcs)
+		return err
+	})
+	return entries, err
 }
 
 func entryOf(tool Definition, jcs jcsFunc) (map[string]any, error) {
@@ -53,4 +42,24 @@ func surfaceHash(entries any) (string, error) {
 		return "", err
 	}
 	return canon.Digest(encoded), nil
+}
+
+// inParallel does the work for each index below count, on all processors.
+// It returns the error of the lowest index, so that every run names the same tool.
+func inParallel(count int, work func(index int) error) error {
+	const batchSize = 64 // One definition is too little work for a goroutine.
+	errs := make([]error, count)
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for start := 0; start < count; start += batchSize {
+		end := min(start+batchSize, count)
+		group.Go(func() error {
+			for i := start; i < end; i++ {
+				errs[i] = work(i)
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // The errors are in errs.
+	return cmp.Or(errs...)
 }
