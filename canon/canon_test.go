@@ -59,6 +59,12 @@ func TestRefusalsNameThePlace(t *testing.T) {
 		"[\"caf\xe9\"]":                  "invalid UTF-8",
 		"\xff\xfe\x00\x00[":              "UTF-32",
 		"\xff\xfe\"\x00\x3d\xd8\"\x00":   "lone surrogate",
+		"\xfe\xff\x00\n\x00\"\xdc\x00":   "line 2, column 2: lone surrogate",
+		`{"a":[1,]}`:                     "remove the comma",
+		"{// a\n}":                       "remove the comment",
+		`{“a”:1}`:                        "curly quotes",
+		"```json\n{}":                    "Markdown fence",
+		"{\"a\":\u00a01}":                "no-break space",
 		"\xff\xfe1\x00 ":                 "half a character",
 		strings.Repeat("[", MaxDepth+1):  "limit of 200",
 		strings.Repeat(`{"a":`, 100_000): "limit of 200",
@@ -71,7 +77,7 @@ func TestRefusalsNameThePlace(t *testing.T) {
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
-	const text = "{\r\n\t\"a\": \"é😀\"\r\n}\r\n"
+	const text = "{\r\n\t\"a\": \"é😀\ufffd\"\r\n}\r\n"
 	files := []string{"\ufeff" + text}
 	for _, order := range []binary.AppendByteOrder{binary.LittleEndian, binary.BigEndian} {
 		for _, mark := range []string{"", "\ufeff"} {
@@ -83,7 +89,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		}
 	}
 	for _, file := range files {
-		if got := parse(t, file); !Equal(got, map[string]any{"a": "é😀"}) {
+		if got := parse(t, file); !Equal(got, map[string]any{"a": "é😀\ufffd"}) {
 			t.Errorf("%q gives %v", file, got)
 		}
 	}

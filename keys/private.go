@@ -26,19 +26,14 @@ func ParsePrivate(data []byte, passphrase func() ([]byte, error)) (ed25519.Priva
 	if err != nil {
 		return nil, err
 	}
-	if text = bytes.TrimSpace(text); bytes.HasPrefix(text, []byte("{")) {
+	text = bytes.TrimSpace(text)
+	if bytes.HasPrefix(text, []byte("{")) {
 		return parseDevice(text)
 	}
 	if bytes.Contains(text, []byte("BEGIN ENCRYPTED PRIVATE KEY")) {
 		return nil, errors.New("encrypted PKCS#8 is not supported; decrypt it with openssl pkey, or use an OpenSSH key")
 	}
-	text = tidyPEM(text)
-	key, err := ssh.ParseRawPrivateKey(text)
-	if _, locked := errors.AsType[*ssh.PassphraseMissingError](err); locked {
-		key, err = unlock(text, passphrase)
-	} else if err != nil {
-		err = errors.New("not a private key in OpenSSH, PKCS#8 or device.json form")
-	}
+	key, err := parsePrivatePEM(cleanPEM(text), passphrase)
 	if err != nil {
 		return nil, err
 	}
@@ -52,16 +47,30 @@ func ParsePrivate(data []byte, passphrase func() ([]byte, error)) (ed25519.Priva
 	return nil, errNotEd25519
 }
 
-// tidyPEM undoes what pasting does to a key: indentation, other line ends, and line ends as \n.
-func tidyPEM(text []byte) []byte {
-	var tidy []byte
-	for line := range strings.Lines(strings.NewReplacer(`\n`, "\n", "\r\n", "\n", "\r", "\n").Replace(string(text))) {
-		tidy = append(append(tidy, strings.TrimSpace(line)...), '\n')
+// parsePrivatePEM returns a key of any type.
+func parsePrivatePEM(text []byte, passphrase func() ([]byte, error)) (any, error) {
+	key, err := ssh.ParseRawPrivateKey(text)
+	if _, encrypted := errors.AsType[*ssh.PassphraseMissingError](err); encrypted {
+		return decrypt(text, passphrase)
 	}
-	return tidy
+	if err != nil {
+		// The library's error could quote the file.
+		return nil, errors.New("not a private key in OpenSSH, PKCS#8 or device.json form")
+	}
+	return key, nil
 }
 
-func unlock(text []byte, passphrase func() ([]byte, error)) (any, error) {
+// cleanPEM undoes what pasting does to a key: indentation, other line ends, and line ends as \n.
+func cleanPEM(text []byte) []byte {
+	var clean []byte
+	for _, line := range splitLines(strings.ReplaceAll(string(text), `\n`, "\n")) {
+		clean = append(clean, strings.TrimSpace(line)...)
+		clean = append(clean, '\n')
+	}
+	return clean
+}
+
+func decrypt(text []byte, passphrase func() ([]byte, error)) (any, error) {
 	if passphrase == nil {
 		return nil, errors.New("the key needs a passphrase")
 	}
@@ -79,8 +88,9 @@ func unlock(text []byte, passphrase func() ([]byte, error)) (any, error) {
 	return key, nil
 }
 
+// parseDevice reads Matrix Scroll's device.json.
 func parseDevice(text []byte) (ed25519.PrivateKey, error) {
-	v, _ := canon.Parse(text)
+	v, _ := canon.Parse(text) // Its error could quote the key, so bad JSON gets the message below.
 	device, _ := v.(map[string]any)
 	encoded, _ := device["private_key"].(string)
 	seed, err := base64.StdEncoding.DecodeString(encoded)
@@ -88,7 +98,8 @@ func parseDevice(text []byte) (ed25519.PrivateKey, error) {
 		return nil, errors.New("not a device.json with a 32-byte private_key in base64")
 	}
 	key := ed25519.NewKeyFromSeed(seed)
-	if claimed, stated := device["public_key"].(string); stated && !rawKey(claimed).Equal(key.Public()) {
+	public, hasPublic := device["public_key"].(string)
+	if hasPublic && !parseRawKey(public).Equal(key.Public()) {
 		return nil, errors.New("its public_key does not belong to its private_key")
 	}
 	return key, nil

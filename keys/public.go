@@ -1,6 +1,7 @@
 package keys
 
 import (
+	"bytes"
 	"crypto/ed25519"
 	"crypto/x509"
 	"encoding/base64"
@@ -31,8 +32,8 @@ func Fingerprint(key ed25519.PublicKey) string {
 	return ssh.FingerprintSHA256(public)
 }
 
-// rawKey reads Matrix Scroll's spelling of a key, or returns nil.
-func rawKey(encoded string) ed25519.PublicKey {
+// parseRawKey reads a key as Matrix Scroll spells it, in plain base64, or returns nil.
+func parseRawKey(encoded string) ed25519.PublicKey {
 	key, err := base64.StdEncoding.DecodeString(encoded)
 	if err != nil || len(key) != ed25519.PublicKeySize {
 		return nil
@@ -44,33 +45,41 @@ func isKeyType(field string) bool {
 	return strings.HasPrefix(field, "ssh-") || strings.HasPrefix(field, "ecdsa-") || strings.HasPrefix(field, "sk-")
 }
 
-// sshKey reads the two fields of an OpenSSH public key. It returns a nil key
-// for one that is well-formed but not Ed25519.
-func sshKey(keyType, encoded string) (_ ed25519.PublicKey, ok bool) {
+// parseSSHKey reads the two fields of an OpenSSH public key. It returns a nil
+// key for one that is well-formed but not Ed25519. Unlike ssh.ParsePublicKey,
+// it accepts the key types that are yet to come.
+func parseSSHKey(keyType, encoded string) (key ed25519.PublicKey, ok bool) {
 	blob, err := base64.StdEncoding.DecodeString(encoded)
+	if err != nil || !isKeyType(keyType) {
+		return nil, false
+	}
 	var head struct {
 		Type string
 		Rest []byte `ssh:"rest"`
 	}
-	if err != nil || !isKeyType(keyType) || ssh.Unmarshal(blob, &head) != nil || head.Type != keyType {
+	err = ssh.Unmarshal(blob, &head)
+	if err != nil || head.Type != keyType {
 		return nil, false
 	}
 	if keyType != ssh.KeyAlgoED25519 {
 		return nil, true
 	}
 	var body struct{ Key []byte }
-	if ssh.Unmarshal(head.Rest, &body) != nil || len(body.Key) != ed25519.PublicKeySize {
+	err = ssh.Unmarshal(head.Rest, &body)
+	if err != nil || len(body.Key) != ed25519.PublicKeySize {
 		return nil, false
 	}
 	return body.Key, true
 }
 
-// parsePEM reads the public half of PKCS#8 keys, as openssl pkey -pubout writes it.
-func parsePEM(text []byte) (TrustList, error) {
+// parsePublicPEM reads the public halves of PKCS#8 keys, as OpenSSL writes them.
+func parsePublicPEM(text []byte) (TrustList, error) {
 	var list TrustList
-	for rest := tidyPEM(text); len(strings.TrimSpace(string(rest))) > 0; {
+	rest := cleanPEM(text)
+	for len(bytes.TrimSpace(rest)) > 0 {
 		var block *pem.Block
-		if block, rest = pem.Decode(rest); block == nil {
+		block, rest = pem.Decode(rest)
+		if block == nil {
 			return nil, errors.New("a PEM list holds whole PUBLIC KEY blocks and nothing else")
 		}
 		key, err := x509.ParsePKIXPublicKey(block.Bytes)

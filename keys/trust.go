@@ -11,6 +11,7 @@ import (
 	"github.com/ssx-mcp/ssx/internal/glob"
 )
 
+// namespace is what an entry's namespaces must match, if it has any.
 const namespace = "ssx"
 
 // A TrustList says whose signatures count. An empty one trusts nobody. Lists
@@ -43,21 +44,23 @@ func (l TrustList) Check(key ed25519.PublicKey, server string, now time.Time) er
 	}
 	reason := errors.New("is not in the trust list")
 	for _, e := range l {
-		if e.Key.Equal(key) {
-			if reason = e.admits(server, now); reason == nil {
-				break
-			}
+		if !e.Key.Equal(key) {
+			continue
+		}
+		reason = e.check(server, now)
+		if reason == nil {
+			return nil
 		}
 	}
 	return reason
 }
 
-func (e Entry) admits(server string, now time.Time) error {
+// check says why the entry does not cover that server at that time, or returns nil.
+func (e Entry) check(server string, now time.Time) error {
 	switch {
+	case !matches(e.Servers, server) && server == "":
+		return fmt.Errorf("is trusted only for %s, and the manifest names no server", e.Servers)
 	case !matches(e.Servers, server):
-		if server == "" {
-			return fmt.Errorf("is trusted only for %s, and the manifest names no server", e.Servers)
-		}
 		return fmt.Errorf("is trusted only for %s, not for %q", e.Servers, server)
 	case !matches(e.Namespaces, namespace):
 		return fmt.Errorf("is trusted only in the namespaces %s, not in %s", e.Namespaces, namespace)
@@ -69,16 +72,28 @@ func (e Entry) admits(server string, now time.Time) error {
 	return nil
 }
 
+// matches reports whether a name matches one of the patterns, and none of those that start with "!".
 func matches(patterns, name string) bool {
-	matched := patterns == ""
+	if patterns == "" {
+		return true
+	}
+	matched := false
 	for pattern := range strings.SplitSeq(patterns, ",") {
 		pattern, negated := strings.CutPrefix(strings.TrimSpace(pattern), "!")
-		if pattern == "*" || name != "" && glob.Match(pattern, name) {
-			if negated {
-				return false
-			}
-			matched = true
+		if !matchesOne(pattern, name) {
+			continue
 		}
+		if negated {
+			return false
+		}
+		matched = true
 	}
 	return matched
+}
+
+func matchesOne(pattern, name string) bool {
+	if name == "" {
+		return pattern == "*" // Only a key that is trusted for every server may sign for a nameless one.
+	}
+	return glob.Match(pattern, name)
 }

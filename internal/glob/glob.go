@@ -5,26 +5,32 @@ package glob
 // Match reports whether name matches pattern, in which * stands for any
 // characters and ? for one.
 func Match(pattern, name string) bool {
-	p, n := []rune(pattern), []rune(name)
-	star, resume := -1, 0
-	i := 0
-	for j := 0; j < len(n); {
+	want := []rune(pattern)
+	have := []rune(name)
+	i, j := 0, 0 // These are the places in the pattern and in the name.
+
+	// After a mismatch, the last star takes one more character and matching resumes behind it.
+	lastStar := -1
+	starEnd := 0
+	for j < len(have) {
 		switch {
-		case i < len(p) && p[i] == '*':
-			star, resume = i, j
+		case i < len(want) && want[i] == '*':
+			lastStar = i
+			starEnd = j
 			i++
-		case i < len(p) && (p[i] == '?' || p[i] == n[j]):
+		case i < len(want) && (want[i] == '?' || want[i] == have[j]):
 			i++
 			j++
-		case star >= 0:
-			resume++
-			i, j = star+1, resume
+		case lastStar >= 0:
+			starEnd++
+			i = lastStar + 1
+			j = starEnd
 		default:
 			return false
 		}
 	}
-	for i < len(p) && p[i] == '*' {
+	for i < len(want) && want[i] == '*' {
 		i++
 	}
-	return i == len(p)
+	return i == len(want)
 }

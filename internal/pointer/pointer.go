@@ -33,22 +33,29 @@ func Within(pointer, base string) bool {
 }
 
 // Get returns the part of v that pointer names.
-func Get(v any, pointer string) (_ any, ok bool) {
+func Get(v any, pointer string) (any, bool) {
 	for _, key := range Keys(pointer) {
-		switch parent := v.(type) {
-		case map[string]any:
-			if v, ok = parent[key]; !ok {
-				return nil, false
-			}
-		case []any:
-			i, err := strconv.Atoi(key)
-			if err != nil || i < 0 || i >= len(parent) || key != strconv.Itoa(i) {
-				return nil, false
-			}
-			v = parent[i]
-		default:
+		next, ok := child(v, key)
+		if !ok {
 			return nil, false
 		}
+		v = next
 	}
 	return v, true
+}
+
+// child returns one member of an object, or one item of an array.
+func child(parent any, key string) (any, bool) {
+	switch parent := parent.(type) {
+	case map[string]any:
+		member, ok := parent[key]
+		return member, ok
+	case []any:
+		i, err := strconv.Atoi(key)
+		// An index has one spelling, so "01" and "+1" name nothing.
+		if err == nil && key == strconv.Itoa(i) && i >= 0 && i < len(parent) {
+			return parent[i], true
+		}
+	}
+	return nil, false
 }

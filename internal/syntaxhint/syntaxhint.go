@@ -7,12 +7,15 @@ import (
 	"unicode/utf8"
 )
 
-// At names the slip that opens a text, as the end of a message, or returns "".
+const noBreakSpace = '\u00a0'
+
+// At names the mistake at the start of a text, as the end of a message, or returns "".
 func At(text []byte) string {
-	switch r, size := utf8.DecodeRune(text); {
+	r, size := utf8.DecodeRune(text)
+	switch {
 	case r == utf8.RuneError && size == 1:
 		return "; the file is not UTF-8, so save it as that"
-	case r == '\u00a0':
+	case r == noBreakSpace:
 		return "; replace the no-break space with a plain one"
 	case r == '“' || r == '”':
 		return "; replace the curly quotes with straight ones"
@@ -20,28 +23,45 @@ func At(text []byte) string {
 		return "; remove the Markdown fence"
 	case bytes.HasPrefix(text, []byte("//")), bytes.HasPrefix(text, []byte("/*")):
 		return "; remove the comment"
-	case r == ',' && bytes.IndexAny(bytes.TrimSpace(text[1:]), "]}") == 0:
+	case r == ',' && startsWithClosingBracket(text[1:]):
 		return "; remove the comma after the last item"
 	}
 	return ""
 }
 
-// Near is [At] for a parser that knows only a line, from 1, and may be off by
-// one. It also looks at the first, where a slip can go unnoticed for long.
+func startsWithClosingBracket(text []byte) bool {
+	text = bytes.TrimSpace(text)
+	return bytes.HasPrefix(text, []byte("]")) || bytes.HasPrefix(text, []byte("}"))
+}
+
+// Near is [At] for a parser that knows only a line, counted from 1, and may be
+// off by one. It also looks at the first line, since a parser can read far past
+// a mistake there before it fails.
 func Near(text []byte, line int) string {
 	number := 0
 	for content := range bytes.Lines(text) {
-		if number++; number > 1 && number < line-1 || number > line+1 {
+		number++
+		if number > line+1 {
+			break
+		}
+		if number > 1 && number < line-1 {
 			continue
 		}
-		if i := bytes.IndexRune(content, '\u00a0'); i >= 0 {
-			return At(content[i:])
-		}
-		if start := bytes.TrimLeft(content, " "); bytes.HasPrefix(start, []byte("\t")) {
-			return "; indent with spaces, not tabs"
-		} else if cause := At(start); cause != "" {
-			return cause
+		if hint := inLine(content); hint != "" {
+			return hint
 		}
 	}
 	return ""
+}
+
+// inLine names a no-break space anywhere in a line, or a mistake at its start.
+func inLine(line []byte) string {
+	if i := bytes.IndexRune(line, noBreakSpace); i >= 0 {
+		return At(line[i:])
+	}
+	line = bytes.TrimLeft(line, " ")
+	if bytes.HasPrefix(line, []byte("\t")) {
+		return "; indent with spaces, not tabs"
+	}
+	return At(line)
 }
