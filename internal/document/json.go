@@ -12,67 +12,88 @@ import (
 	"github.com/ssx-mcp/ssx/internal/pointer"
 )
 
-// A JSONIndex finds values in a JSON file. It reads only what it is asked about.
-type JSONIndex struct {
-	Data []byte
+// A jsonSource finds where the values of a JSON file stand. Most runs need no
+// line at all, so it reads only what it is asked about.
+type jsonSource struct {
+	data []byte
 
 	mu       sync.Mutex
 	text     []byte
 	newlines []int
-	inside   map[span]map[string]span
+	// parts remembers what is inside each object or array that has been read.
+	parts map[span]map[string]span
 }
 
-type span struct{ start, end int }
-
-// Line returns the line of the value at a pointer, or of the nearest one around it.
-func (x *JSONIndex) Line(at string) int {
-	s := x.find(at)
-	before, _ := slices.BinarySearch(x.newlines, s.start)
-	return before + 1
+// A span is the offsets of a value in the text.
+type span struct {
+	start int
+	end   int
 }
 
-func (x *JSONIndex) find(at string) span {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	if x.inside == nil {
-		x.text, _ = canon.Text(x.Data) // it has been parsed before
-		x.inside = map[span]map[string]span{}
-		for i, c := range x.text {
-			if c == '\n' {
-				x.newlines = append(x.newlines, i)
-			}
-		}
+// lineAt returns the line of the value at a pointer, or of the nearest one around it.
+func (j *jsonSource) lineAt(at string) int {
+	value := j.find(at)
+	linesBefore, _ := slices.BinarySearch(j.newlines, value.start)
+	return linesBefore + 1
+}
+
+// find returns the value at a pointer, or the nearest one around it.
+func (j *jsonSource) find(at string) span {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.parts == nil {
+		j.prepare()
 	}
-	s := span{len(x.text) - len(bytes.TrimLeft(x.text, " \t\r\n")), len(x.text)}
+	leadingSpace := len(j.text) - len(bytes.TrimLeft(j.text, " \t\r\n"))
+	value := span{start: leadingSpace, end: len(j.text)}
 	for _, key := range pointer.Keys(at) {
-		next, ok := x.parts(s)[key]
+		if j.parts[value] == nil {
+			j.parts[value] = j.readParts(value)
+		}
+		part, ok := j.parts[value][key]
 		if !ok {
 			break
 		}
-		s = next
+		value = part
 	}
-	return s
+	return value
 }
 
-// parts returns the members of an object, or the items of an array by index.
-func (x *JSONIndex) parts(s span) map[string]span {
-	if parts, known := x.inside[s]; known {
+func (j *jsonSource) prepare() {
+	j.text, _ = canon.Text(j.data) // It has been parsed before.
+	j.parts = map[span]map[string]span{}
+	for offset, c := range j.text {
+		if c == '\n' {
+			j.newlines = append(j.newlines, offset)
+		}
+	}
+}
+
+// readParts returns the members of an object by name, or the items of an array by index.
+func (j *jsonSource) readParts(whole span) map[string]span {
+	parts := map[string]span{}
+	text := bytes.NewBuffer(j.text[whole.start:whole.end])
+	decoder := jsontext.NewDecoder(text, jsontext.AllowDuplicateNames(true))
+	opening, err := decoder.ReadToken()
+	kind := opening.Kind()
+	if err != nil || (kind != '{' && kind != '[') {
 		return parts
 	}
-	parts := map[string]span{}
-	dec := jsontext.NewDecoder(bytes.NewBuffer(x.text[s.start:s.end]), jsontext.AllowDuplicateNames(true))
-	open, err := dec.ReadToken()
-	for kind := open.Kind(); err == nil && (kind == '{' && dec.PeekKind() == '"' || kind == '[' && dec.PeekKind() != ']'); {
+	for decoder.PeekKind() != '}' && decoder.PeekKind() != ']' {
 		key := strconv.Itoa(len(parts))
 		if kind == '{' {
-			token, _ := dec.ReadToken()
-			key = token.String()
+			name, err := decoder.ReadToken()
+			if err != nil {
+				break
+			}
+			key = name.String()
 		}
-		var value jsontext.Value
-		value, err = dec.ReadValue()
-		end := s.start + int(dec.InputOffset())
-		parts[key] = span{end - len(value), end}
+		value, err := decoder.ReadValue()
+		if err != nil {
+			break
+		}
+		end := whole.start + int(decoder.InputOffset())
+		parts[key] = span{start: end - len(value), end: end}
 	}
-	x.inside[s] = parts
 	return parts
 }

@@ -89,12 +89,8 @@ func (d Doc) Texts(at string) []string {
 
 // Scalars returns one scalar, or those in an array, as text.
 func (d Doc) Scalars() []string {
-	items, isArray := d.Value.([]any)
-	if !isArray {
-		items = []any{d.Value}
-	}
 	var texts []string
-	for _, item := range items {
+	for _, item := range asList(d.Value) {
 		if text, ok := scalarOf(item); ok {
 			texts = append(texts, text)
 		}

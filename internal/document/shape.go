@@ -2,7 +2,6 @@ package document
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -20,26 +19,6 @@ import (
 // A Shape says what a value must look like. It tells report of each problem,
 // and never quotes a value, which could be a secret.
 type Shape func(v any, at string, report func(at, problem string))
-
-// A Problem is one way in which a document misses its shape.
-type Problem struct {
-	Doc     Doc // the member at fault
-	Message string
-}
-
-func (p Problem) Error() string { return p.Doc.Place() + ": " + p.Message }
-
-// Check returns the document's problems, each with its member's name.
-func (d Doc) Check(shape Shape) (problems []Problem) {
-	shape(d.Value, "", func(at, problem string) {
-		member := strings.Join(pointer.Keys(at), ".")
-		if member == "" {
-			member = "it"
-		}
-		problems = append(problems, Problem{d.Get(at), member + " " + problem})
-	})
-	return problems
-}
 
 // Anything is the shape of every value.
 func Anything(any, string, func(string, string)) {}
@@ -68,7 +47,8 @@ var Scalar = Is("text, a number or a boolean", func(v any) bool {
 // NoMost stands for no upper bound.
 const NoMost = math.MaxInt
 
-func bounds(least, most int) string {
+// describeBounds puts a range into words.
+func describeBounds(least, most int) string {
 	switch {
 	case most == NoMost:
 		return fmt.Sprint("at least ", least)
@@ -83,13 +63,16 @@ func bounds(least, most int) string {
 // Text is a string with so many characters.
 func Text(least, most int) Shape {
 	return func(v any, at string, report func(string, string)) {
-		text, ok := textOf(v)
-		if _, number := v.(json.Number); number {
+		text, isText := textOf(v)
+		_, isNumber := v.(json.Number)
+		length := utf8.RuneCountInString(text)
+		switch {
+		case isNumber:
 			report(at, "must be text; put it in quotes")
-		} else if !ok {
+		case !isText:
 			report(at, "must be text")
-		} else if n := utf8.RuneCountInString(text); n < least || n > most {
-			report(at, fmt.Sprintf("must have %s characters, and has %d", bounds(least, most), n))
+		case length < least || length > most:
+			report(at, fmt.Sprintf("must have %s characters, and has %d", describeBounds(least, most), length))
 		}
 	}
 }
@@ -98,7 +81,7 @@ func Text(least, most int) Shape {
 func Matching(expression string) Shape {
 	re := lazy.Regexp(expression)
 	return Is("text that matches "+expression, func(v any) bool {
-		text, ok := v.(string)
+		text, ok := textOf(v)
 		return ok && re().MatchString(text)
 	})
 }
@@ -106,14 +89,14 @@ func Matching(expression string) Shape {
 // Word is one of some words.
 func Word(words ...string) Shape {
 	return Is("one of "+strings.Join(words, ", "), func(v any) bool {
-		text, ok := v.(string)
+		text, ok := textOf(v)
 		return ok && slices.Contains(words, text)
 	})
 }
 
 // Integer is a whole number within bounds.
 func Integer(least, most int) Shape {
-	return Is("a whole number, "+bounds(least, most), func(v any) bool {
+	return Is("a whole number, "+describeBounds(least, most), func(v any) bool {
 		number, _ := v.(json.Number)
 		n, err := number.Float64()
 		return err == nil && n == math.Trunc(n) && float64(least) <= n && n <= float64(most)
@@ -144,8 +127,10 @@ func List(least, most int, item Shape) Shape {
 		items, ok := v.([]any)
 		if !ok {
 			report(at, "must be a list")
-		} else if len(items) < least || len(items) > most {
-			report(at, fmt.Sprintf("must have %s items, and has %d", bounds(least, most), len(items)))
+			return
+		}
+		if len(items) < least || len(items) > most {
+			report(at, fmt.Sprintf("must have %s items, and has %d", describeBounds(least, most), len(items)))
 		}
 		for i, v := range items {
 			item(v, pointer.Index(at, i), report)
@@ -155,14 +140,18 @@ func List(least, most int, item Shape) Shape {
 
 // Set is a list in which no item repeats.
 func Set(least, most int, item Shape) Shape {
-	return All(List(least, most, item), func(v any, at string, report func(string, string)) {
+	noRepeats := func(v any, at string, report func(string, string)) {
 		items, _ := v.([]any)
-		for i, v := range items[:min(len(items), most)] {
-			if slices.ContainsFunc(items[:i], func(earlier any) bool { return canon.Equal(earlier, v) }) {
+		// Every pair is compared, so a list that is too long anyway is cut short.
+		items = items[:min(len(items), most)]
+		for i, later := range items {
+			isSame := func(earlier any) bool { return canon.Equal(earlier, later) }
+			if slices.ContainsFunc(items[:i], isSame) {
 				report(pointer.Index(at, i), "repeats an earlier item")
 			}
 		}
-	})
+	}
+	return All(List(least, most, item), noRepeats)
 }
 
 // Fields are an object's members. A name that ends in ? is optional, and the
@@ -177,50 +166,63 @@ func Object(fields Fields) Shape {
 			report(at, "must be an object")
 			return
 		}
-		names := slices.Sorted(maps.Keys(fields))
 		for _, name := range slices.Sorted(maps.Keys(members)) {
-			shape := fields["*"]
-			if i := slices.IndexFunc(names, func(field string) bool { return field != "*" && strings.TrimSuffix(field, "?") == name }); i >= 0 {
-				shape = fields[names[i]]
-			}
-			if shape == nil {
-				report(pointer.Join(at, name), "is not known"+suggestion(name, names))
-			} else {
+			if shape := fields.shapeOf(name); shape != nil {
 				shape(members[name], pointer.Join(at, name), report)
+			} else {
+				report(pointer.Join(at, name), "is not known; "+fields.hintFor(name))
 			}
 		}
-		for _, name := range names {
-			if _, present := members[name]; !present && name != "*" && !strings.HasSuffix(name, "?") {
-				report(pointer.Join(at, name), "is missing")
-			}
+		for _, name := range fields.missingFrom(members) {
+			report(pointer.Join(at, name), "is missing")
 		}
 	}
 }
 
-func suggestion(name string, fields []string) string {
-	all := strings.ReplaceAll(strings.Join(fields, ", "), "?", "")
-	for field := range strings.SplitSeq(all, ", ") {
-		if Resembles(name, field) {
-			return "; did you mean " + field + "?"
+// shapeOf returns the shape of a member, or nil if it is not known.
+func (f Fields) shapeOf(member string) Shape {
+	if shape := f[member]; shape != nil && isRequired(member) {
+		return shape
+	}
+	if shape := f[member+"?"]; shape != nil {
+		return shape
+	}
+	return f["*"]
+}
+
+func (f Fields) missingFrom(members map[string]any) []string {
+	var missing []string
+	for field := range f {
+		if _, present := members[field]; !present && isRequired(field) {
+			missing = append(missing, field)
 		}
 	}
-	return "; the members here are " + all
+	slices.Sort(missing)
+	return missing
+}
+
+func isRequired(field string) bool {
+	return field != "*" && !strings.HasSuffix(field, "?")
+}
+
+// hintFor suggests what to write instead of an unknown member.
+func (f Fields) hintFor(unknown string) string {
+	var names []string
+	for _, field := range slices.Sorted(maps.Keys(f)) {
+		name := strings.TrimSuffix(field, "?")
+		if Resembles(unknown, name) {
+			return "did you mean " + name + "?"
+		}
+		names = append(names, name)
+	}
+	return "the members here are " + strings.Join(names, ", ")
 }
 
 // Resembles reports whether a name is probably a misspelling of a known one.
 func Resembles(name, known string) bool {
-	return len(name) < 2*len(known) && smetrics.WagnerFischer(strings.ToLower(name), strings.ToLower(known), 1, 1, 1) <= 2
-}
-
-// Join makes one error of the first few problems, or returns nil.
-func Join(problems []Problem) error {
-	const most = 10
-	var errs []error
-	for _, p := range problems[:min(len(problems), most)] {
-		errs = append(errs, p)
+	if len(name) >= 2*len(known) {
+		return false // This also keeps a huge name from taking long.
 	}
-	if len(problems) > most {
-		errs = append(errs, fmt.Errorf("and %d more", len(problems)-most))
-	}
-	return errors.Join(errs...)
+	edits := smetrics.WagnerFischer(strings.ToLower(name), strings.ToLower(known), 1, 1, 1)
+	return edits <= 2
 }

@@ -2,86 +2,76 @@ package document
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/ssx-mcp/ssx/canon"
-	"github.com/ssx-mcp/ssx/internal/lazy"
-	"github.com/ssx-mcp/ssx/internal/syntaxhint"
 )
 
 const (
-	maxYAML      = 16 << 20 // its parser takes some fifty times that in memory
-	maxExpansion = 64 << 20 // what aliases add, at about the bytes that it takes
+	// maxYAML is low because the parser takes some fifty times a text's size in memory.
+	maxYAML = 16 << 20
+	// maxExpansion bounds what aliases add, since a few lines of them can double without end.
+	maxExpansion = 64 << 20
+	// nodeCost is about what one value takes in memory, apart from its text.
+	nodeCost = 64
 )
 
-// An allowance is what is left of the limits for one file.
-type allowance struct {
-	source, expansion int
-	asTyped           bool
+// A yamlReader turns the YAML of one file into JSON values, within the limits.
+type yamlReader struct {
+	reader
+	textLeft      int
+	expansionLeft int
 }
 
-func newAllowance(asTyped bool) *allowance { return &allowance{maxYAML, maxExpansion, asTyped} }
+func (r reader) newYAMLReader() *yamlReader {
+	return &yamlReader{reader: r, textLeft: maxYAML, expansionLeft: maxExpansion}
+}
 
-var yamlLine = lazy.Regexp(`^yaml: (?:line (\d+): )?`)
-
-func (a *allowance) read(file string, text []byte, lineOffset int) (docs []Doc, _ error) {
-	if a.source -= len(text); a.source < 0 {
+// read returns the documents of a text that are not empty.
+func (r *yamlReader) read(text []byte, linesBefore int) ([]Doc, error) {
+	r.textLeft -= len(text)
+	if r.textLeft < 0 {
 		return nil, fmt.Errorf("larger than the limit of %d MiB for YAML", maxYAML>>20)
 	}
-	for dec, ordinal := yaml.NewDecoder(bytes.NewReader(text)), 0; ; ordinal++ {
-		var node yaml.Node
-		if err := dec.Decode(&node); errors.Is(err, io.EOF) {
+	var docs []Doc
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	for position := 0; ; position++ {
+		var document yaml.Node
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
 			return docs, nil
-		} else if err != nil {
-			return nil, syntaxError(text, lineOffset, err)
 		}
-		shift(&node, lineOffset)
-		v, err := a.value(node.Content[0], 0, false)
+		if err != nil {
+			return nil, syntaxError(text, linesBefore, err)
+		}
+		root := document.Content[0]
+		shiftLines(root, linesBefore)
+		value, err := r.value(root, 0, false)
 		if err != nil {
 			return nil, err
 		}
-		if v != nil {
-			source := &yamlSource{outlineOf("", node.Content[0], node.Content[0]), text, ordinal, lineOffset}
-			docs = append(docs, Doc{File: file, Value: v, index: len(docs), yaml: source})
+		if value == nil {
+			continue
 		}
+		source := &yamlSource{
+			outline:     outlineOf("", root.Line, root),
+			text:        text,
+			position:    position,
+			linesBefore: linesBefore,
+		}
+		docs = append(docs, Doc{File: r.file, Value: value, index: len(docs), yaml: source})
 	}
 }
 
-func syntaxError(text []byte, lineOffset int, err error) error {
-	line, cause := 1, ""
-	if m := yamlLine().FindStringSubmatch(err.Error()); m != nil && m[1] != "" {
-		line, _ = strconv.Atoi(m[1])
-	} else if at := bytes.IndexFunc(text, unreadable); at >= 0 { // the parser gives no line for these
-		line, cause = 1+bytes.Count(text[:at], []byte("\n")), syntaxhint.At(text[at:])
-	}
-	problem := strings.Replace(yamlLine().ReplaceAllString(err.Error(), ""), "exceeded max depth of 10000", "nested past the limit", 1)
-	return fmt.Errorf("line %d: not valid YAML: %s%s", line+lineOffset, problem, cmp.Or(cause, syntaxhint.Near(text, line)))
-}
-
-func unreadable(r rune) bool {
-	return r == utf8.RuneError || unicode.IsControl(r) && !unicode.IsSpace(r)
-}
-
-func shift(n *yaml.Node, lines int) {
-	n.Line += lines
-	for _, child := range n.Content {
-		shift(child, lines)
-	}
-}
-
-func (a *allowance) value(n *yaml.Node, depth int, aliased bool) (any, error) {
-	if aliased {
-		if a.expansion -= 64 + len(n.Value); a.expansion < 0 {
+func (r *yamlReader) value(n *yaml.Node, depth int, inAlias bool) (any, error) {
+	if inAlias {
+		r.expansionLeft -= nodeCost + len(n.Value)
+		if r.expansionLeft < 0 {
 			return nil, fmt.Errorf("line %d: aliases expand past the limit of %d MiB", n.Line, maxExpansion>>20)
 		}
 	}
@@ -90,48 +80,46 @@ func (a *allowance) value(n *yaml.Node, depth int, aliased bool) (any, error) {
 	}
 	switch n.Kind {
 	case yaml.AliasNode:
-		return a.value(n.Alias, depth, true)
+		return r.value(n.Alias, depth, true)
 	case yaml.MappingNode:
-		return a.mapping(n, depth, aliased)
+		return r.mapping(n, depth, inAlias)
 	case yaml.SequenceNode:
-		items := make([]any, len(n.Content))
-		for i, child := range n.Content {
-			var err error
-			if items[i], err = a.value(child, depth+1, aliased); err != nil {
-				return nil, err
-			}
-		}
-		return items, nil
+		return r.sequence(n, depth, inAlias)
 	}
-	switch tag := n.ShortTag(); {
-	case a.asTyped && tag == "!!bool":
-		return typedBool(n.Value), nil
-	case a.asTyped && (tag == "!!int" || tag == "!!float"):
-		return n.Value, nil
-	}
-	return scalar(n)
+	return r.scalar(n)
 }
 
-func (a *allowance) mapping(n *yaml.Node, depth int, aliased bool) (any, error) {
+func (r *yamlReader) sequence(n *yaml.Node, depth int, inAlias bool) (any, error) {
+	items := make([]any, len(n.Content))
+	for i, child := range n.Content {
+		item, err := r.value(child, depth+1, inAlias)
+		if err != nil {
+			return nil, err
+		}
+		items[i] = item
+	}
+	return items, nil
+}
+
+func (r *yamlReader) mapping(n *yaml.Node, depth int, inAlias bool) (any, error) {
 	members := make(map[string]any, len(n.Content)/2)
 	var merged []any
-	for i := 0; i < len(n.Content); i += 2 {
-		key := resolved(n.Content[i])
-		v, err := a.value(n.Content[i+1], depth+1, aliased)
-		_, repeated := members[key.Value]
-		switch list, several := v.([]any); {
-		case err != nil:
+	for key, child := range membersOf(n) {
+		value, err := r.value(child, depth+1, inAlias)
+		if err != nil {
 			return nil, err
+		}
+		key = followAlias(key)
+		_, repeated := members[key.Value]
+		switch {
 		case key.Kind != yaml.ScalarNode:
 			return nil, fmt.Errorf("line %d: a key is not text; put a value that starts with { in quotes", key.Line)
-		case key.ShortTag() == "!!merge" && several:
-			merged = append(merged, list...)
 		case key.ShortTag() == "!!merge":
-			merged = append(merged, v)
+			merged = append(merged, asList(value)...)
 		case repeated:
 			return nil, fmt.Errorf("line %d: repeated key %.80q", key.Line, key.Value)
 		default:
-			members[key.Value] = v
+			members[key.Value] = value
 		}
 	}
 	for _, source := range merged {
@@ -139,40 +127,63 @@ func (a *allowance) mapping(n *yaml.Node, depth int, aliased bool) (any, error) 
 		if !ok {
 			return nil, fmt.Errorf("line %d: << takes a mapping", n.Line)
 		}
-		for key, v := range defaults {
-			if _, own := members[key]; !own {
-				members[key] = v
-			}
-		}
+		addMissing(members, defaults)
 	}
 	return members, nil
 }
 
-func resolved(n *yaml.Node) *yaml.Node {
-	if n.Kind == yaml.AliasNode {
-		return n.Alias
+// asList returns the items of an array, or else the value as the only item.
+func asList(v any) []any {
+	if items, ok := v.([]any); ok {
+		return items
 	}
-	return n
+	return []any{v}
 }
 
-func scalar(n *yaml.Node) (any, error) {
-	switch tag := n.ShortTag(); tag {
+func addMissing(members, defaults map[string]any) {
+	for name, value := range defaults {
+		if _, present := members[name]; !present {
+			members[name] = value
+		}
+	}
+}
+
+func (r *yamlReader) scalar(n *yaml.Node) (any, error) {
+	tag := n.ShortTag()
+	switch tag {
 	case "!!str", "!!timestamp", "!!merge":
 		return n.Value, nil
 	case "!!null":
 		return nil, nil
-	case "!!bool", "!!int", "!!float":
-		if v, err := canon.Parse([]byte(n.Value)); err == nil {
-			return v, nil
+	case "!!bool":
+		if r.asTyped {
+			return typedBool(n.Value), nil
 		}
-		var v any
-		if n.Decode(&v) == nil {
-			if text, err := json.Marshal(v); err == nil {
-				return canon.Parse(text)
-			}
+		return jsonScalar(n)
+	case "!!int", "!!float":
+		if r.asTyped {
+			return n.Value, nil
 		}
-		return nil, fmt.Errorf("line %d: JSON has no value for %.40s", n.Line, n.Value)
-	default:
-		return nil, fmt.Errorf("line %d: the tag %.40s is not supported; put a value that starts with ! in quotes", n.Line, tag)
+		return jsonScalar(n)
 	}
+	return nil, fmt.Errorf(
+		"line %d: the tag %.40s is not supported; put a value that starts with ! in quotes", n.Line, tag)
+}
+
+// jsonScalar returns the JSON value of a number or a boolean.
+func jsonScalar(n *yaml.Node) (any, error) {
+	// What is JSON already keeps all its digits, which the YAML library would round.
+	if value, err := canon.Parse([]byte(n.Value)); err == nil {
+		return value, nil
+	}
+	noValue := fmt.Errorf("line %d: JSON has no value for %.40s", n.Line, n.Value)
+	var decoded any
+	if err := n.Decode(&decoded); err != nil {
+		return nil, noValue
+	}
+	text, err := json.Marshal(decoded)
+	if err != nil {
+		return nil, noValue
+	}
+	return canon.Parse(text)
 }

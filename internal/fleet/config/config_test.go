@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/ssx-mcp/ssx/internal/fleet/clients"
+	"github.com/ssx-mcp/ssx/internal/fleet/launch"
 )
 
 // Every run tries the same cases, unless -rapid.seed asks for others.
@@ -25,8 +26,13 @@ func inFolder(t testing.TB, files map[string]string) {
 	}
 	t.Setenv("XDG_CONFIG_HOME", "")
 	t.Setenv("V", "value")
-	app, _ := os.UserConfigDir()
 	t.Chdir(t.TempDir())
+	writeFiles(t, files)
+}
+
+func writeFiles(t testing.TB, files map[string]string) {
+	home, _ := os.UserHomeDir()
+	app, _ := os.UserConfigDir()
 	for name, content := range files {
 		path := strings.NewReplacer("~", home, "APP", app).Replace(name)
 		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
@@ -153,7 +159,7 @@ func TestLaunchDigest(t *testing.T) {
 }
 
 func TestServersInheritNoToken(t *testing.T) {
-	inherits := (&Project{Servers: []*Server{{Launch: Launch{Env: map[string]string{"K": "${UV_KEY} ${PATH}"}}}}}).Inherits()
+	inherits := (&Project{Servers: []*Server{{Launch: launch.Launch{Env: map[string]string{"K": "${UV_KEY} ${PATH}"}}}}}).Inherits()
 	for name, want := range map[string]bool{"PATH": true, "https_proxy": true, "npm_config_registry": true, "UV_INDEX": true, "UV_KEY": false, "GITHUB_TOKEN": false} {
 		if inherits(name) != want {
 			t.Errorf("%s: want %v", name, want)

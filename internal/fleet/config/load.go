@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/ssx-mcp/ssx/internal/document"
+	"github.com/ssx-mcp/ssx/internal/fleet/channel"
 	"github.com/ssx-mcp/ssx/internal/fleet/clients"
 	"github.com/ssx-mcp/ssx/internal/fleet/launch"
 	"github.com/ssx-mcp/ssx/internal/pointer"
@@ -82,16 +83,19 @@ func isPublicKey(source string) bool {
 func readChannels(alerts document.Doc) ([]Channel, error) {
 	var channels []Channel
 	for _, alert := range alerts.Items() {
-		for kind := range alert.Members() {
-			target := alert.Get(pointer.Join("", kind))
+		for _, kind := range channel.Kinds {
+			target := alert.Get(pointer.Join("", kind.Name))
+			if target.Value == nil {
+				continue
+			}
 			words := target.Scalars()
-			if kind == "command" && target.IsText() {
+			if kind.TakesCommand && target.IsText() {
 				words = launch.SplitLine(words[0])
 			}
 			if len(words) == 0 {
 				return nil, fmt.Errorf("%s: the command is empty", target.Place())
 			}
-			channels = append(channels, Channel{Kind: kind, Target: words, Place: target.Place()})
+			channels = append(channels, Channel{Kind: kind.Name, Target: words, Place: target.Place()})
 		}
 	}
 	return channels, nil

@@ -1,6 +1,11 @@
 package config
 
-import "github.com/ssx-mcp/ssx/internal/document"
+import (
+	"strings"
+
+	"github.com/ssx-mcp/ssx/internal/document"
+	"github.com/ssx-mcp/ssx/internal/fleet/channel"
+)
 
 // These shapes say what ssx.yaml may hold. An unknown key is an error.
 var (
@@ -41,9 +46,21 @@ var (
 	})
 )
 
+// alertShape is an object with one member, which is named after a kind of channel.
 func alertShape() document.Shape {
-	fields := document.Fields{"webhook?": textShape, "slack?": textShape, "command?": commandShape}
-	return document.All(document.Object(fields), document.Is("one webhook, slack or command", hasOneMember))
+	fields := document.Fields{}
+	var names []string
+	for _, kind := range channel.Kinds {
+		target := textShape
+		if kind.TakesCommand {
+			target = commandShape
+		}
+		fields[kind.Name+"?"] = target
+		names = append(names, kind.Name)
+	}
+	last := len(names) - 1
+	expected := "one " + strings.Join(names[:last], ", ") + " or " + names[last]
+	return document.All(document.Object(fields), document.Is(expected, hasOneMember))
 }
 
 // oneOrMany is the shape of one item, or of a list of them.

@@ -12,26 +12,26 @@ type guess struct {
 	difference string
 }
 
-// Each guess takes a few hundred digests, so a huge launch is not tried in full.
-const mostGuesses = 200
+// Each argument, variable and header takes some hundred digests, so a huge launch is not tried.
+const mostParts = 100
 
 // Difference tells how the launch differs from a pinned one, as a phrase such as
 // "the variable X is new". Only the digest of that one is known, so it tries
 // launches that are one step away. It returns "" if none of them fits.
 func (l Launch) Difference(pinnedDigest string, otherWorkspaces []string) string {
 	l, err := l.withEnvFileRead()
-	if err != nil {
+	if err != nil || len(l.Argv())+len(l.Env)+len(l.Headers) > mostParts {
 		return ""
 	}
 	guesses := slices.Concat(
 		[]guess{{earlier: l}},
 		l.guessFolder(otherWorkspaces),
-		l.guessValues("variable", func(l *Launch) *map[string]string { return &l.Env }),
-		l.guessValues("header", func(l *Launch) *map[string]string { return &l.Headers }),
+		guessValues("variable", l.Env, l.withEnv),
+		guessValues("header", l.Headers, l.withHeaders),
 		l.guessOAuth(),
 		l.guessArguments(),
 	)
-	for _, g := range guesses[:min(len(guesses), mostGuesses)] {
+	for _, g := range guesses {
 		digests, _ := g.earlier.EquivalentDigests(otherWorkspaces) // It has no env file to fail on.
 		if slices.Contains(digests, pinnedDigest) {
 			return g.difference
@@ -46,25 +46,32 @@ func (l Launch) guessFolder(otherWorkspaces []string) []guess {
 		earlier := l
 		earlier.Workspace = workspace
 		earlier.Dir = ""
-		difference := "it was pinned to run in " + earlier.Folder()
-		guesses = append(guesses, guess{earlier: earlier, difference: difference})
+		folder := earlier.Folder()
+		if folder == "." {
+			folder = "the project's folder"
+		}
+		guesses = append(guesses, guess{earlier: earlier, difference: "it was pinned to run in " + folder})
 	}
 	return guesses
 }
 
-// guessValues tries the variables or the headers, whichever field selects.
-func (l Launch) guessValues(noun string, field func(*Launch) *map[string]string) []guess {
+func (l Launch) withEnv(env map[string]string) Launch {
+	l.Env = env
+	return l
+}
+
+func (l Launch) withHeaders(headers map[string]string) Launch {
+	l.Headers = headers
+	return l
+}
+
+// guessValues changes each variable or header. The function makes the launch that has the result.
+func guessValues(noun string, values map[string]string, launchWith func(map[string]string) Launch) []guess {
 	var guesses []guess
-	add := func(values map[string]string, difference string) {
-		earlier := l
-		*field(&earlier) = values
-		guesses = append(guesses, guess{earlier: earlier, difference: difference})
+	add := func(earlier map[string]string, difference string) {
+		guesses = append(guesses, guess{earlier: launchWith(earlier), difference: difference})
 	}
-	values := *field(&l)
 	for _, name := range sortedNames(values) {
-		if len(guesses) > mostGuesses {
-			break
-		}
 		without := maps.Clone(values)
 		delete(without, name)
 		add(without, "the "+noun+" "+name+" is new")
@@ -98,7 +105,7 @@ func (l Launch) guessArguments() []guess {
 		earlier.MayBeLine = false
 		guesses = append(guesses, guess{earlier: earlier, difference: difference})
 	}
-	for i := 1; i < min(len(argv), mostGuesses); i++ {
+	for i := 1; i < len(argv); i++ {
 		add(i, i+1, "the argument "+shown[i]+" is new")
 		if i+1 < len(argv) {
 			add(i, i+2, "the arguments "+shown[i]+" "+shown[i+1]+" are new")

@@ -23,11 +23,25 @@ func (l Launch) withEnvFileRead() (Launch, error) {
 	return l, err
 }
 
-// digest ignores the env file. Users' pins hold its result, so it must never change.
+// A writtenCommand is a command as a digest holds it.
+type writtenCommand struct {
+	words []string
+	// isLine is set if the first word may be a line, and the command has more than one word.
+	isLine bool
+}
+
+// digest ignores the env file.
 func (l Launch) digest() string {
+	isLine := l.MayBeLine && len(l.Argv()) > 1
+	return l.digestWith(writtenCommand{words: l.Command, isLine: isLine})
+}
+
+// digestWith puts a command in the place of the launch's own. Users' pins hold
+// its result, so it must never change.
+func (l Launch) digestWith(command writtenCommand) string {
 	covered := map[string]any{
-		"command": strings.Join(l.Command, "\x00"),
-		"line":    l.MayBeLine && len(l.Argv()) > 1,
+		"command": strings.Join(command.words, "\x00"),
+		"line":    command.isLine,
 		"url":     l.URL,
 		"env":     withoutSecrets(l.Env, IsCodeVariable),
 		"headers": withoutSecrets(l.Headers, isPublicHeader),

@@ -22,41 +22,70 @@ func (l Launch) EquivalentDigests(otherWorkspaces []string) ([]string, error) {
 	if l.URL != "" {
 		return digests, nil
 	}
+	target, err := l.WorkingDir()
+	if err != nil {
+		return digests, nil // Its folder is not known, and starting it will say why.
+	}
 	argv := l.Argv()
-	for _, moved := range l.folderSpellings(otherWorkspaces) {
-		for _, spelling := range moved.commandSpellings(argv) {
-			if digest := spelling.digest(); !slices.Contains(digests, digest) {
-				digests = append(digests, digest)
+	l.ProjectDir = absolute(l.ProjectDir)
+	for _, workspace := range l.workspacesFor(target, otherWorkspaces) {
+		spelling := l
+		spelling.Workspace = workspace
+		commands := spelling.commandSpellings(argv)
+		for _, dir := range spelling.dirSpellings(target) {
+			spelling.Dir = dir
+			for _, command := range commands {
+				digests = appendIfNew(digests, spelling.digestWith(command))
 			}
 		}
 	}
 	return digests, nil
 }
 
+func appendIfNew(digests []string, digest string) []string {
+	if slices.Contains(digests, digest) {
+		return digests
+	}
+	return append(digests, digest)
+}
+
+// commandSpellings returns the ways to write argv in the launch's workspace.
+func (l Launch) commandSpellings(argv []string) []writtenCommand {
+	spellings := []writtenCommand{{words: argv}}
+	if len(argv) == 1 {
+		// The digest of one word does not say whether it was a line. So it cannot
+		// tell a name in quotes from a name that has quotes in it.
+		if words := SplitLine(argv[0]); len(words) == 1 && words[0] != argv[0] {
+			return nil
+		}
+		return spellings
+	}
+	for _, words := range append(lineCandidates(argv), l.Command) {
+		candidate := l
+		candidate.Command = words
+		candidate.MayBeLine = true
+		if slices.Equal(candidate.Argv(), argv) {
+			spellings = append(spellings, writtenCommand{words: words, isLine: true})
+		}
+	}
+	return spellings
+}
+
 // People write a few words before a list of arguments, as in "uv run", or else all of them.
 const mostWordsBeforeArgs = 3
 
-// commandSpellings returns the launch with each way to write argv: as a list,
-// and as a line that is followed by the remaining arguments.
-func (l Launch) commandSpellings(argv []string) []Launch {
-	list := l
-	list.Command = argv
-	list.MayBeLine = false
-	spellings := []Launch{list}
+// lineCandidates returns argv with more and more of its first words joined into a line.
+func lineCandidates(argv []string) [][]string {
+	var candidates [][]string
 	for length := 1; length <= len(argv); length++ {
 		if length > mostWordsBeforeArgs && length < len(argv) {
 			continue
 		}
 		for _, line := range lineSpellings(argv[:length]) {
-			candidate := l
-			candidate.Command = append([]string{line}, argv[length:]...)
-			candidate.MayBeLine = true
-			if slices.Equal(candidate.Argv(), argv) {
-				spellings = append(spellings, candidate)
-			}
+			candidates = append(candidates, append([]string{line}, argv[length:]...))
 		}
 	}
-	return spellings
+	return candidates
 }
 
 // lineSpellings joins words without quotes, and with each kind of quotes.
@@ -74,39 +103,19 @@ func lineSpellings(words []string) []string {
 	return slices.Compact(lines)
 }
 
-// folderSpellings returns the launch with each pair of a workspace and a folder
-// that leads to the same working folder.
-func (l Launch) folderSpellings(otherWorkspaces []string) []Launch {
-	target, err := l.WorkingDir()
-	if err != nil {
-		return []Launch{l}
-	}
-	var spellings []Launch
-	for _, workspace := range l.workspacesFor(target, otherWorkspaces) {
-		for _, dir := range l.dirSpellings(workspace, target) {
-			candidate := l
-			candidate.Workspace = workspace
-			candidate.Dir = dir
-			if reached, err := candidate.WorkingDir(); err == nil && reached == target {
-				spellings = append(spellings, candidate)
-			}
-		}
-	}
-	return spellings
-}
-
 // A client's config is looked for in the working folder and this many folders above it.
 const mostFoldersUp = 3
 
 // workspacesFor returns the workspaces from which the launch could run unchanged.
 func (l Launch) workspacesFor(target string, others []string) []string {
-	if slices.ContainsFunc(l.references(), isWorkspaceVariable) {
-		return []string{absolute(l.Workspace)}
-	}
-	workspaces := append([]string{l.Workspace, l.ProjectDir}, others...)
-	for range mostFoldersUp + 1 {
-		workspaces = append(workspaces, target)
-		target = filepath.Dir(target)
+	workspaces := []string{l.Workspace}
+	if !slices.ContainsFunc(l.references(), isWorkspaceVariable) {
+		workspaces = append(workspaces, l.ProjectDir)
+		workspaces = append(workspaces, others...)
+		for range mostFoldersUp + 1 {
+			workspaces = append(workspaces, target)
+			target = filepath.Dir(target)
+		}
 	}
 	for i, workspace := range workspaces {
 		workspaces[i] = absolute(workspace)
@@ -126,8 +135,20 @@ func (l Launch) hasAmbiguousName(workspace string) bool {
 	return absolute(Resolve(l.ProjectDir, name)) != workspace
 }
 
-// dirSpellings returns the usual ways to write the target as the folder of a launch.
-func (l Launch) dirSpellings(workspace, target string) []string {
+// dirSpellings returns the ways to write the target as a folder in the launch's workspace.
+func (l Launch) dirSpellings(target string) []string {
+	var dirs []string
+	for _, dir := range l.dirCandidates(target) {
+		candidate := l
+		candidate.Dir = dir
+		if reached, err := candidate.WorkingDir(); err == nil && reached == target {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}
+
+func (l Launch) dirCandidates(target string) []string {
 	dirs := []string{l.Dir}
 	if slices.ContainsFunc(References(l.Dir), isFromEnvironment) {
 		return dirs // Such a folder may be another one on the next run.
@@ -137,10 +158,10 @@ func (l Launch) dirSpellings(workspace, target string) []string {
 	if relative, ok := below(home, target); ok {
 		dirs = append(dirs, "~/"+relative, "${userHome}/"+relative)
 	}
-	if workspace == target {
+	if l.Workspace == target {
 		return append(dirs, "", ".", "${workspaceFolder}")
 	}
-	if relative, err := filepath.Rel(workspace, target); err == nil {
+	if relative, err := filepath.Rel(l.Workspace, target); err == nil {
 		relative = filepath.ToSlash(relative)
 		dirs = append(dirs, relative, "./"+relative, "${workspaceFolder}/"+relative)
 	}
