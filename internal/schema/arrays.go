@@ -1,13 +1,10 @@
 package schema
 
-import (
-	"fmt"
-	"slices"
-)
+import "slices"
 
 const (
 	maxWitnessItems = 10_001
-	maxCounters     = 6
+	maxCounters     = 6 // Each doubles the ways to add an item.
 )
 
 // A counter bounds how many items, from an index on, satisfy a schema.
@@ -17,87 +14,102 @@ type counter struct {
 	span
 }
 
-// An arrayPlan is what the atoms ask of an array.
+// An arrayPlan is what the atoms ask of an array. The array is built in two
+// steps: layOut gives each item a goal, and fill finds a value for each goal.
 type arrayPlan struct {
 	*solver
-	sizes            span
-	rules            []literal // opItem, opItems and opDeclared
-	counters         []counter
-	prefix           int // from this index on, all items are alike
-	unique, repeated bool
+	sizes      span
+	rules      []condition // opItem, opItems and opDeclared
+	counters   []counter
+	prefix     int // from this index on, the same rules apply to all items
+	mustDiffer bool
+	mustRepeat bool
 }
 
-func (t *tableau) buildArray() outcome {
-	p := arrayPlan{solver: t.solver, sizes: t.sizes()}
-	for _, l := range t.atoms {
-		p.add(l)
+func (s *search) buildArray() outcome {
+	p := arrayPlan{solver: s.solver, sizes: s.allowedSizes()}
+	for _, atom := range s.atoms {
+		p.add(atom)
 	}
-	switch {
-	case p.sizes.least > p.sizes.most, p.repeated && !p.canRepeat(),
-		slices.ContainsFunc(p.counters, func(c counter) bool { return c.least > min(c.most, p.sizes.most) }):
-		return outcome{status: none}
-	case len(p.counters) > maxCounters:
+	if p.isContradictory() {
+		return noValue
+	}
+	if len(p.counters) > maxCounters {
 		return tooCostly
 	}
 	result := p.build()
-	if p.repeated && result.status == unsure { // two more items may be free to repeat
-		if p.sizes.least += p.prefix + 2; p.sizes.least <= p.sizes.most {
+	if p.mustRepeat && result.status == unsure { // Two items past the prefix may be free to repeat.
+		p.sizes.least += p.prefix + 2
+		if !p.sizes.isEmpty() {
 			result = result.orElse(p.build())
 		}
 	}
 	return result
 }
 
-func (p *arrayPlan) add(l literal) {
-	switch l.op {
+func (p *arrayPlan) add(c condition) {
+	switch c.op {
 	case opUnique:
-		if p.unique, p.repeated = !l.negated, l.negated; p.repeated {
+		p.mustDiffer = !c.negated
+		p.mustRepeat = c.negated
+		if p.mustRepeat {
 			p.sizes.least = max(p.sizes.least, 2)
 		}
 	case opContains:
-		i := slices.IndexFunc(p.counters, func(c counter) bool { return c.schema == l.kids[0] && c.from == 0 })
-		if i < 0 {
-			i, p.counters = len(p.counters), append(p.counters, counter{l.kids[0], 0, span{0, unbounded}})
+		counter := p.counterOf(c.child())
+		counter.span = counter.narrow(c)
+	case opItem:
+		p.prefix = max(p.prefix, c.index+1)
+		p.rules = append(p.rules, c)
+		if c.negated { // The item must be there to fail.
+			p.sizes.least = max(p.sizes.least, c.index+1)
 		}
-		p.counters[i].span = p.counters[i].narrow(l)
-	case opItem, opItems:
-		if p.prefix = max(p.prefix, l.count); l.op == opItem {
-			p.prefix = max(p.prefix, l.count+1)
+	case opItems:
+		p.prefix = max(p.prefix, c.index)
+		if !c.negated {
+			p.rules = append(p.rules, c)
+			return
 		}
-		if l.negated {
-			p.sizes.least = max(p.sizes.least, l.count+1)
-		}
-		if l.negated && l.op == opItems {
-			p.counters = append(p.counters, counter{p.not(l.kids[0]), l.count, span{1, unbounded}})
-		} else {
-			p.rules = append(p.rules, l)
-		}
+		// At least one item, from the index on, fails the schema.
+		p.sizes.least = max(p.sizes.least, c.index+1)
+		atLeastOne := span{least: 1, most: unbounded}
+		p.counters = append(p.counters, counter{schema: p.not(c.child()), from: c.index, span: atLeastOne})
 	case opDeclared:
-		p.rules = append(p.rules, l)
-		for _, atom := range p.scopeOf(l.node).items {
+		p.rules = append(p.rules, c)
+		for _, atom := range p.scopeOf(c.node).items {
 			if atom.op == opItem {
-				p.prefix = max(p.prefix, atom.count+1)
+				p.prefix = max(p.prefix, atom.index+1)
 			}
 		}
 	}
 }
 
-func (p *arrayPlan) goalAt(index int) (goal []literal) {
-	p.spend(len(p.rules))
-	for _, l := range p.rules {
-		if l.op == opDeclared {
-			goal = append(goal, must(p.declaredItem(l.node, index)))
-		} else if reaches(l.node, index) {
-			goal = append(goal, literal{l.kids[0], l.negated})
-		}
+// counterOf returns the counter of a schema over the whole array, and adds it if it is new.
+func (p *arrayPlan) counterOf(schema *node) *counter {
+	i := slices.IndexFunc(p.counters, func(c counter) bool { return c.schema == schema && c.from == 0 })
+	if i < 0 {
+		i = len(p.counters)
+		p.counters = append(p.counters, counter{schema: schema, span: anyCount})
 	}
-	return goal
+	return &p.counters[i]
 }
 
+func (p *arrayPlan) isContradictory() bool {
+	if p.sizes.isEmpty() {
+		return true
+	}
+	if p.mustRepeat && !p.canRepeat() {
+		return true
+	}
+	return slices.ContainsFunc(p.counters, func(c counter) bool { return c.isEmpty() || c.least > p.sizes.most })
+}
+
+// canRepeat reports whether the rules may let some two items be equal.
 func (p *arrayPlan) canRepeat() bool {
-	for j := range min(p.sizes.most, p.prefix+2) {
-		for i := range j {
-			if p.solve(append(p.goalAt(i), p.goalAt(j)...)...).status != none {
+	for second := range min(p.sizes.most, p.prefix+2) {
+		for first := range second {
+			both := slices.Concat(p.goalAt(first), p.goalAt(second))
+			if p.solve(both).status != impossible {
 				return true
 			}
 		}
@@ -105,102 +117,159 @@ func (p *arrayPlan) canRepeat() bool {
 	return false
 }
 
-func (p *arrayPlan) build() outcome {
-	result := outcome{status: none}
-	// A sure layout is better than a shorter one with a doubtful item.
-	for _, least := range []status{found, unsure} {
-		goals, laidOut := p.layout(least)
-		if result = laidOut; laidOut.status == found {
-			return p.fill(goals)
+// goalAt returns what the rules ask of the item at an index.
+func (p *arrayPlan) goalAt(index int) []condition {
+	p.spend(len(p.rules))
+	var goal []condition
+	for _, rule := range p.rules {
+		if rule.op == opDeclared {
+			goal = append(goal, must(p.declaredItem(rule.node, index)))
+		} else if rule.coversIndex(index) {
+			goal = append(goal, rule.on(rule.child()))
 		}
 	}
-	return result
+	return goal
 }
 
-// layout finds the shortest list of goals, one for each item, that meets the
-// counters with items whose search ends at least so well.
-func (p *arrayPlan) layout(least status) ([][]literal, outcome) {
-	type visit struct {
-		counts         [maxCounters]int
-		length, parent int
-		goal           []literal
+func (p *arrayPlan) build() outcome {
+	// A sure layout is better than a shorter one with a doubtful item.
+	goals, result := p.layOut(found)
+	if result.status != found {
+		goals, result = p.layOut(unsure)
 	}
-	queue, seen := []visit{{}}, map[string]bool{}
+	if result.status != found {
+		return result
+	}
+	return p.fill(goals)
+}
+
+// A layout is the start of an array, with a goal for each item.
+type layout struct {
+	length   int
+	counts   [maxCounters]int // how many items count toward each counter
+	lastGoal []condition
+	shorter  *layout // the same without its last item
+}
+
+func (l *layout) goals() [][]condition {
+	goals := make([][]condition, l.length)
+	for ; l.length > 0; l = l.shorter {
+		goals[l.length-1] = l.lastGoal
+	}
+	return goals
+}
+
+// layOut finds the shortest list of goals that meets the counters. It uses only
+// goals whose search ends with at least the given status.
+func (p *arrayPlan) layOut(atLeast status) ([][]condition, outcome) {
+	// Two layouts with one state can go on in the same ways, so the shorter is enough.
+	type state struct {
+		length int
+		counts [maxCounters]int
+	}
+	seen := map[state]bool{}
+	queue := []*layout{{length: 0}}
 	for i := 0; i < len(queue); i++ {
-		v := queue[i]
+		current := queue[i]
 		if !p.spend(1 << len(p.counters)) {
 			return nil, tooCostly
 		}
-		complete := v.length >= p.sizes.least
-		for c, counter := range p.counters {
-			complete = complete && v.counts[c] >= counter.least
+		if p.isComplete(current) {
+			return current.goals(), outcome{status: found}
 		}
-		if complete {
-			goals := make([][]literal, v.length)
-			for ; v.length > 0; v = queue[v.parent] {
-				goals[v.length-1] = v.goal
-			}
-			return goals, outcome{status: found}
-		}
-		if v.length == p.sizes.most {
+		if current.length == p.sizes.most {
 			continue
 		}
-		if v.length == maxWitnessItems {
+		if current.length == maxWitnessItems {
 			return nil, tooLarge
 		}
-		for counted := range 1 << len(p.counters) {
-			goal, counts, ok := p.extend(v.length, v.counts, counted)
-			key := fmt.Sprint(min(v.length+1, max(p.prefix, p.sizes.least)), counts)
-			if ok && !seen[key] && p.solve(goal...).status >= least {
+		for counted := range subsetsOf(len(p.counters)) {
+			longer, ok := p.extend(current, counted)
+			if !ok {
+				continue
+			}
+			key := state{length: min(longer.length, max(p.prefix, p.sizes.least)), counts: longer.counts}
+			if !seen[key] && p.solve(longer.lastGoal).status >= atLeast {
 				seen[key] = true
-				queue = append(queue, visit{counts, v.length + 1, i, goal})
+				queue = append(queue, longer)
 			}
 		}
 	}
-	return nil, outcome{status: none}
+	return nil, noValue
 }
 
-// extend plans an item that counts toward the counters in the bit set.
-func (p *arrayPlan) extend(index int, counts [maxCounters]int, counted int) (goal []literal, _ [maxCounters]int, ok bool) {
-	goal = p.goalAt(index)
+func (p *arrayPlan) isComplete(l *layout) bool {
 	for i, c := range p.counters {
-		switch bounded := c.most < unbounded; {
-		case counted>>i&1 == 1:
-			if counts[i]++; index < c.from || counts[i] > c.most || !bounded && counts[i] > c.least {
-				return nil, counts, false
-			}
-			goal = append(goal, must(c.schema))
-		case bounded:
-			goal = append(goal, mustNot(c.schema))
+		if l.counts[i] < c.least {
+			return false
 		}
 	}
-	return goal, counts, true
+	return l.length >= p.sizes.least
 }
 
-func (p *arrayPlan) fill(goals [][]literal) outcome {
-	items := make([]any, len(goals))
-	result := outcome{status: found, value: items}
-	for i, goal := range goals {
-		if p.unique && i > 0 && p.spend(i) {
-			goal = append(slices.Clip(goal), mustNot(p.enum(items[:i]...)))
+// extend adds an item that counts toward the given counters. It fails if one of
+// them cannot take the item, or has no use for it.
+func (p *arrayPlan) extend(l *layout, counted subset) (*layout, bool) {
+	index := l.length
+	counts := l.counts
+	goal := p.goalAt(index)
+	for i, c := range p.counters {
+		hasMaximum := c.most < unbounded
+		if !counted.has(i) {
+			if hasMaximum { // Without a maximum, it does no harm if the item matches after all.
+				goal = append(goal, mustNot(c.schema))
+			}
+			continue
 		}
-		item := p.solve(goal...)
-		// Running out of values proves something only where any choice would have.
-		if item.status == none && (p.prefix > 0 || len(p.counters) > 0) {
+		counts[i]++
+		needless := !hasMaximum && counts[i] > c.least
+		if index < c.from || counts[i] > c.most || needless {
+			return nil, false
+		}
+		goal = append(goal, must(c.schema))
+	}
+	return &layout{length: l.length + 1, counts: counts, lastGoal: goal, shorter: l}, true
+}
+
+// fill finds an item for each goal.
+func (p *arrayPlan) fill(goals [][]condition) outcome {
+	items := make([]any, len(goals))
+	result := foundValue(items)
+	for i, goal := range goals {
+		if p.mustDiffer && i > 0 && p.spend(i) {
+			goal = plus(goal, mustNot(p.enum(items[:i]...)))
+		}
+		item := p.solve(goal)
+		// Running out of values is a proof only if all items draw on the same ones.
+		itemsVary := p.prefix > 0 || len(p.counters) > 0
+		if item.status == impossible && itemsVary {
 			return unsureBecause("no array of unique items was found")
 		}
-		if items[i], result = item.value, result.with(item); item.status < guessed {
+		items[i] = item.value
+		result = result.dependingOn(item)
+		if !item.hasValue() {
 			return result
 		}
 	}
-	if !p.repeated {
+	if !p.mustRepeat {
 		return result
 	}
-	for j := range goals {
-		for i := range j {
-			if twin := p.solve(slices.Concat(goals[i], goals[j])...); twin.status >= guessed {
-				items[i], items[j] = twin.value, twin.value
-				return result.with(twin)
+	repeated := p.repeatOne(items, goals)
+	if !repeated.hasValue() {
+		return repeated
+	}
+	return result.dependingOn(repeated)
+}
+
+// repeatOne replaces two of the items with one value that meets both their goals.
+func (p *arrayPlan) repeatOne(items []any, goals [][]condition) outcome {
+	for second := range goals {
+		for first := range second {
+			both := p.solve(slices.Concat(goals[first], goals[second]))
+			if both.hasValue() {
+				items[first] = both.value
+				items[second] = both.value
+				return both
 			}
 		}
 	}

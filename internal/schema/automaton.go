@@ -1,29 +1,36 @@
 package schema
 
 import (
-	"fmt"
 	"regexp/syntax"
 	"slices"
-	"unicode"
 	"unicode/utf8"
 )
 
+// noLetter stands before the first letter of a text, and after the last.
+const noLetter rune = -1
+
 // A machine is a pattern that a string must match, or must not.
 type machine struct {
-	prog   *syntax.Prog
-	wanted bool
+	program   *syntax.Prog
+	mustMatch bool
+}
+
+// A progress is where one machine stands after some text.
+type progress struct {
+	matched bool     // Once it has matched, no further text changes that.
+	threads []uint32 // the instructions at which its attempts to match go on
 }
 
 // A position is where all the machines stand after some text.
 type position struct {
-	threads  [][]uint32 // by machine; nil once it has matched
-	previous rune       // as far as anchors and \b can tell
-	accepts  bool
-	next     []*position // by letter; nil where no string can succeed
+	progress []progress  // by machine
+	previous rune        // the anchorClass of the last letter
+	accepts  bool        // whether the text may end here
+	next     []*position // by letter, filled on first use; nil where no string can succeed
 }
 
-// An automaton runs machines side by side, over one letter from each set of
-// characters that they cannot tell apart.
+// An automaton runs machines side by side. It has finitely many positions, so
+// a search through them ends.
 type automaton struct {
 	*solver
 	machines  []machine
@@ -31,170 +38,170 @@ type automaton struct {
 	positions map[string]*position
 }
 
-// spell searches, shortest first, for a good string that the machines agree on.
-func (s *solver) spell(machines []machine, sizes span, good func(string) bool) outcome {
-	a := &automaton{solver: s, machines: machines, positions: map[string]*position{}}
-	a.chooseLetters()
-	start := make([][]uint32, len(machines))
-	for i := range start {
-		start[i] = []uint32{}
+func (s *solver) newAutomaton(machines []machine) *automaton {
+	return &automaton{solver: s, machines: machines, letters: s.alphabet(machines), positions: map[string]*position{}}
+}
+
+// A path is a text, with the position that it leads to.
+type path struct {
+	end     *position
+	length  int
+	last    rune
+	shorter *path // the same without its last letter
+}
+
+func (p *path) text() string {
+	letters := make([]rune, p.length)
+	for ; p.length > 0; p = p.shorter {
+		letters[p.length-1] = p.last
 	}
+	return string(letters)
+}
+
+// shortestString searches for a usable string that the machines agree on. It
+// tries one text for each position, so one that is not usable leaves it unsure.
+func (a *automaton) shortestString(sizes span, usable func(string) bool, whyUnusable string) outcome {
 	type state struct {
 		at     *position
 		length int
 	}
-	type visit struct {
-		state
-		parent int
-		letter rune
-	}
-	queue, seen := []visit{{state: state{a.position(start, -1), 0}}}, map[state]bool{}
-	result := outcome{status: none}
+	seen := map[state]bool{}
+	start := a.positionOf(make([]progress, len(a.machines)), noLetter)
+	queue := []*path{{end: start}}
+	result := noValue
 	for i := 0; i < len(queue); i++ {
-		v := queue[i]
-		if !s.spend(1 + len(a.letters)/8) {
+		current := queue[i]
+		if !a.spend(1 + len(a.letters)/8) {
 			return tooCostly
 		}
-		if v.at.accepts && v.length >= sizes.least {
-			text := make([]rune, v.length)
-			for step := v; step.length > 0; step = queue[step.parent] {
-				text[step.length-1] = step.letter
+		if current.end.accepts && current.length >= sizes.least {
+			text := current.text()
+			if usable(text) {
+				return foundValue(text)
 			}
-			if good(string(text)) {
-				return outcome{status: found, value: string(text)}
-			}
-			result.status = unsure
+			result = unsureBecause(whyUnusable)
 		}
-		if v.length == sizes.most {
+		if current.length == sizes.most {
 			continue
 		}
-		for letter, next := range a.successors(v.at) {
+		for letter, next := range a.successors(current.end) {
 			// Past the least length, a longer way to one position adds nothing.
-			if key := (state{next, min(v.length+1, sizes.least)}); next != nil && !seen[key] {
-				seen[key] = true
-				queue = append(queue, visit{state{next, v.length + 1}, i, a.letters[letter]})
+			key := state{at: next, length: min(current.length+1, sizes.least)}
+			if next == nil || seen[key] {
+				continue
 			}
+			seen[key] = true
+			longer := &path{end: next, length: current.length + 1, last: a.letters[letter], shorter: current}
+			queue = append(queue, longer)
 		}
 	}
 	return result
 }
 
-func (a *automaton) chooseLetters() {
-	// Readable characters come first, so that they stand for their sets.
-	candidates := []rune("abcdefghijklmnopqrstuvwxyz0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ-_. !\"#$%&'()*+,/:;<=>?@[\\]^`{|}~é\n\x00\ue000")
-	var tests []*syntax.Inst
-	distinct := map[string]bool{}
-	for _, m := range a.machines {
-		a.spend(len(m.prog.Inst))
-		for i := range m.prog.Inst {
-			inst := &m.prog.Inst[i]
-			if key := fmt.Sprint(inst.Arg, inst.Rune); len(inst.Rune) > 0 && !distinct[key] {
-				distinct[key], tests = true, append(tests, inst)
-				for _, edge := range inst.Rune {
-					candidates = append(candidates, edge, edge+1)
-					for r := unicode.SimpleFold(edge); r != edge && len(inst.Rune) == 1; r = unicode.SimpleFold(r) {
-						candidates = append(candidates, r, r+1)
-					}
-				}
-			}
-		}
-	}
-	seen := map[string]bool{}
-	for _, r := range candidates {
-		if !utf8.ValidRune(r) || !a.spend(1+len(tests)/8) {
-			continue
-		}
-		signature := []byte{byte(context(r))}
-		for _, inst := range tests {
-			signature = append(signature, byte(truthOf(inst.MatchRune(r))))
-		}
-		if !seen[string(signature)] {
-			seen[string(signature)], a.letters = true, append(a.letters, r)
-		}
-	}
-}
-
-func context(r rune) rune {
-	switch {
-	case syntax.IsWordChar(r):
-		return 'a'
-	case r == '\n':
-		return r
-	}
-	return ' '
-}
-
-func (a *automaton) position(threads [][]uint32, previous rune) *position {
+// positionOf returns the one position with this progress, and adds it if it is new.
+func (a *automaton) positionOf(all []progress, previous rune) *position {
 	key := utf8.AppendRune(nil, previous)
-	for _, pcs := range threads {
-		for _, pc := range pcs {
+	for _, p := range all {
+		// Each thread takes four bytes. The last is zero, except in the mark that ends a machine.
+		for _, pc := range p.threads {
 			key = append(key, byte(pc), byte(pc>>8), byte(pc>>16), 0)
 		}
-		key = append(key, 0, 0, 0, 1+byte(truthOf(pcs == nil)))
+		key = append(key, bit(p.matched), 0, 0, 1)
 	}
-	p := a.positions[string(key)]
-	if p == nil {
-		p = &position{threads: threads, previous: previous, accepts: true}
-		for i, m := range a.machines {
-			p.accepts = p.accepts && (a.advance(m.prog, threads[i], previous, -1) == nil) == m.wanted
+	if known := a.positions[string(key)]; known != nil {
+		return known
+	}
+	added := &position{progress: all, previous: previous, accepts: a.mayEnd(all, previous)}
+	a.positions[string(key)] = added
+	return added
+}
+
+func (a *automaton) mayEnd(all []progress, previous rune) bool {
+	for i, m := range a.machines {
+		atEnd := a.advance(m.program, all[i], previous, noLetter)
+		if atEnd.matched != m.mustMatch {
+			return false
 		}
-		a.positions[string(key)] = p
 	}
-	return p
+	return true
 }
 
 func (a *automaton) successors(p *position) []*position {
-	for _, letter := range a.letters[len(p.next):] {
-		threads, alive := make([][]uint32, len(a.machines)), true
-		for i, m := range a.machines {
-			threads[i] = a.advance(m.prog, p.threads[i], p.previous, letter)
-			if matched := threads[i] == nil; matched {
-				alive = alive && m.wanted
-			} else if len(threads[i]) == 0 && m.prog.StartCond()&syntax.EmptyBeginText != 0 {
-				alive = alive && !m.wanted
-			}
+	if p.next == nil {
+		for _, letter := range a.letters {
+			p.next = append(p.next, a.successor(p, letter))
 		}
-		var next *position
-		if alive {
-			next = a.position(threads, context(letter))
-		}
-		p.next = append(p.next, next)
 	}
 	return p.next
 }
 
-// advance reads one character, or -1 for the end. It returns nil if the
-// pattern has matched before that character.
-func (a *automaton) advance(prog *syntax.Prog, threads []uint32, previous, next rune) []uint32 {
-	if threads == nil {
+// successor returns the position after one more letter, or nil if no string can succeed from there.
+func (a *automaton) successor(p *position, letter rune) *position {
+	all := make([]progress, len(a.machines))
+	hopeless := false
+	for i, m := range a.machines {
+		all[i] = a.advance(m.program, p.progress[i], p.previous, letter)
+		if m.hasFailed(all[i]) {
+			hopeless = true
+		}
+	}
+	if hopeless {
 		return nil
 	}
-	holds := syntax.EmptyOpContext(previous, next)
-	moved, seen := []uint32{}, map[uint32]bool{}
+	return a.positionOf(all, anchorClass(letter))
+}
+
+// hasFailed reports whether the machine will give the wrong answer, however the text goes on.
+func (m machine) hasFailed(p progress) bool {
+	if !m.mustMatch {
+		return p.matched
+	}
+	if p.matched || len(p.threads) > 0 {
+		return false
+	}
+	anchoredAtStart := m.program.StartCond()&syntax.EmptyBeginText != 0
+	return anchoredAtStart
+}
+
+// advance gives one machine the next letter, or noLetter for the end. A match
+// that it reports has ended before that letter.
+func (a *automaton) advance(program *syntax.Prog, from progress, previous, next rune) progress {
+	if from.matched {
+		return from
+	}
+	anchors := syntax.EmptyOpContext(previous, next)
+	seen := map[uint32]bool{}
 	defer func() { a.spend(1 + len(seen)/4) }()
-	for todo := append(slices.Clone(threads), uint32(prog.Start)); len(todo) > 0; todo = todo[1:] {
-		if seen[todo[0]] {
+
+	// A match may start anywhere, so a new thread joins at each letter.
+	queue := append(slices.Clone(from.threads), uint32(program.Start))
+	var moved []uint32
+	for i := 0; i < len(queue); i++ {
+		pc := queue[i]
+		if seen[pc] {
 			continue
 		}
-		seen[todo[0]] = true
-		switch inst := &prog.Inst[todo[0]]; inst.Op {
+		seen[pc] = true
+		inst := &program.Inst[pc]
+		switch inst.Op {
 		case syntax.InstMatch:
-			return nil
+			return progress{matched: true}
 		case syntax.InstFail:
 		case syntax.InstAlt, syntax.InstAltMatch:
-			todo = append(todo, inst.Out, inst.Arg)
+			queue = append(queue, inst.Out, inst.Arg)
 		case syntax.InstNop, syntax.InstCapture:
-			todo = append(todo, inst.Out)
+			queue = append(queue, inst.Out)
 		case syntax.InstEmptyWidth:
-			if syntax.EmptyOp(inst.Arg)&^holds == 0 {
-				todo = append(todo, inst.Out)
+			needed := syntax.EmptyOp(inst.Arg)
+			if anchors&needed == needed {
+				queue = append(queue, inst.Out)
 			}
 		default:
-			if next >= 0 && inst.MatchRune(next) {
+			if next != noLetter && inst.MatchRune(next) {
 				moved = append(moved, inst.Out)
 			}
 		}
 	}
 	slices.Sort(moved)
-	return slices.Compact(moved)
+	return progress{threads: slices.Compact(moved)}
 }

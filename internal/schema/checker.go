@@ -7,36 +7,36 @@ import (
 	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 
 	"github.com/ssx-mcp/ssx/canon"
-	"github.com/ssx-mcp/ssx/internal/pointer"
 )
 
 const stepsPerValue = 20_000_000
 
 // A Checker validates values against one schema, with bounded work. Like a
-// witness, a verdict never rests on a format.
+// witness, a verdict never rests on a format. It is safe for concurrent use.
 type Checker struct {
-	mu        sync.Mutex
-	solver    solver
-	root      *node
 	validator *jsonschema.Schema
+
+	// The formula tells what the validator's work will cost, and which keys are declared.
+	mu      sync.Mutex
+	solver  *solver
+	formula *node
 }
 
 // NewChecker fails for a schema that cannot be read, or that refers outside itself.
 func NewChecker(schema any) (*Checker, error) {
-	c := &Checker{solver: solver{graph: newGraph()}}
 	doc := NewDocument(schema)
-	var err error
-	if c.root, _, err = c.solver.compile(doc); err != nil {
+	s := newSolver()
+	formula, _, err := s.compile(doc)
+	if err != nil {
 		return nil, err
 	}
-	if c.validator, err = validator(canon.Normalize(schema), false); err != nil || c.solver.hasOpaque && len(doc.Reach("", schema)) > maxOpaqueReach {
+	validator, err := newValidator(canon.Normalize(schema))
+	if err != nil || s.hidesTooMuchWork(doc) {
 		return nil, errors.New("it is not valid, or refers outside itself; ssx check says more")
 	}
-	return c, nil
+	return &Checker{validator: validator, solver: s, formula: formula}, nil
 }
 
 // A Misfit is a value that a schema does not accept.
@@ -46,78 +46,37 @@ type Misfit struct {
 }
 
 // Check returns nil if the value fits. With exactKeys it also refuses a key that
-// differs only in case from a declared name, since many parsers
-// take those for one.
+// differs only in case from a declared name, since many parsers take those for one.
 func (c *Checker) Check(value any, exactKeys bool) *Misfit {
-	c.mu.Lock()
-	c.solver.steps = stepsPerValue
-	cost, twin := c.solver.subject(value).eval(c.root).cost, ""
-	if exactKeys {
-		twin = c.solver.caseTwin(c.solver.declared([]*node{c.root}), value)
+	if misfit := c.checkCostAndKeys(value, exactKeys); misfit != nil {
+		return misfit
 	}
-	spent := c.solver.steps < 0
-	c.mu.Unlock()
-	switch {
-	case spent || cost > stepsPerValue:
-		return &Misfit{Rule: "it is past the limit on the work of validating it"}
-	case twin != "":
-		return &Misfit{"a key differs only in case from a declared one", fmt.Sprintf("%.80q", twin)}
-	}
-	failure, failed := errors.AsType[*jsonschema.ValidationError](c.validator.Validate(value))
-	if !failed {
+	failure := firstFailure(c.validator, value)
+	if failure == nil {
 		return nil
 	}
-	failure = firstCause(failure)
 	_, at, _ := strings.Cut(failure.SchemaURL, "#")
-	return &Misfit{"it does not satisfy #" + at + pointerOf(failure.ErrorKind.KeywordPath()), fmt.Sprintf("at %q: %.300s", pointerOf(failure.InstanceLocation), words(failure))}
+	return &Misfit{
+		Rule:   "it does not satisfy #" + at + pointerOf(failure.ErrorKind.KeywordPath()),
+		Detail: fmt.Sprintf("at %q: %.300s", pointerOf(failure.InstanceLocation), describe(failure)),
+	}
 }
 
-func firstCause(failure *jsonschema.ValidationError) *jsonschema.ValidationError {
-	for len(failure.Causes) > 0 {
-		failure = failure.Causes[0]
-	}
-	return failure
-}
+func (c *Checker) checkCostAndKeys(value any, exactKeys bool) *Misfit {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 
-func words(failure *jsonschema.ValidationError) string {
-	return failure.ErrorKind.LocalizedString(message.NewPrinter(language.English))
-}
-
-func pointerOf(keys []string) (at string) {
-	for _, key := range keys {
-		at = pointer.Join(at, key)
+	c.solver.steps = stepsPerValue
+	cost := c.solver.score(c.formula, value).cost
+	miscased := ""
+	if exactKeys {
+		miscased = c.solver.miscasedKey(c.solver.declared([]*node{c.formula}), value)
 	}
-	return at
-}
-
-// Fold spells a key as a parser that ignores case does.
-func Fold(key string) string { return strings.ToLower(strings.ToUpper(key)) }
-
-func (s *solver) caseTwin(declared *node, value any) string {
-	if declared.op != opDeclared { // nothing below is described, so nothing can be slipped past
-		return ""
+	if c.solver.exhausted() || cost > stepsPerValue {
+		return &Misfit{Rule: "it is past the limit on the work of validating it"}
 	}
-	switch value := value.(type) {
-	case []any:
-		for i, item := range value {
-			if twin := s.caseTwin(s.declaredItem(declared, i), item); twin != "" {
-				return twin
-			}
-		}
-	case map[string]any:
-		names := s.scopeOf(declared).members
-		for key, member := range value {
-			if _, known := names[key]; !known && s.spend(len(names)) {
-				for name := range names {
-					if Fold(name) == Fold(key) {
-						return key
-					}
-				}
-			}
-			if twin := s.caseTwin(s.declaredMember(declared, key), member); twin != "" {
-				return twin
-			}
-		}
+	if miscased != "" {
+		return &Misfit{Rule: "a key differs only in case from a declared one", Detail: fmt.Sprintf("%.80q", miscased)}
 	}
-	return ""
+	return nil
 }

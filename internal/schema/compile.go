@@ -9,73 +9,108 @@ import (
 
 const maxSubschemas = 50_000
 
-// A compiler turns one document into a formula.
+// A compiler turns one document into a formula. It keeps the first flaw that it
+// meets and goes on with a placeholder, so its methods return no errors.
 type compiler struct {
 	*graph
-	doc               *Document
-	done              map[string]*node // the targets of references, by pointer; nil while open
-	cycles            map[string]*node
-	whole             string // the document's digest, once it is needed
-	count, workBefore int
-	err               error
+	doc        *Document
+	targets    map[string]*node // the targets of references, by pointer; nil while one is being read
+	cycles     map[string]*node // the opRef for each target that leads back to itself
+	docDigest  string           // empty until it is needed
+	workBefore int              // the document's Work at the start
+	subschemas int
+	err        error
 }
 
-// compile also returns the number of subschemas that it read.
-func (g *graph) compile(doc *Document) (*node, int, error) {
+// compile returns a document's formula, and the number of subschemas that it read.
+func (g *graph) compile(doc *Document) (formula *node, subschemas int, err error) {
 	if doc.draft == unknownDraft {
-		return nil, 0, &Flaw{Foreign, "/$schema", "names a dialect that ssx does not know"}
+		return nil, 0, &Flaw{Kind: Foreign, At: "/$schema", Problem: "names a dialect that ssx does not know"}
 	}
-	c := &compiler{graph: g, doc: doc, workBefore: doc.Work, done: map[string]*node{}, cycles: map[string]*node{}}
-	root := c.target("", doc.Root)
-	if doc.mixed {
+	c := &compiler{graph: g, doc: doc, targets: map[string]*node{}, cycles: map[string]*node{}, workBefore: doc.Work}
+	formula = c.target("", doc.Root)
+	if doc.index != nil && doc.index.mixesDialects {
 		c.fail("", "mixes dialects")
 	}
-	state := map[*node]bool{}
+	onPath := map[*node]bool{}
 	for _, at := range sortedKeys(c.cycles) {
-		if c.err == nil && loops(c.cycles[at], state) {
+		if c.err == nil && loopsInPlace(c.cycles[at], onPath) {
 			c.fail(at, "refers to itself without end")
 		}
 	}
-	return root, c.count, c.err
+	return formula, c.subschemas, c.err
 }
 
-// loops finds a cycle that never steps into a member or an item.
-func loops(n *node, open map[*node]bool) bool {
-	if isOpen, seen := open[n]; seen || n.op > opUnevaluated {
-		return isOpen
+// loopsInPlace finds a cycle that never steps into a member or an item. A node
+// that has been searched stays in onPath as false.
+func loopsInPlace(n *node, onPath map[*node]bool) bool {
+	if n.isAtom() {
+		return false
 	}
-	open[n] = true
-	kids := n.kids
+	if looped, seen := onPath[n]; seen {
+		return looped
+	}
+	next := n.children
 	switch n.op {
 	case opRef:
-		kids = []*node{n.unfold()}
-	case opUnevaluated:
-		kids = kids[:1]
+		next = []*node{n.expand()}
+	case opUnevaluated: // The second child applies to members or items.
+		next = n.children[:1]
 	}
-	found := slices.ContainsFunc(kids, func(kid *node) bool { return loops(kid, open) })
-	open[n] = false
-	return found
+	onPath[n] = true
+	looped := slices.ContainsFunc(next, func(child *node) bool { return loopsInPlace(child, onPath) })
+	onPath[n] = false
+	return looped
 }
 
-func (c *compiler) fail(at, problem string) *node {
+// fail records a flaw, unless there is one already.
+func (c *compiler) fail(at, problem string) {
 	if c.err == nil {
-		c.err = &Flaw{Invalid, at, problem}
+		c.err = &Flaw{Kind: Invalid, At: at, Problem: problem}
 	}
-	return c.yes
 }
 
+// schema returns the formula of the subschema at a place.
+func (c *compiler) schema(at string, schema any) *node {
+	c.subschemas++
+	if c.subschemas > maxSubschemas && c.err == nil {
+		c.err = &Flaw{Kind: TooLarge, Problem: fmt.Sprintf("has more subschemas than the limit of %d", maxSubschemas)}
+	}
+	if c.err != nil {
+		return c.anything
+	}
+	switch schema := schema.(type) {
+	case bool:
+		if schema {
+			return c.anything
+		}
+		return c.nothing
+	case map[string]any:
+		return reader{compiler: c, at: at, members: schema}.formula()
+	}
+	c.fail(at, "is not a schema")
+	return c.anything
+}
+
+// target is schema for a place that references may lead to. It reads each only once.
 func (c *compiler) target(at string, schema any) *node {
-	n, begun := c.done[at]
+	formula, begun := c.targets[at]
 	if !begun {
-		c.done[at] = nil
-		n = c.schema(at, schema)
-		c.done[at] = n
+		c.targets[at] = nil
+		formula = c.schema(at, schema)
+		c.targets[at] = formula
 	}
-	if n != nil {
-		return n
+	if formula == nil {
+		return c.cycle(at, schema)
 	}
+	return formula
+}
+
+// cycle stands for a target that is still being read.
+func (c *compiler) cycle(at string, schema any) *node {
 	if c.cycles[at] == nil {
-		c.cycles[at] = c.intern(node{op: opRef, name: c.identity(at, schema), expand: func() *node { return c.done[at] }}, "")
+		expand := func() *node { return c.targets[at] }
+		c.cycles[at] = c.intern(node{op: opRef, name: c.identity(at, schema), makeExpansion: expand})
 	}
 	return c.cycles[at]
 }
@@ -84,47 +119,19 @@ func (c *compiler) target(at string, schema any) *node {
 // both. It covers what the schema refers to or, where that is costly to find,
 // the whole document.
 func (c *compiler) identity(at string, schema any) string {
-	digest := func(v any) string {
-		text, _ := canon.Scroll(v) // what was parsed encodes
-		return canon.Digest(text)
-	}
-	if c.doc.baseAt(at); len(c.doc.places) > 1 || c.doc.Work > c.workBefore+maxSubschemas {
-		if c.whole == "" {
-			c.whole = digest(c.doc.Root)
+	hasIDsOrAnchors := len(c.doc.addresses().places) > 1
+	if hasIDsOrAnchors || c.doc.Work > c.workBefore+maxSubschemas {
+		if c.docDigest == "" {
+			c.docDigest = digest(c.doc.Root)
 		}
-		return fmt.Sprint(c.doc.draft, at, c.whole)
+		return fmt.Sprint(c.doc.draft, at, c.docDigest)
 	}
 	reach := c.doc.Reach(at, schema)
 	reach[at] = schema
 	return fmt.Sprint(c.doc.draft, at, digest(reach))
 }
 
-func (c *compiler) schema(at string, schema any) *node {
-	if c.count++; c.count > maxSubschemas && c.err == nil {
-		c.err = &Flaw{TooLarge, "", fmt.Sprintf("has more subschemas than the limit of %d", maxSubschemas)}
-	}
-	members, ok := schema.(map[string]any)
-	switch {
-	case schema == true || c.err != nil:
-		return c.yes
-	case schema == false:
-		return c.no
-	case !ok:
-		return c.fail(at, "is not a schema")
-	}
-	r := reader{compiler: c, at: at, members: members}
-	if c.doc.hidesSiblings(members) {
-		return r.reference("$ref")
-	}
-	n := c.and(slices.Concat(r.general(), r.numbers(), r.strings(), r.arrays(), r.objects(), r.applicators())...)
-	rest := n
-	for _, leftovers := range []struct {
-		keyword string
-		of      kind
-	}{{"unevaluatedItems", kindArray}, {"unevaluatedProperties", kindObject}} {
-		if r.has(leftovers.keyword) {
-			n = c.and(n, c.unevaluated(leftovers.of, rest, r.sub(leftovers.keyword)))
-		}
-	}
-	return n
+func digest(value any) string {
+	text, _ := canon.Scroll(value) // Whatever was parsed can be encoded.
+	return canon.Digest(text)
 }

@@ -1,99 +1,124 @@
 package schema
 
-import (
-	"slices"
-)
+import "slices"
 
 // A scope is what the schemas of one value declare, through every reference,
 // combinator and conditional. It carries the one assumption: where an object
 // lists properties, only declared members are sent.
 type scope struct {
-	listed, open bool
-	members      map[string][]*node // every declared name, with its schemas
-	selectors    []*node            // opMatching and opOthers
-	items        []*node            // opItem, opItems and opContains
+	listsProperties bool
+	allowsOthers    bool               // whether some schema provides for members that are not named
+	members         map[string][]*node // every declared name, with its schemas
+	selectors       []*node            // opMatching and opOthers
+	items           []*node            // opItem, opItems and opContains
 }
 
+// declared is the formula of the assumption, for a value that the schemas describe.
 func (g *graph) declared(schemas []*node) *node {
 	if len(schemas) == 0 {
-		return g.yes
+		return g.anything
 	}
-	schemas = slices.Compact(slices.SortedFunc(slices.Values(schemas), byID))
-	return g.intern(node{op: opDeclared, kinds: kindObject | kindArray, kids: schemas}, "")
+	return g.intern(node{op: opDeclared, appliesTo: kindObject | kindArray, children: sortedSet(schemas)})
 }
 
+// scopeOf returns the scope of an opDeclared.
 func (g *graph) scopeOf(declared *node) *scope {
-	if declared.scope != nil {
-		return declared.scope
-	}
-	sc := &scope{members: map[string][]*node{}}
-	seen := map[literal]bool{}
-	var visit func(n *node, negated bool)
-	visit = func(n *node, negated bool) {
-		if seen[literal{n, negated}] {
-			return
+	if declared.scope == nil {
+		b := scopeBuilder{graph: g, scope: &scope{members: map[string][]*node{}}, seen: map[condition]bool{}}
+		for _, schema := range declared.children {
+			b.visit(must(schema))
 		}
-		seen[literal{n, negated}] = true
-		value := func() *node {
-			if negated {
-				return g.not(n.kids[0])
-			}
-			return n.kids[0]
-		}
-		switch n.op {
-		case opAnd, opOr, opOne, opIf, opLiteral, opNot:
-			for _, kid := range n.kids {
-				visit(kid, negated || n.op == opNot)
-			}
-		case opRef:
-			visit(n.unfold(), negated)
-		case opListed:
-			sc.listed = sc.listed || !negated
-		case opRequired:
-			sc.members[n.name] = slices.Clip(sc.members[n.name])
-		case opMember:
-			sc.members[n.name] = append(sc.members[n.name], value())
-		case opMatching, opOthers:
-			sc.selectors = append(sc.selectors, n)
-			sc.open = sc.open || n.op == opOthers && n.kids[0] != g.no
-		case opItem, opItems, opContains:
-			sc.items = append(sc.items, n)
-		case opUnevaluated:
-			sc.open = sc.open || n.kinds == kindObject && n.kids[1] != g.no
-		case opOpaque:
-			sc.open = true
-		}
+		declared.scope = b.scope
 	}
-	for _, schema := range declared.kids {
-		visit(schema, false)
-	}
-	declared.scope = sc
-	return sc
+	return declared.scope
 }
 
-// declaredMember returns what the assumption asks of a member's value.
+// A scopeBuilder walks the schemas that apply to one value. All that stands
+// under a "not" counts as negated, however many there are.
+type scopeBuilder struct {
+	*graph
+	*scope
+	seen map[condition]bool
+}
+
+func (b scopeBuilder) visit(c condition) {
+	if b.seen[c] {
+		return
+	}
+	b.seen[c] = true
+
+	switch c.op {
+	case opAnd, opOr, opOneOf, opIf, opConstant:
+		for _, child := range c.children {
+			b.visit(c.on(child))
+		}
+	case opNot:
+		b.visit(mustNot(c.child()))
+	case opRef:
+		b.visit(c.on(c.expand()))
+	case opListed:
+		if !c.negated {
+			b.listsProperties = true
+		}
+	case opRequired:
+		if _, known := b.members[c.name]; !known {
+			b.members[c.name] = nil
+		}
+	case opMember:
+		schema := c.child()
+		if c.negated {
+			schema = b.not(schema)
+		}
+		b.members[c.name] = append(b.members[c.name], schema)
+	case opMatching:
+		b.selectors = append(b.selectors, c.node)
+	case opOthers:
+		b.selectors = append(b.selectors, c.node)
+		if c.child() != b.nothing {
+			b.allowsOthers = true
+		}
+	case opItem, opItems, opContains:
+		b.items = append(b.items, c.node)
+	case opUnevaluated:
+		leftover := c.children[1]
+		if c.appliesTo == kindObject && leftover != b.nothing {
+			b.allowsOthers = true
+		}
+	case opOpaque:
+		b.allowsOthers = true
+	}
+}
+
+// declaredMember returns what the assumption asks of a member's value. For a
+// member that is never sent, that is a formula which nothing satisfies.
 func (s *solver) declaredMember(declared *node, key string) *node {
 	sc := s.scopeOf(declared)
-	schemas, known := sc.members[key]
+	schemas, isDeclared := sc.members[key]
+	schemas = slices.Clip(schemas) // The scope's own list must not grow.
 	for _, selector := range sc.selectors {
-		if s.selects(selector, key) {
-			schemas, known = append(slices.Clip(schemas), selector.kids[0]), known || selector.op == opMatching
+		if !s.selects(selector, key) {
+			continue
+		}
+		schemas = append(schemas, selector.child())
+		if selector.op == opMatching {
+			isDeclared = true
 		}
 	}
-	if sc.listed && !sc.open && !known {
-		return s.no
+	if sc.listsProperties && !sc.allowsOthers && !isDeclared {
+		return s.nothing
 	}
 	return s.declared(schemas)
 }
 
+// declaredItem returns what the assumption asks of the item at an index.
 func (s *solver) declaredItem(declared *node, index int) *node {
 	var schemas []*node
 	for _, atom := range s.scopeOf(declared).items {
-		if atom.op == opContains { // it describes some items, and says nothing of the others
-			return s.yes
+		if atom.op == opContains { // It describes some items, and says nothing of the others.
+			return s.anything
 		}
-		if reaches(atom, index) {
-			schemas = append(schemas, atom.kids[0])
+		if atom.coversIndex(index) {
+			schemas = append(schemas, atom.child())
 		}
 	}
 	return s.declared(schemas)

@@ -1,158 +1,126 @@
 package schema
 
 import (
+	"cmp"
 	"encoding/json"
-	"math/big"
 	"slices"
 	"unicode/utf8"
 
 	"github.com/ssx-mcp/ssx/canon"
 )
 
-// A truth is ordered so that "and" is min and "or" is max.
-type truth int8
-
-const (
-	isFalse truth = iota
-	isMaybe
-	isTrue
-)
-
-func truthOf(holds bool) truth {
-	if holds {
-		return isTrue
-	}
-	return isFalse
-}
-
-// A score is a truth, with the steps that a validator, which remembers nothing,
-// would take to reach it.
-type score struct {
-	truth truth
-	cost  float64
-}
-
-func (a score) and(b score) score { return score{min(a.truth, b.truth), a.cost + b.cost} }
-func (a score) or(b score) score  { return score{max(a.truth, b.truth), a.cost + b.cost} }
-func (a score) not() score        { return score{isTrue - a.truth, a.cost} }
-
-// A subject is a value under evaluation.
-type subject struct {
+// An evaluator tells which formulas one value satisfies.
+type evaluator struct {
 	*solver
 	value any
 	kind  kind
-	known map[*node]score
+	known map[*node]score // so that a shared formula is evaluated once
 }
 
-func (s *solver) subject(value any) *subject {
-	return &subject{solver: s, value: value, kind: kindOf(value)}
+func (s *solver) evaluator(value any) *evaluator {
+	return &evaluator{solver: s, value: value, kind: kindOf(value)}
 }
 
-func (s *solver) holds(n *node, value any) truth { return s.subject(value).eval(n).truth }
-
-func (v *subject) satisfies(l literal) truth {
-	if l.negated {
-		return v.eval(l.node).not().truth
-	}
-	return v.eval(l.node).truth
+// score evaluates one formula for one value.
+func (s *solver) score(n *node, value any) score {
+	return s.evaluator(value).eval(n)
 }
 
-func (v *subject) eval(n *node) score {
-	if !v.spend(1) {
-		return score{isMaybe, 1}
+func (e *evaluator) meets(c condition) truth {
+	holds := e.eval(c.node).truth
+	if c.negated {
+		return holds.not()
 	}
-	if n.op > opUnevaluated {
-		if n.kinds&v.kind == 0 {
-			return score{isTrue, 1}
-		}
-		return v.atom(n)
+	return holds
+}
+
+func (e *evaluator) eval(n *node) score {
+	if !e.spend(1) {
+		return oneStep(maybe)
 	}
-	result, ok := v.known[n]
-	if !ok {
-		result = v.compound(n)
-		if v.known == nil {
-			v.known = map[*node]score{}
-		}
-		v.known[n] = result
+	if n.isAtom() {
+		return e.evalAtom(n)
 	}
+	if result, ok := e.known[n]; ok {
+		return result
+	}
+	result := e.evalCompound(n)
+	if e.known == nil {
+		e.known = map[*node]score{}
+	}
+	e.known[n] = result
 	return result
 }
 
-func (v *subject) compound(n *node) score {
+func (e *evaluator) evalCompound(n *node) score {
 	switch n.op {
 	case opAnd:
-		all := score{isTrue, 1}
-		for _, kid := range n.kids {
-			all = all.and(v.eval(kid))
+		all := oneStep(yes)
+		for _, child := range n.children {
+			all = all.and(e.eval(child))
 		}
 		return all
 	case opOr:
-		some := score{isFalse, 1}
-		for _, kid := range n.kids {
-			some = some.or(v.eval(kid))
+		some := oneStep(no)
+		for _, child := range n.children {
+			some = some.or(e.eval(child))
 		}
 		return some
 	case opNot:
-		return v.eval(n.kids[0]).not()
-	case opOne:
-		var t tally
-		for _, kid := range n.kids {
-			t.add(v.eval(kid))
+		return e.eval(n.child()).not()
+	case opOneOf: // Counting is cheaper than the expansion, and is what a validator does.
+		var matches tally
+		for _, child := range n.children {
+			matches.add(e.eval(child))
 		}
-		return score{min(t.atLeast(1), isTrue-t.atLeast(2)), t.cost}
+		return score{truth: min(matches.atLeast(1), matches.atMost(1)), cost: matches.cost}
 	}
-	return v.eval(n.unfold())
+	return e.eval(n.expand())
 }
 
-// A tally counts the values or the schemas that match.
-type tally struct {
-	surely, possibly int
-	cost             float64
-}
-
-func (t *tally) add(s score) {
-	t.surely += int(s.truth / isTrue)
-	t.possibly += int(min(s.truth, isMaybe))
-	t.cost += s.cost
-}
-
-func (t *tally) atLeast(count int) truth {
-	return (truthOf(t.surely >= count) + truthOf(t.possibly >= count)) / 2
-}
-
-func (v *subject) atom(n *node) score {
-	holds := true
+func (e *evaluator) evalAtom(n *node) score {
+	if !n.appliesTo.includes(e.kind) {
+		return oneStep(yes)
+	}
+	holds := true // opListed and opDeclared ask nothing of a value that is given.
 	switch n.op {
 	case opType:
-		holds = n.allowed&v.kind != 0
+		holds = n.allowed.includes(e.kind)
 	case opEnum:
-		holds = n.names[scalarKey(v.value)]
+		holds = n.valueKeys[scalarKey(e.value)]
 	case opBound:
-		order := ratOf(v.value.(json.Number)).Cmp(n.number)
-		holds = order == 0 && !n.strict || order != 0 && order < 0 == n.upper
+		holds = n.admits(ratOf(e.value.(json.Number)).Cmp(n.number))
 	case opMultiple:
-		holds = new(big.Rat).Quo(ratOf(v.value.(json.Number)), n.number).IsInt()
+		holds = isMultiple(ratOf(e.value.(json.Number)), n.number)
 	case opSize:
-		size := sizeOf(v.value)
-		holds = size == n.count || size < n.count == n.upper
-	case opPattern:
-		matched, err := n.regex.match(v.value.(string))
-		if holds = matched; err != nil {
-			v.spend(v.steps + 1)
-			return score{isMaybe, 1}
-		}
-	case opFormat, opOpaque:
-		return score{isMaybe, 1}
+		holds = n.admits(cmp.Compare(sizeOf(e.value), n.count))
 	case opRequired:
-		_, holds = v.value.(map[string]any)[n.name]
-	case opMember, opMatching, opOthers, opNames:
-		return v.members(n, v.value.(map[string]any))
-	case opItem, opItems, opContains:
-		return v.elements(n, v.value.([]any))
+		_, holds = e.value.(map[string]any)[n.name]
 	case opUnique:
-		holds = v.unique(v.value.([]any))
+		holds = e.areUnique(e.value.([]any))
+	case opFormat, opOpaque:
+		return oneStep(maybe)
+	case opPattern:
+		return oneStep(e.evalPattern(n, e.value.(string)))
+	case opMember, opMatching, opOthers, opPropertyNames:
+		return e.evalMembers(n, e.value.(map[string]any))
+	case opItem, opItems:
+		return e.evalItems(n, e.value.([]any))
+	case opContains:
+		return e.evalContains(n, e.value.([]any))
 	}
-	return score{truthOf(holds), 1}
+	return oneStep(truthOf(holds))
+}
+
+// admits reports whether an opBound or opSize allows a value, given how that compares with the limit.
+func (n *node) admits(order int) bool {
+	switch {
+	case order == 0:
+		return !n.exclusive
+	case n.upper:
+		return order < 0
+	}
+	return order > 0
 }
 
 func sizeOf(value any) int {
@@ -165,19 +133,31 @@ func sizeOf(value any) int {
 	return len(value.(map[string]any))
 }
 
-func (s *solver) members(n *node, object map[string]any) score {
-	all := score{isTrue, 1}
-	if n.op == opMember {
-		if value, present := object[n.name]; present {
-			all = all.and(s.subject(value).eval(n.kids[0]))
-		}
-		return all
+func (s *solver) evalPattern(n *node, text string) truth {
+	matched, err := n.regex.match(text)
+	if err != nil { // The match timed out, which ends the whole search.
+		s.steps = -1
+		return maybe
 	}
-	for key, value := range object {
-		if n.op == opNames {
-			all = all.and(s.subject(key).eval(n.kids[0]))
-		} else if s.selects(n, key) {
-			all = all.and(s.subject(value).eval(n.kids[0]))
+	return truthOf(matched)
+}
+
+func (s *solver) evalMembers(n *node, object map[string]any) score {
+	all := oneStep(yes)
+	switch n.op {
+	case opMember:
+		if value, present := object[n.name]; present {
+			all = all.and(s.score(n.child(), value))
+		}
+	case opPropertyNames:
+		for key := range object {
+			all = all.and(s.score(n.child(), key))
+		}
+	default:
+		for key, value := range object {
+			if s.selects(n, key) {
+				all = all.and(s.score(n.child(), value))
+			}
 		}
 	}
 	return all
@@ -185,35 +165,35 @@ func (s *solver) members(n *node, object map[string]any) score {
 
 // selects reports whether an opMatching or opOthers applies to a key.
 func (s *solver) selects(n *node, key string) bool {
-	if n.names[key] {
-		return false
+	matchesKey := func(pattern *node) bool { return s.score(pattern, key).truth == yes }
+	if n.op == opMatching {
+		return slices.ContainsFunc(n.keyPatterns(), matchesKey)
 	}
-	matched := slices.ContainsFunc(n.kids[1:], func(pattern *node) bool { return s.holds(pattern, key) == isTrue })
-	return matched == (n.op == opMatching)
+	return !n.names[key] && !slices.ContainsFunc(n.keyPatterns(), matchesKey)
 }
 
-// reaches reports whether an opItem or opItems applies to an index.
-func reaches(n *node, index int) bool { return index == n.count || n.op == opItems && index > n.count }
-
-func (s *solver) elements(n *node, items []any) score {
-	var t tally
-	applied := 0
+func (s *solver) evalItems(n *node, items []any) score {
+	all := oneStep(yes)
 	for i, item := range items {
-		if n.op == opContains || reaches(n, i) {
-			t.add(s.subject(item).eval(n.kids[0]))
-			applied++
+		if n.coversIndex(i) {
+			all = all.and(s.score(n.child(), item))
 		}
 	}
-	switch {
-	case n.op != opContains:
-		return score{t.atLeast(applied), t.cost + 1}
-	case n.upper:
-		return score{isTrue - t.atLeast(n.count+1), t.cost + 1}
-	}
-	return score{t.atLeast(n.count), t.cost + 1}
+	return all
 }
 
-func (s *solver) unique(items []any) bool {
+func (s *solver) evalContains(n *node, items []any) score {
+	matches := tally{cost: 1}
+	for _, item := range items {
+		matches.add(s.score(n.child(), item))
+	}
+	if n.upper {
+		return score{truth: matches.atMost(n.count), cost: matches.cost}
+	}
+	return score{truth: matches.atLeast(n.count), cost: matches.cost}
+}
+
+func (s *solver) areUnique(items []any) bool {
 	s.spend(len(items))
 	seen := map[string]bool{}
 	for _, item := range items {

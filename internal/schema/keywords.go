@@ -9,32 +9,6 @@ import (
 	"github.com/ssx-mcp/ssx/internal/pointer"
 )
 
-// A draft is a dialect of JSON Schema. Later ones are greater.
-type draft int
-
-const (
-	unknownDraft draft = iota
-	draft4
-	draft6
-	draft7
-	draft2019
-	draft2020
-)
-
-func draftOf(schema any) draft {
-	members, _ := schema.(map[string]any)
-	stated, ok := members["$schema"]
-	if !ok {
-		return draft2020
-	}
-	uri, _ := stated.(string)
-	_, uri, _ = strings.Cut(strings.TrimSuffix(uri, "#"), "://json-schema.org/")
-	return map[string]draft{
-		"draft-04/schema": draft4, "draft-06/schema": draft6, "draft-07/schema": draft7,
-		"draft/2019-09/schema": draft2019, "draft/2020-12/schema": draft2020, "schema": draft2020,
-	}[uri]
-}
-
 // A Role says what a keyword's value is.
 type Role int
 
@@ -48,20 +22,26 @@ const (
 	Definitions             // schemas by name that apply only through references
 )
 
+// A keyword has its role in a range of drafts, and is an annotation in the others.
 type keyword struct {
 	role         Role
 	since, until draft
 }
 
-var keywords = func() map[string]keyword {
+var keywords = keywordTable()
+
+func keywordTable() map[string]keyword {
 	table := map[string]keyword{}
 	add := func(role Role, since, until draft, names string) {
 		for name := range strings.FieldsSeq(names) {
-			table[name] = keyword{role, since, until}
+			table[name] = keyword{role: role, since: since, until: until}
 		}
 	}
-	add(Constraint, draft4, draft2020, `$schema $ref type enum format minimum maximum exclusiveMinimum exclusiveMaximum multipleOf
-		minLength maxLength pattern minItems maxItems uniqueItems minProperties maxProperties required`)
+	add(Constraint, draft4, draft2020, "$schema $ref type enum format")
+	add(Constraint, draft4, draft2020, "minimum maximum exclusiveMinimum exclusiveMaximum multipleOf")
+	add(Constraint, draft4, draft2020, "minLength maxLength pattern")
+	add(Constraint, draft4, draft2020, "minItems maxItems uniqueItems")
+	add(Constraint, draft4, draft2020, "minProperties maxProperties required")
 	add(Constraint, draft4, draft4, "id")
 	add(Constraint, draft6, draft2020, "$id const")
 	add(Constraint, draft2019, draft2020, "$anchor dependentRequired minContains maxContains")
@@ -79,11 +59,14 @@ var keywords = func() map[string]keyword {
 	add(Members, draft2019, draft2020, "dependentSchemas")
 	add(Definitions, draft4, draft2020, "$defs definitions")
 	return table
-}()
+}
 
-// Role returns what a keyword is in the document's dialect.
+// Role returns what a keyword is in the document's dialect. An unknown dialect
+// is taken to have the keywords of all the others.
 func (d *Document) Role(name string) Role {
-	if k := keywords[name]; d.draft == unknownDraft || k.since <= d.draft && d.draft <= k.until {
+	k := keywords[name]
+	inDialect := k.since <= d.draft && d.draft <= k.until
+	if inDialect || d.draft == unknownDraft {
 		return k.role
 	}
 	return Annotation
@@ -93,23 +76,32 @@ func (d *Document) Role(name string) Role {
 // the schema that has the keyword.
 func (d *Document) Subschemas(name string, value any) iter.Seq2[string, any] {
 	return func(yield func(string, any) bool) {
-		role, at := d.Role(name), pointer.Join("", name)
-		if items, ok := value.([]any); ok && (role == Branches || role == Subschema) {
+		role := d.Role(name)
+		if role == Annotation || role == Constraint {
+			return
+		}
+		at := pointer.Join("", name)
+		items, isArray := value.([]any)
+		members, isObject := value.(map[string]any)
+		switch {
+		case isArray && (role == Branches || role == Subschema):
 			for i, item := range items {
 				if !yield(pointer.Index(at, i), item) {
 					return
 				}
 			}
-		} else if members, ok := value.(map[string]any); ok && (role == Members || role == Definitions) {
+		case isObject && (role == Members || role == Definitions):
 			for _, key := range sortedKeys(members) {
 				if !yield(pointer.Join(at, key), members[key]) {
 					return
 				}
 			}
-		} else if role == Subschema {
+		case role == Subschema:
 			yield(at, value)
 		}
 	}
 }
 
-func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
+func sortedKeys[V any](m map[string]V) []string {
+	return slices.Sorted(maps.Keys(m))
+}

@@ -3,113 +3,175 @@ package schema
 import (
 	"encoding/json"
 	"math/big"
-	"slices"
 
 	"github.com/ssx-mcp/ssx/canon"
+)
+
+const (
+	// So many multiples are tried, beyond one for each value that is excluded.
+	multiplesToTry = 1000
+	fractionsToTry = 8 // for each decimal place
+
+	maxDecimalPlaces = 330 // A double has none beyond.
 )
 
 // ratOf reads a number as it is spelled in a manifest: in binary, 0.3 would be
 // no multiple of 0.1.
 func ratOf(n json.Number) *big.Rat {
-	value, ok := new(big.Rat).SetString(string(canon.Normalize(n).(json.Number)))
+	spelled := canon.Normalize(n).(json.Number)
+	value, ok := new(big.Rat).SetString(string(spelled))
 	if !ok {
-		return new(big.Rat) // canon.Parse yields no such number
+		return new(big.Rat) // canon.Parse yields no such number.
 	}
 	return value
 }
 
-// numberOf fails for a value that would not read back the same.
-func numberOf(value *big.Rat) (json.Number, bool) {
+// numberOf spells a value, and reports whether that would read back the same.
+func numberOf(value *big.Rat) (n json.Number, exact bool) {
 	digits, _ := value.FloatPrec()
-	n := json.Number(value.FloatString(digits))
+	n = json.Number(value.FloatString(digits))
 	_, err := n.Float64()
 	return n, err == nil && ratOf(n).Cmp(value) == 0
 }
 
-var one = big.NewRat(1, 1)
+func isMultiple(value, of *big.Rat) bool {
+	return new(big.Rat).Quo(value, of).IsInt()
+}
 
-func (t *tableau) buildNumber() outcome {
-	var low, high, step *big.Rat
-	var avoided []*big.Rat // the number is a multiple of none of these
-	if t.kind == kindInteger {
-		step = one
+func times(value *big.Rat, factor *big.Int) *big.Rat {
+	return new(big.Rat).Mul(value, new(big.Rat).SetInt(factor))
+}
+
+func leastCommonMultiple(a, b *big.Rat) *big.Rat {
+	ratio := new(big.Rat).Quo(a, b)
+	return times(a, ratio.Denom())
+}
+
+// A numberPlan is what the atoms ask of a number. It only says where to look:
+// each number that is tried is then checked against the atoms themselves.
+type numberPlan struct {
+	low, high     *big.Rat   // taken as inclusive; nil if there is none
+	step          *big.Rat   // the number is a multiple of it; nil if there is none
+	notMultipleOf []*big.Rat // the number is a multiple of none of these
+	excluded      int        // how many single values are ruled out
+}
+
+func (s *search) buildNumber() outcome {
+	var p numberPlan
+	if s.kind == kindInteger {
+		p.step = big.NewRat(1, 1)
 	} else {
-		avoided = append(avoided, one)
+		p.notMultipleOf = []*big.Rat{big.NewRat(1, 1)}
 	}
-	excluded := 0
-	for _, l := range t.atoms {
+	for _, atom := range s.atoms {
+		p.add(atom)
+	}
+
+	if p.low != nil && p.high != nil && p.low.Cmp(p.high) >= 0 { // At most one number is in range.
+		only, _ := numberOf(p.low)
+		return s.firstThatFits(only)
+	}
+	if p.step == nil {
+		return s.anyFraction(p)
+	}
+	for _, avoided := range p.notMultipleOf {
+		if isMultiple(p.step, avoided) {
+			return noValue
+		}
+	}
+	return s.amongMultiples(p, p.excluded+multiplesToTry)
+}
+
+func (p *numberPlan) add(c condition) {
+	switch c.op {
+	case opEnum: // It is negated, or the number would be picked from it.
+		p.excluded += len(c.values)
+	case opMultiple:
 		switch {
-		case l.op == opEnum:
-			excluded += len(l.values)
-		case l.op == opMultiple && l.negated:
-			avoided = append(avoided, l.number)
-		case l.op == opMultiple:
-			step = lcm(step, l.number)
-		case l.op != opBound:
-		case l.upper != l.negated && (high == nil || l.number.Cmp(high) < 0):
-			high = l.number
-		case l.upper == l.negated && (low == nil || l.number.Cmp(low) > 0):
-			low = l.number
+		case c.negated:
+			p.notMultipleOf = append(p.notMultipleOf, c.number)
+		case p.step == nil:
+			p.step = c.number
+		default:
+			p.step = leastCommonMultiple(p.step, c.number)
+		}
+	case opBound:
+		isCeiling := c.upper != c.negated // A minimum that must fail is a maximum.
+		if isCeiling && p.notAbove(c.number) {
+			p.high = c.number
+		}
+		if !isCeiling && p.notBelow(c.number) {
+			p.low = c.number
 		}
 	}
-	if low != nil && high != nil && low.Cmp(high) >= 0 {
-		n, _ := numberOf(low)
-		return t.pick([]any{n})
-	}
-	if step != nil {
-		if slices.ContainsFunc(avoided, func(m *big.Rat) bool { return new(big.Rat).Quo(step, m).IsInt() }) {
-			return outcome{status: none}
-		}
-		return t.amongMultiples(step, low, high, excluded+1000)
-	}
-	// A true interval holds fractions without end, so finer steps reach one.
-	step = big.NewRat(1, 2)
-	for range 330 {
-		if result := t.amongMultiples(step, low, high, excluded+8); result.status == found {
+}
+
+// anyFraction tries ever finer steps. A true interval holds fractions without
+// end, so a failure here proves nothing.
+func (s *search) anyFraction(p numberPlan) outcome {
+	p.step = big.NewRat(1, 2)
+	for range maxDecimalPlaces {
+		result := s.amongMultiples(p, p.excluded+fractionsToTry)
+		if result.status == found {
 			return result
 		}
-		step = new(big.Rat).Quo(step, big.NewRat(10, 1))
+		p.step = new(big.Rat).Quo(p.step, big.NewRat(10, 1))
 	}
 	return unsureBecause("no number that a double can hold was found between the bounds")
 }
 
-func lcm(a, b *big.Rat) *big.Rat {
-	if a == nil {
-		return b
-	}
-	ratio := new(big.Rat).Quo(a, b)
-	return new(big.Rat).Mul(a, new(big.Rat).SetInt(ratio.Denom()))
-}
-
-// amongMultiples tries the multiples of step between the bounds, nearest to zero first.
-func (t *tableau) amongMultiples(step, low, high *big.Rat, tries int) outcome {
-	start := new(big.Rat)
-	if low != nil && low.Sign() > 0 {
-		start = low
-	} else if high != nil && high.Sign() < 0 {
-		start = high
-	}
-	steps := new(big.Rat).Quo(start, step)
-	start = new(big.Rat).Mul(step, new(big.Rat).SetInt(new(big.Int).Quo(steps.Num(), steps.Denom())))
-
-	result := outcome{status: none}
-	for i := int64(0); i <= int64(tries) && t.spend(4); i++ {
-		inside := i == 0
-		for _, offset := range []int64{i, -i} {
-			value := new(big.Rat).Mul(step, big.NewRat(offset, 1))
-			if value.Add(value, start); low != nil && value.Cmp(low) < 0 || high != nil && value.Cmp(high) > 0 {
+// amongMultiples tries the multiples of the step that are in range, nearest to
+// zero first. They are ruled out only if it gets to both ends of the range.
+func (s *search) amongMultiples(p numberPlan, tries int) outcome {
+	start := p.firstMultiple()
+	result := noValue
+	for distance := range int64(tries) + 1 {
+		if !s.spend(4) {
+			break
+		}
+		anyInRange := distance == 0 // The start itself may lie just outside.
+		for _, offset := range []int64{distance, -distance} {
+			value := times(p.step, big.NewInt(offset))
+			value.Add(value, start)
+			if !p.inRange(value) {
 				continue
 			}
-			inside = true
-			if n, exact := numberOf(value); !exact {
+			anyInRange = true
+			n, exact := numberOf(value)
+			if !exact {
 				result = unsureBecause("the numbers that tell the schemas apart are past what a double can hold")
-			} else if picked := t.pick([]any{n}); picked.status == found {
-				return picked
+			} else if kindOf(n) == s.kind && s.fits(n) {
+				return foundValue(n)
 			}
 		}
-		if !inside {
+		if !anyInRange {
 			return result
 		}
 	}
 	return result.orElse(tooCostly)
+}
+
+// firstMultiple rounds the point of the range that is nearest to zero to a multiple, toward zero.
+func (p *numberPlan) firstMultiple() *big.Rat {
+	nearest := new(big.Rat)
+	if p.low != nil && p.low.Sign() > 0 {
+		nearest = p.low
+	} else if p.high != nil && p.high.Sign() < 0 {
+		nearest = p.high
+	}
+	steps := new(big.Rat).Quo(nearest, p.step)
+	wholeSteps := new(big.Int).Quo(steps.Num(), steps.Denom())
+	return times(p.step, wholeSteps)
+}
+
+func (p *numberPlan) inRange(value *big.Rat) bool {
+	return p.notBelow(value) && p.notAbove(value)
+}
+
+func (p *numberPlan) notBelow(value *big.Rat) bool {
+	return p.low == nil || value.Cmp(p.low) >= 0
+}
+
+func (p *numberPlan) notAbove(value *big.Rat) bool {
+	return p.high == nil || value.Cmp(p.high) <= 0
 }

@@ -7,196 +7,247 @@ import (
 )
 
 const (
-	maxKeyPatterns    = 6
+	maxKeyPatterns    = 6 // Each doubles the kinds of key to try.
 	maxWitnessMembers = 1_001
 )
 
-// An objectPlan is what the atoms ask of an object.
+const undecidedKey = "propertyNames cannot be decided"
+
+// memberGoals maps the keys of an object to conditions on their values.
+type memberGoals map[string][]condition
+
+// An objectPlan is what the atoms ask of an object. The object starts with the
+// members that must be present, gets a member to break each rule that must be
+// broken, and is then padded to its least size.
 type objectPlan struct {
 	*solver
 	sizes     span
-	named     map[string][]literal // every name that an atom mentions, with the goal for its value
+	named     memberGoals // every name that an atom mentions
+	required  memberGoals // the names that must be present, with no further conditions
 	forbidden map[string]bool
-	rules     []*node   // opMatching, opOthers and opDeclared
-	keyRules  []literal // from propertyNames
-	patterns  []*node   // all that tell one unnamed key from another
-	demands   []*node   // opNames, opMatching and opOthers that some member must break
+	rules     []*node     // opMatching, opOthers and opDeclared, which every member must keep
+	keyRules  []condition // from propertyNames, which every key must meet
+	toBreak   []*node     // opPropertyNames first, then opMatching and opOthers
+	patterns  []*node     // all that tell one unnamed key from another
 }
 
-// members maps each key of an object under construction to what its value must
-// satisfy beyond the plan's rules.
-type members map[string][]literal
+func (s *search) buildObject() outcome {
+	p := objectPlan{
+		solver:    s.solver,
+		sizes:     s.allowedSizes(),
+		named:     memberGoals{},
+		required:  memberGoals{},
+		forbidden: map[string]bool{},
+	}
+	for _, atom := range s.atoms {
+		p.add(atom)
+	}
+	p.patterns = sortedSet(p.patterns)
+	if p.sizes.isEmpty() || p.assemble(p.required).status == impossible {
+		return noValue
+	}
+	result := p.breakRules(p.toBreak, p.required)
 
-func (t *tableau) buildObject() outcome {
-	p := objectPlan{solver: t.solver, sizes: t.sizes(), named: map[string][]literal{}, forbidden: map[string]bool{}}
-	present := members{}
-	for _, l := range t.atoms {
-		p.add(l, present)
-	}
-	slices.SortFunc(p.patterns, byID)
-	p.patterns = slices.Compact(p.patterns)
-	if p.sizes.least > p.sizes.most || p.assemble(present).status == none {
-		return outcome{status: none}
-	}
-	result := p.meet(p.demands, present)
-	// A key is fixed by the first demand on it, though another key might have met two.
-	if result.status == none && len(p.demands) > 1 && p.demands[1].op == opNames {
+	// The first propertyNames to break fixes its key, though another key might have broken two.
+	severalOnKeys := len(p.toBreak) > 1 && p.toBreak[1].op == opPropertyNames
+	if result.status == impossible && severalOnKeys {
 		return unsureBecause("no object was found that breaks several propertyNames at once")
 	}
 	return result
 }
 
-func (p *objectPlan) add(l literal, present members) {
-	switch l.op {
+func (p *objectPlan) add(c condition) {
+	switch c.op {
 	case opRequired:
-		if p.mention(l.name); l.negated {
-			p.forbidden[l.name] = true
+		p.mention(c.name)
+		if c.negated {
+			p.forbidden[c.name] = true
 		} else {
-			present[l.name] = nil
+			p.required[c.name] = nil
 		}
 	case opMember:
-		if p.named[l.name] = append(p.named[l.name], literal{l.kids[0], l.negated}); l.negated {
-			present[l.name] = nil
+		p.named[c.name] = append(p.named[c.name], c.on(c.child()))
+		if c.negated { // The member must be there to fail.
+			p.required[c.name] = nil
 		}
-	case opNames:
-		if l.negated {
-			p.demands = slices.Insert(p.demands, 0, l.node)
+	case opPropertyNames:
+		if c.negated {
+			p.toBreak = slices.Insert(p.toBreak, 0, c.node)
 		} else {
-			p.keyRules = append(p.keyRules, must(l.kids[0]))
+			p.keyRules = append(p.keyRules, must(c.child()))
 		}
 	case opMatching, opOthers:
-		if p.note(l.node); l.negated {
-			p.demands = append(p.demands, l.node)
+		p.mentionKeysOf(c.node)
+		if c.negated {
+			p.toBreak = append(p.toBreak, c.node)
 		} else {
-			p.rules = append(p.rules, l.node)
+			p.rules = append(p.rules, c.node)
 		}
 	case opDeclared:
-		p.rules = append(p.rules, l.node)
-		sc := p.scopeOf(l.node)
+		p.rules = append(p.rules, c.node)
+		sc := p.scopeOf(c.node)
 		p.spend(len(sc.members) / 4)
 		for name := range sc.members {
 			p.mention(name)
 		}
 		for _, selector := range sc.selectors {
-			p.note(selector)
+			p.mentionKeysOf(selector)
 		}
 	}
 }
 
-func (p *objectPlan) mention(name string) { p.named[name] = slices.Clip(p.named[name]) }
+func (p *objectPlan) mention(name string) {
+	if _, known := p.named[name]; !known {
+		p.named[name] = nil
+	}
+}
 
-func (p *objectPlan) note(selector *node) {
-	p.patterns = append(p.patterns, selector.kids[1:]...)
+// mentionKeysOf notes the names and patterns by which an opMatching or opOthers selects.
+func (p *objectPlan) mentionKeysOf(selector *node) {
+	p.patterns = append(p.patterns, selector.keyPatterns()...)
 	for name := range selector.names {
 		p.mention(name)
 	}
 }
 
-// value searches for the value of one member.
-func (p *objectPlan) value(key string, extra []literal) outcome {
+// memberValue searches for the value of one member, which must also meet extra.
+func (p *objectPlan) memberValue(key string, extra []condition) outcome {
 	allowed := truthOf(!p.forbidden[key])
-	for _, rule := range p.keyRules {
-		allowed = min(allowed, p.holds(rule.node, key))
+	allowed = min(allowed, p.keyMeets(key, p.keyRules))
+	if allowed == no {
+		return noValue
 	}
-	if allowed == isFalse {
-		return outcome{status: none}
-	}
-	goal := slices.Concat(p.named[key], extra)
+	goal := plus(p.named[key], extra...)
 	p.spend(1 + len(p.rules))
 	for _, rule := range p.rules {
 		if rule.op == opDeclared {
 			goal = append(goal, must(p.declaredMember(rule, key)))
 		} else if p.selects(rule, key) {
-			goal = append(goal, must(rule.kids[0]))
+			goal = append(goal, must(rule.child()))
 		}
 	}
-	result := p.solve(goal...)
-	if allowed == isMaybe {
-		result = result.with(outcome{status: guessed, reason: "propertyNames cannot be decided"})
+	result := p.solve(goal)
+	if allowed == maybe {
+		return result.doubted(undecidedKey)
 	}
 	return result
 }
 
-func (p *objectPlan) assemble(present members) outcome {
+func (p *objectPlan) keyMeets(key string, goal []condition) truth {
+	all := yes
+	for _, c := range goal {
+		all = min(all, p.evaluator(key).meets(c))
+	}
+	return all
+}
+
+// assemble builds the object that has just these members.
+func (p *objectPlan) assemble(present memberGoals) outcome {
 	if len(present) > p.sizes.most {
-		return outcome{status: none}
+		return noValue
 	}
 	object := make(map[string]any, len(present))
-	result := outcome{status: found, value: object}
+	result := foundValue(object)
 	for _, key := range sortedKeys(present) {
-		member := p.value(key, present[key])
-		if object[key], result = member.value, result.with(member); result.status == none {
+		member := p.memberValue(key, present[key])
+		object[key] = member.value
+		result = result.dependingOn(member)
+		if result.status == impossible {
 			break
 		}
 	}
 	return result
 }
 
-// meet gives each demand a member that breaks its rule.
-func (p *objectPlan) meet(demands []*node, present members) outcome {
-	if len(demands) == 0 {
+// with returns a copy in which one member has the given goal.
+func (m memberGoals) with(key string, goal []condition) memberGoals {
+	extended := maps.Clone(m)
+	extended[key] = goal
+	return extended
+}
+
+// breakRules gives each rule a member that breaks it. It tries every key for
+// the first rule, and from each goes on to the other rules.
+func (p *objectPlan) breakRules(rules []*node, present memberGoals) outcome {
+	if len(rules) == 0 {
 		return p.pad(present)
 	}
-	demand := demands[0]
-	var onKey, onValue []literal
-	if onValue = []literal{mustNot(demand.kids[0])}; demand.op == opNames {
-		onKey, onValue = onValue, nil
+	rule := rules[0]
+	var onKey, onValue []condition
+	if rule.op == opPropertyNames {
+		onKey = []condition{mustNot(rule.child())}
+	} else {
+		onValue = []condition{mustNot(rule.child())}
 	}
-	result := outcome{status: none}
-	for key := range p.keys(present, onKey) {
-		if key.status < guessed {
-			result = result.orElse(key)
+
+	best := noValue
+	for key := range p.candidateKeys(present, onKey) {
+		if !key.hasValue() {
+			best = best.orElse(key)
 			continue
 		}
 		name := key.value.(string)
-		goal := slices.Concat(present[name], onValue)
-		if demand.op != opNames && !p.selects(demand, name) || p.value(name, goal).status == none {
+		if rule.op != opPropertyNames && !p.selects(rule, name) {
 			continue
 		}
-		extended := maps.Clone(present)
-		extended[name] = goal
-		if result = result.orElse(p.meet(demands[1:], extended).with(key)); result.status == found || p.steps < 0 {
+		goal := plus(present[name], onValue...)
+		if p.memberValue(name, goal).status == impossible {
+			continue
+		}
+		object := p.breakRules(rules[1:], present.with(name, goal))
+		best = best.orElse(object.dependingOn(key))
+		if best.status == found || p.exhausted() {
 			break
 		}
 	}
-	return result
+	return best
 }
 
 // pad adds members until there are enough.
-func (p *objectPlan) pad(present members) outcome {
+func (p *objectPlan) pad(present memberGoals) outcome {
 	result := p.assemble(present)
-	if result.status == none || len(present) >= p.sizes.least {
+	if result.status == impossible || len(present) >= p.sizes.least {
 		return result
 	}
 	if len(present) >= maxWitnessMembers {
 		return tooLarge
 	}
-	// Members do not bear on each other, so any one that has a value will do.
-	best, bestKey := outcome{status: none}, ""
-	for key := range p.keys(present, nil) {
-		name, _ := key.value.(string)
-		if key.status < guessed {
+	key, member := p.anotherMember(present)
+	if !member.hasValue() {
+		return member
+	}
+	return p.pad(present.with(key, nil)).dependingOn(member)
+}
+
+// anotherMember finds a member that is not yet present. Members do not bear on
+// each other, so any one that has a value will do.
+func (p *objectPlan) anotherMember(present memberGoals) (string, outcome) {
+	best := noValue
+	bestKey := ""
+	for key := range p.candidateKeys(present, nil) {
+		if !key.hasValue() {
 			best = best.orElse(key)
-		} else if _, taken := present[name]; !taken {
-			if member := p.value(name, nil).with(key); member.status > best.status {
-				best, bestKey = member, name
-			}
+			continue
+		}
+		name := key.value.(string)
+		if _, taken := present[name]; taken {
+			continue
+		}
+		member := p.memberValue(name, nil).dependingOn(key)
+		if member.status > best.status {
+			best = member
+			bestKey = name
 		}
 		if best.status == found {
 			break
 		}
 	}
-	if best.status < guessed {
-		return best
-	}
-	extended := maps.Clone(present)
-	extended[bestKey] = nil
-	return p.pad(extended).with(best)
+	return bestKey, best
 }
 
-// keys yields the keys that satisfy goal: those named or present, then a new
-// one for each way of matching the patterns.
-func (p *objectPlan) keys(present members, goal []literal) iter.Seq[outcome] {
+// candidateKeys yields the keys that meet a goal: those named or present, then
+// new ones. Where it may have missed one, it yields an unsure outcome.
+func (p *objectPlan) candidateKeys(present memberGoals, goal []condition) iter.Seq[outcome] {
 	return func(yield func(outcome) bool) {
 		known := maps.Clone(p.named)
 		maps.Copy(known, present)
@@ -207,28 +258,44 @@ func (p *objectPlan) keys(present members, goal []literal) iter.Seq[outcome] {
 		var taken []any
 		for _, name := range sortedKeys(known) {
 			taken = append(taken, name)
-			fits := isTrue
-			for _, l := range goal {
-				fits = min(fits, p.subject(name).satisfies(l))
+			met := p.keyMeets(name, goal)
+			if met == no {
+				continue
 			}
-			if fits == isTrue && !yield(outcome{status: found, value: name}) ||
-				fits == isMaybe && !yield(unsureBecause("propertyNames cannot be decided")) {
+			key := foundValue(name)
+			if met == maybe {
+				key = unsureBecause(undecidedKey)
+			}
+			if !yield(key) {
 				return
 			}
 		}
+		for key := range p.newKeys(taken, goal) {
+			if !yield(key) {
+				return
+			}
+		}
+	}
+}
+
+// newKeys yields a key that is not taken for each way of matching the patterns.
+// The rules cannot tell it from any other key that matches in the same way.
+func (p *objectPlan) newKeys(taken []any, goal []condition) iter.Seq[outcome] {
+	return func(yield func(outcome) bool) {
 		if len(p.patterns) > maxKeyPatterns {
 			yield(tooCostly)
 			return
 		}
-		fresh := slices.Concat(goal, p.keyRules, []literal{must(p.is(kindString)), mustNot(p.enum(taken...))})
-		for matched := range 1 << len(p.patterns) {
-			class := slices.Clone(fresh)
+		isNew := []condition{must(p.is(kindString)), mustNot(p.enum(taken...))}
+		for matched := range subsetsOf(len(p.patterns)) {
+			keyGoal := slices.Concat(goal, p.keyRules, isNew)
 			for i, pattern := range p.patterns {
-				class = append(class, literal{pattern, matched>>i&1 == 0})
+				keyGoal = append(keyGoal, condition{node: pattern, negated: !matched.has(i)})
 			}
-			key := p.solve(append(class, must(p.size(kindString, 1, false)))...)
-			if key.status != found { // an empty key reads badly, so it is the last resort
-				key = p.solve(class...)
+			// An empty key reads badly, so it is the last resort.
+			key := p.solve(plus(keyGoal, must(p.minSize(kindString, 1))))
+			if key.status != found {
+				key = p.solve(keyGoal)
 			}
 			if !yield(key) {
 				return

@@ -22,7 +22,7 @@ func TestNoValueRefutesCompatible(t *testing.T) {
 		}
 		pair := NewPair(NewDocument(from), NewDocument(to))
 		v := pair.Verdict()
-		if pair.invalid != nil { // it refers to itself without end
+		if pair.invalid != nil { // It refers to itself without end.
 			continue
 		}
 		results[v.Result]++
@@ -33,21 +33,31 @@ func TestNoValueRefutesCompatible(t *testing.T) {
 		if v.Result != Compatible {
 			continue
 		}
-		accepts, errFrom := validator(from, false)
-		stillAccepts, errTo := validator(to, false)
-		if errFrom != nil || errTo != nil {
-			t.Fatal(seed, errFrom, errTo)
-		}
-		for range 300 {
-			value := r.Value(2)
-			if (r.Unlisted || fixture.DeclaredOnly(from, value)) && accepts.Validate(value) == nil && stillAccepts.Validate(value) != nil {
-				text, _ := json.Marshal(value)
-				t.Fatalf("seed %d: %s refutes %s", seed, text, schemas)
-			}
+		if value, refuted := refute(t, r, from, to); refuted {
+			text, _ := json.Marshal(value)
+			t.Fatalf("seed %d: %s refutes %s", seed, text, schemas)
 		}
 	}
 	t.Logf("%d compatible, %d broken, %d unknown", results[Compatible], results[Broken], results[Unknown])
 	if results[Compatible] < *seeds/5 || results[Unknown] > *seeds/50 {
 		t.Error("too few pairs are proven for this test to mean much")
 	}
+}
+
+// refute tries random values for one that from accepts and to rejects.
+func refute(t *testing.T, r fixture.Random, from, to map[string]any) (value any, refuted bool) {
+	t.Helper()
+	before, errFrom := newValidator(from)
+	after, errTo := newValidator(to)
+	if errFrom != nil || errTo != nil {
+		t.Fatal(errFrom, errTo, from, to)
+	}
+	for range 300 {
+		value := r.Value(2)
+		wouldBeSent := r.Unlisted || fixture.DeclaredOnly(from, value)
+		if wouldBeSent && accepts(before, value) && !accepts(after, value) {
+			return value, true
+		}
+	}
+	return nil, false
 }

@@ -1,288 +1,290 @@
 package schema
 
 import (
-	"encoding/json"
-	"math"
-	"math/big"
 	"slices"
 	"strings"
 
 	"github.com/ssx-mcp/ssx/internal/pointer"
 )
 
-// No string, array or object is this large.
-const unbounded = math.MaxInt / 4
-
-// A reader reads the keywords of one schema.
+// A reader turns the keywords of one subschema into a formula. Most of its
+// methods return parts, all of which a value must satisfy.
 type reader struct {
 	*compiler
 	at      string
 	members map[string]any
 }
 
-func (r reader) has(name string) bool {
-	_, ok := r.members[name]
-	return ok && r.doc.Role(name) != Annotation
+func (r reader) formula() *node {
+	if r.doc.refHidesSiblings(r.members) {
+		return r.reference("$ref")
+	}
+	parts := slices.Concat(
+		r.generalKeywords(),
+		r.numberKeywords(),
+		r.stringKeywords(),
+		r.arrayKeywords(),
+		r.objectKeywords(),
+		r.combinators(),
+	)
+	rest := r.and(parts...)
+
+	// These two come last, since they depend on all the others.
+	formula := rest
+	if r.has("unevaluatedItems") {
+		formula = r.and(formula, r.unevaluated(kindArray, rest, r.subschema("unevaluatedItems")))
+	}
+	if r.has("unevaluatedProperties") {
+		formula = r.and(formula, r.unevaluated(kindObject, rest, r.subschema("unevaluatedProperties")))
+	}
+	return formula
 }
 
-// read returns a keyword's value, and fails the document if it is not a T.
-func read[T any](r reader, name, expected string) (T, bool) {
-	value, ok := r.members[name].(T)
-	if !ok && r.has(name) {
-		r.fail(pointer.Join(r.at, name), "is not "+expected)
-	}
-	return value, ok && r.has(name)
-}
-
-func (r reader) number(name string) (*big.Rat, bool) {
-	if literal, ok := read[json.Number](r, name, "a number"); ok {
-		return ratOf(literal), true
-	}
-	return nil, false
-}
-
-func (r reader) natural(name string) (int, bool) {
-	value, ok := r.number(name)
-	switch {
-	case !ok:
-		return 0, false
-	case !value.IsInt() || value.Sign() < 0:
-		r.fail(pointer.Join(r.at, name), "is not a whole number")
-		return 0, false
-	case value.Cmp(big.NewRat(unbounded, 1)) > 0:
-		return unbounded, true
-	}
-	return int(value.Num().Int64()), true
-}
-
-func (r reader) sub(name string) *node {
-	if !r.has(name) {
-		return r.yes
-	}
-	return r.schema(pointer.Join(r.at, name), r.members[name])
-}
-
-func (r reader) list(name string) (subs []*node) {
-	items, ok := read[[]any](r, name, "an array")
-	if !ok {
-		return nil
-	}
-	if len(items) == 0 {
-		r.fail(pointer.Join(r.at, name), "is empty")
-	}
-	for i, item := range items {
-		subs = append(subs, r.schema(pointer.Index(pointer.Join(r.at, name), i), item))
-	}
-	return subs
-}
-
-// each calls use for every member of an object-valued keyword.
-func (r reader) each(name string, use func(key, at string, value any)) {
-	if members, ok := read[map[string]any](r, name, "an object"); ok {
-		for _, key := range sortedKeys(members) {
-			use(key, pointer.Join(pointer.Join(r.at, name), key), members[key])
-		}
-	}
-}
-
-func (r reader) sizes(of kind, suffix string) (parts []*node) {
-	for _, prefix := range []string{"min", "max"} {
-		if count, ok := r.natural(prefix + suffix); ok {
-			parts = append(parts, r.size(of, count, prefix == "max"))
-		}
-	}
-	return parts
-}
-
-func (r reader) general() (parts []*node) {
+func (r reader) generalKeywords() (parts []*node) {
 	if r.has("type") {
-		names, ok := r.members["type"].([]any)
-		if !ok || len(names) == 0 {
-			names = []any{r.members["type"]}
-		}
-		var allowed kind
-		for _, name := range names {
-			text, _ := name.(string)
-			if allowed |= kindsByType[text]; kindsByType[text] == 0 {
-				r.fail(r.at+"/type", "is not a JSON type")
-			}
-		}
-		parts = append(parts, r.is(allowed))
+		parts = append(parts, r.is(r.allowedKinds()))
 	}
-	if values, ok := read[[]any](r, "enum", "an array"); ok {
+	if values, ok := r.array("enum"); ok {
 		parts = append(parts, r.enum(values...))
 	}
 	if r.has("const") {
 		parts = append(parts, r.enum(r.members["const"]))
 	}
-	if name, ok := read[string](r, "format", "a string"); ok {
-		applies := kindString | kindNumber // such as OpenAPI's int32
-		if formatSamples[name] != "" {
-			applies = kindString
-		}
-		parts = append(parts, r.intern(node{op: opFormat, kinds: applies, name: name}, ""))
+	if name, ok := r.text("format"); ok {
+		parts = append(parts, r.format(name))
 	}
 	return parts
 }
 
-func (r reader) numbers() (parts []*node) {
-	add := func(op op, name string, upper, strict bool) {
-		if number, ok := r.number(name); ok {
-			if op == opMultiple && number.Sign() <= 0 {
-				r.fail(r.at+"/multipleOf", "is not positive")
-			}
-			parts = append(parts, r.intern(node{op: op, kinds: kindNumber, number: number, upper: upper, strict: strict}, number.RatString()))
-		}
+// allowedKinds reads type, which is one name or a list of at least one.
+func (r reader) allowedKinds() kind {
+	names, _ := r.members["type"].([]any)
+	if len(names) == 0 {
+		names = []any{r.members["type"]}
 	}
-	for i, names := range [][2]string{{"minimum", "exclusiveMinimum"}, {"maximum", "exclusiveMaximum"}} {
-		strict := false
-		if r.doc.draft == draft4 {
-			strict, _ = read[bool](r, names[1], "a boolean")
-		} else {
-			add(opBound, names[1], i == 1, true)
+	var allowed kind
+	for _, name := range names {
+		text, _ := name.(string)
+		named, known := kindsByType[text]
+		if !known {
+			r.fail(r.placeOf("type"), "is not a JSON type")
 		}
-		add(opBound, names[0], i == 1, strict)
+		allowed |= named
 	}
-	add(opMultiple, "multipleOf", false, false)
+	return allowed
+}
+
+func (r reader) numberKeywords() []*node {
+	parts := slices.Concat(r.bounds("minimum", "exclusiveMinimum"), r.bounds("maximum", "exclusiveMaximum"))
+	if number, ok := r.number("multipleOf"); ok {
+		if number.Sign() <= 0 {
+			r.fail(r.placeOf("multipleOf"), "is not positive")
+		}
+		parts = append(parts, r.multipleOf(number))
+	}
 	return parts
 }
 
-func (r reader) strings() []*node {
-	parts := r.sizes(kindString, "Length")
-	if source, ok := read[string](r, "pattern", "a string"); ok {
-		parts = append(parts, r.pattern(r.at+"/pattern", source))
+// bounds reads the two keywords for one end of a range. In draft-04 the
+// exclusive one is a boolean that modifies the other.
+func (r reader) bounds(name, exclusiveName string) (parts []*node) {
+	upper := name == "maximum"
+	exclusive := false
+	if r.doc.draft == draft4 {
+		exclusive = r.isTrue(exclusiveName)
+	} else if number, ok := r.number(exclusiveName); ok {
+		parts = append(parts, r.bound(number, upper, true))
+	}
+	if number, ok := r.number(name); ok {
+		parts = append(parts, r.bound(number, upper, exclusive))
 	}
 	return parts
 }
 
-func (c *compiler) pattern(at, source string) *node {
-	n, err := c.matching(source)
+func (r reader) sizes(of kind, minName, maxName string) (parts []*node) {
+	if count, ok := r.wholeNumber(minName); ok {
+		parts = append(parts, r.minSize(of, count))
+	}
+	if count, ok := r.wholeNumber(maxName); ok {
+		parts = append(parts, r.maxSize(of, count))
+	}
+	return parts
+}
+
+func (r reader) stringKeywords() []*node {
+	parts := r.sizes(kindString, "minLength", "maxLength")
+	if source, ok := r.text("pattern"); ok {
+		parts = append(parts, r.patternAt(r.placeOf("pattern"), source))
+	}
+	return parts
+}
+
+func (r reader) patternAt(at, source string) *node {
+	formula, err := r.pattern(source)
 	if err != nil {
-		return c.fail(at, "is not a regular expression")
+		r.fail(at, "is not a regular expression")
+		return r.anything
 	}
-	return n
+	return formula
 }
 
-func (r reader) arrays() []*node {
-	parts := r.sizes(kindArray, "Items")
-	prefix, rest := "prefixItems", "items"
-	if _, tuple := r.members["items"].([]any); tuple && r.doc.draft < draft2020 {
-		prefix, rest = "items", "additionalItems"
+func (r reader) arrayKeywords() []*node {
+	parts := r.sizes(kindArray, "minItems", "maxItems")
+
+	// Before 2020-12, a list under items stood where prefixItems does.
+	prefixName, restName := "prefixItems", "items"
+	if r.doc.draft < draft2020 && hasType[[]any](r.members["items"]) {
+		prefixName, restName = "items", "additionalItems"
 	}
-	leading := r.list(prefix)
-	for i, item := range leading {
-		parts = append(parts, r.items(opItem, i, item))
+	prefix := r.subschemaList(prefixName)
+	for i, schema := range prefix {
+		parts = append(parts, r.itemAt(i, schema))
 	}
-	if r.has(rest) {
-		parts = append(parts, r.items(opItems, len(leading), r.sub(rest)))
+	if r.has(restName) {
+		parts = append(parts, r.itemsFrom(len(prefix), r.subschema(restName)))
 	}
-	if unique, _ := read[bool](r, "uniqueItems", "a boolean"); unique {
-		parts = append(parts, r.intern(node{op: opUnique, kinds: kindArray}, ""))
+
+	if r.isTrue("uniqueItems") {
+		parts = append(parts, r.intern(node{op: opUnique, appliesTo: kindArray}))
 	}
 	if r.has("contains") {
-		// Only from 2020-12 on do the matching items count as evaluated.
-		contains := node{op: opContains, kinds: kindArray, count: 1, kids: []*node{r.sub("contains")}, strict: r.doc.draft == draft2020}
-		if count, ok := r.natural("minContains"); ok {
-			contains.count = count
-		}
-		parts = append(parts, r.intern(contains, ""))
-		if contains.count, contains.upper = r.natural("maxContains"); contains.upper {
-			parts = append(parts, r.intern(contains, ""))
-		}
+		parts = append(parts, r.contains()...)
 	}
 	return parts
 }
 
-func (r reader) objects() []*node {
-	parts := r.sizes(kindObject, "Properties")
+func (r reader) contains() []*node {
+	atLeast := node{
+		op:             opContains,
+		appliesTo:      kindArray,
+		children:       []*node{r.subschema("contains")},
+		count:          1,
+		marksEvaluated: r.doc.draft == draft2020,
+	}
+	if count, ok := r.wholeNumber("minContains"); ok {
+		atLeast.count = count
+	}
+	parts := []*node{r.intern(atLeast)}
+	if count, ok := r.wholeNumber("maxContains"); ok {
+		atMost := atLeast
+		atMost.count = count
+		atMost.upper = true
+		parts = append(parts, r.intern(atMost))
+	}
+	return parts
+}
+
+func (r reader) objectKeywords() []*node {
+	parts := r.sizes(kindObject, "minProperties", "maxProperties")
 	if r.has("required") {
-		parts = append(parts, r.allRequired(r.at+"/required", r.members["required"])...)
+		parts = append(parts, r.allRequired(r.placeOf("required"), r.members["required"])...)
 	}
-	if r.has("properties") {
-		parts = append(parts, r.intern(node{op: opListed, kinds: kindObject}, ""))
-	}
-	var names []string
-	var patterns []*node
-	r.each("properties", func(name, at string, value any) {
-		names, parts = append(names, name), append(parts, r.member(name, r.schema(at, value)))
-	})
-	r.each("patternProperties", func(source, at string, value any) {
-		pattern := r.pattern(at, source)
-		patterns = append(patterns, pattern)
-		parts = append(parts, r.intern(node{op: opMatching, kinds: kindObject, kids: []*node{r.schema(at, value), pattern}}, ""))
-	})
-	if r.has("additionalProperties") {
-		parts = append(parts, r.others(r.sub("additionalProperties"), names, patterns))
-	}
+	parts = append(parts, r.memberSchemas()...)
 	if r.has("propertyNames") {
-		parts = append(parts, r.intern(node{op: opNames, kinds: kindObject, kids: []*node{r.sub("propertyNames")}}, ""))
+		parts = append(parts, r.propertyNames(r.subschema("propertyNames")))
 	}
 	for _, keyword := range []string{"dependencies", "dependentRequired", "dependentSchemas"} {
-		r.each(keyword, func(name, at string, value any) {
-			var then *node
-			if _, list := value.([]any); keyword == "dependentRequired" || keyword == "dependencies" && list {
-				then = r.and(r.allRequired(at, value)...)
-			} else {
-				then = r.schema(at, value)
-			}
-			parts = append(parts, r.ifThenElse(r.and(r.is(kindObject), r.required(name)), then, r.yes))
-		})
+		for name, entry := range r.entries(keyword) {
+			parts = append(parts, r.dependency(keyword, name, entry))
+		}
 	}
 	return parts
 }
 
-func (c *compiler) allRequired(at string, value any) (parts []*node) {
-	names, ok := value.([]any)
+// allRequired reads a list of names. It sorts them, so that their order makes no difference.
+func (r reader) allRequired(at string, value any) (parts []*node) {
+	names, isArray := value.([]any)
+	if !isArray {
+		r.fail(at, "is not an array of names")
+	}
 	for _, name := range names {
 		text, isText := name.(string)
-		ok, parts = ok && isText, append(parts, c.required(text))
-	}
-	if !ok {
-		c.fail(at, "is not an array of names")
+		if !isText {
+			r.fail(at, "is not an array of names")
+		}
+		parts = append(parts, r.required(text))
 	}
 	slices.SortFunc(parts, func(a, b *node) int { return strings.Compare(a.name, b.name) })
 	return parts
 }
 
-func (r reader) applicators() []*node {
-	parts := append(r.list("allOf"), r.reference("$ref"), r.reference("$dynamicRef"), r.reference("$recursiveRef"))
-	if r.has("anyOf") {
-		parts = append(parts, r.or(r.list("anyOf")...))
+// memberSchemas reads the three keywords that share out the members of an object.
+func (r reader) memberSchemas() (parts []*node) {
+	if r.has("properties") {
+		parts = append(parts, r.intern(node{op: opListed, appliesTo: kindObject}))
 	}
-	if r.has("oneOf") {
-		parts = append(parts, r.one(r.list("oneOf")))
+	var names []string
+	for name, entry := range r.entries("properties") {
+		names = append(names, name)
+		parts = append(parts, r.member(name, r.schema(entry.at, entry.schema)))
 	}
-	if r.has("not") {
-		parts = append(parts, r.not(r.sub("not")))
+	var patterns []*node
+	for source, entry := range r.entries("patternProperties") {
+		pattern := r.patternAt(entry.at, source)
+		patterns = append(patterns, pattern)
+		parts = append(parts, r.matchingMembers(r.schema(entry.at, entry.schema), pattern))
 	}
-	if r.has("if") {
-		parts = append(parts, r.ifThenElse(r.sub("if"), r.sub("then"), r.sub("else")))
+	if r.has("additionalProperties") {
+		parts = append(parts, r.otherMembers(r.subschema("additionalProperties"), names, patterns))
 	}
 	return parts
 }
 
-func (r reader) reference(keyword string) *node {
-	ref, ok := read[string](r, keyword, "a string")
-	if !ok {
-		return r.yes
+// dependency reads what must hold once an object has the member name.
+func (r reader) dependency(keyword, name string, entry place) *node {
+	listsNames := keyword == "dependentRequired"
+	if keyword == "dependencies" { // The older keyword takes either form.
+		listsNames = hasType[[]any](entry.schema)
 	}
-	targets := r.doc.candidates(r.at, keyword, ref)
+	var then *node
+	if listsNames {
+		then = r.and(r.allRequired(entry.at, entry.schema)...)
+	} else {
+		then = r.schema(entry.at, entry.schema)
+	}
+	hasMember := r.and(r.is(kindObject), r.required(name))
+	return r.ifThenElse(hasMember, then, r.anything)
+}
+
+// combinators reads the keywords that apply other schemas to the same value.
+func (r reader) combinators() []*node {
+	parts := r.subschemaList("allOf")
+	parts = append(parts, r.reference("$ref"), r.reference("$dynamicRef"), r.reference("$recursiveRef"))
+	if r.has("anyOf") {
+		parts = append(parts, r.or(r.subschemaList("anyOf")...))
+	}
+	if r.has("oneOf") {
+		parts = append(parts, r.oneOf(r.subschemaList("oneOf")))
+	}
+	if r.has("not") {
+		parts = append(parts, r.not(r.subschema("not")))
+	}
+	if r.has("if") {
+		parts = append(parts, r.ifThenElse(r.subschema("if"), r.subschema("then"), r.subschema("else")))
+	}
+	return parts
+}
+
+// reference returns the formula of a reference's target, or an opaque one if that cannot be told.
+func (r reader) reference(keyword string) *node {
+	ref, ok := r.text(keyword)
+	if !ok {
+		return r.anything
+	}
+	targets := r.doc.possibleTargets(r.at, keyword, ref)
 	if len(targets) == 0 {
-		r.doc.outside = pointer.Join(r.at, keyword)
-		address, _ := r.doc.baseAt(r.at).Parse(strings.SplitN(ref, "#", 2)[0])
-		return r.opaque("the reference "+ref+" leads outside the schema", address.String())
+		r.doc.outsideRef = r.placeOf(keyword)
+		address, _, _ := strings.Cut(ref, "#")
+		uri, _ := r.doc.baseAt(r.at).Parse(address) // An address that does not parse counts as inside.
+		return r.opaque("the reference "+ref+" leads outside the schema", uri.String())
 	}
 	if len(targets) > 1 {
 		return r.opaque("a dynamic reference has several possible targets", r.identity(r.at, r.members))
 	}
 	schema, ok := pointer.Get(r.doc.Root, targets[0])
 	if !ok {
-		return r.fail(pointer.Join(r.at, keyword), "refers to nothing")
+		r.fail(r.placeOf(keyword), "refers to nothing")
+		return r.anything
 	}
 	return r.target(targets[0], schema)
-}
-
-func (g *graph) opaque(why, identity string) *node {
-	g.hasOpaque = true
-	return g.intern(node{op: opOpaque, kinds: kindAny, name: why}, "\xff"+identity)
 }

@@ -12,10 +12,15 @@ import (
 )
 
 // parse lets a table spell JSON with single quotes.
-func parse(t testing.TB, text string) any { return fixture.JSON(t, strings.ReplaceAll(text, "'", `"`)) }
+func parse(t testing.TB, text string) any {
+	return fixture.JSON(t, strings.ReplaceAll(text, "'", `"`))
+}
 
-func verdict(from, to any) Verdict { return NewPair(NewDocument(from), NewDocument(to)).Verdict() }
+func verdict(from, to any) Verdict {
+	return NewPair(NewDocument(from), NewDocument(to)).Verdict()
+}
 
+// spell writes a verdict as the tables do.
 func spell(v Verdict) string {
 	switch v.Result {
 	case Compatible:
@@ -33,13 +38,15 @@ const (
 	zodMail = `^(?!\\.)(?!.*\\.\\.)([A-Za-z0-9_+\\-\\.]*)[A-Za-z0-9_+-]@([A-Za-z0-9][A-Za-z0-9\\-]*\\.)+[A-Za-z]{2,}$`
 )
 
+// tree is a recursive schema whose values have the given type.
 func tree(leaf string) string {
 	return `{'$ref':'#/$defs/n','$defs':{'n':{'type':'object','properties':{'v':{'type':'` + leaf + `'},'kids':{'type':'array','items':{'$ref':'#/$defs/n'}}}}}}`
 }
 
 func TestVerdicts(t *testing.T) {
 	// Each row gives the verdict from a to b, then from b to a: a witness, or a start of the words.
-	for _, c := range [][4]string{
+	rows := []struct{ a, b, there, back string }{
+		{`{'type':'integer'}`, `{'type':'integer','maximum':5}`, `6`, same},
 		{`{'type':'integer'}`, `{'type':'number'}`, same, `0.5`},
 		{`{'type':['string','null']}`, `{'anyOf':[{'type':'null'},{'type':'string'}]}`, same, same},
 		{`{'enum':[true,false]}`, `{'type':'boolean'}`, same, same},
@@ -91,10 +98,13 @@ func TestVerdicts(t *testing.T) {
 		{`true`, `{'allOf':[{'$ref':'#'}]}`, "unknown: the schema cannot be read: # refers to itself", "unknown"},
 		{`true`, `{'pattern':'('}`, "unknown: the schema cannot be read: #/pattern", "unknown"},
 		{`true`, `{'$schema':'https://example.com/mine'}`, "unknown: the schema cannot be read: #/$schema", "unknown"},
-	} {
-		a, b := parse(t, c[0]), parse(t, c[1])
-		if there, back := spell(verdict(a, b)), spell(verdict(b, a)); !strings.HasPrefix(there, c[2]) || !strings.HasPrefix(back, c[3]) {
-			t.Errorf("%s and %s: %s, and back %s", c[0], c[1], there, back)
+	}
+	for _, row := range rows {
+		a, b := parse(t, row.a), parse(t, row.b)
+		there := spell(verdict(a, b))
+		back := spell(verdict(b, a))
+		if !strings.HasPrefix(there, row.there) || !strings.HasPrefix(back, row.back) {
+			t.Errorf("%s and %s: %s, and back %s", row.a, row.b, there, back)
 		}
 	}
 }
@@ -129,7 +139,9 @@ func TestLargeUnions(t *testing.T) {
 		}
 		return parse(t, `{'oneOf':[`+strings.Join(cases, ",")+`]}`)
 	}
-	if there, back := spell(verdict(union(40), union(41))), spell(verdict(union(41), union(40))); there != same || back != `{'kind':40}` {
+	there := spell(verdict(union(40), union(41)))
+	back := spell(verdict(union(41), union(40)))
+	if there != same || back != `{'kind':40}` {
 		t.Error(there, back)
 	}
 }
@@ -143,8 +155,11 @@ func FuzzVerdict(f *testing.F) {
 		if errFrom != nil || errTo != nil {
 			return
 		}
-		if v := verdict(from, to); v.Result == Unknown && v.Reason == "" || verdict(from, from).Result == Broken {
-			t.Fatal(spell(v))
+		if v := verdict(from, to); v.Result == Unknown && v.Reason == "" {
+			t.Fatal("an unknown verdict has no reason")
+		}
+		if v := verdict(from, from); v.Result == Broken {
+			t.Fatalf("%s tells a schema from itself", spell(v))
 		}
 	})
 }

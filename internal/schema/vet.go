@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"errors"
 	"fmt"
 	"sync"
 
@@ -13,18 +12,21 @@ type FlawKind int
 
 // The kinds of flaw.
 const (
-	Invalid FlawKind = iota
-	Foreign          // in a dialect that ssx does not know
-	TooLarge
+	Invalid  FlawKind = iota // against the rules of its dialect
+	Foreign                  // in a dialect that ssx does not know
+	TooLarge                 // past the limit on subschemas
 )
 
 // A Flaw is the first reason not to use a schema.
 type Flaw struct {
-	Kind        FlawKind
-	At, Problem string
+	Kind    FlawKind
+	At      string // a pointer into the schema
+	Problem string // continues a sentence that starts with the place
 }
 
-func (f *Flaw) Error() string { return fmt.Sprintf("#%.200s %s", f.At, f.Problem) }
+func (f *Flaw) Error() string {
+	return fmt.Sprintf("#%.200s %s", f.At, f.Problem)
+}
 
 // Check returns a [*Flaw] if the parts of the schema that are in use cannot be read.
 func (d *Document) Check() error {
@@ -45,30 +47,28 @@ func (d *Document) vetFully() error {
 	if err := d.Check(); err != nil {
 		return err
 	}
-	if d.outside != "" {
-		return &Flaw{Invalid, d.outside, "leads outside the schema, which a client must not load"}
+	if d.outsideRef != "" {
+		return &Flaw{Kind: Invalid, At: d.outsideRef, Problem: "leads outside the schema, which a client must not load"}
 	}
-	failure, failed := errors.AsType[*jsonschema.ValidationError](metaSchemas[d.draft]().Validate(d.Root))
-	if !failed {
+	metaSchema := metaSchemas[d.draft]()
+	failure := firstFailure(metaSchema, d.Root)
+	if failure == nil {
 		return nil
 	}
-	failure = firstCause(failure)
-	return &Flaw{Invalid, pointerOf(failure.InstanceLocation), "is not valid: " + words(failure)}
+	return &Flaw{Kind: Invalid, At: pointerOf(failure.InstanceLocation), Problem: "is not valid: " + describe(failure)}
 }
 
+// Each meta-schema is compiled on its first use, since most runs need none.
 var metaSchemas = map[draft]func() *jsonschema.Schema{
-	draft4: metaSchema(jsonschema.Draft4), draft6: metaSchema(jsonschema.Draft6), draft7: metaSchema(jsonschema.Draft7),
-	draft2019: metaSchema(jsonschema.Draft2019), draft2020: metaSchema(jsonschema.Draft2020),
+	draft4:    lazyMetaSchema(jsonschema.Draft4),
+	draft6:    lazyMetaSchema(jsonschema.Draft6),
+	draft7:    lazyMetaSchema(jsonschema.Draft7),
+	draft2019: lazyMetaSchema(jsonschema.Draft2019),
+	draft2020: lazyMetaSchema(jsonschema.Draft2020),
 }
 
-func metaSchema(dialect *jsonschema.Draft) func() *jsonschema.Schema {
-	return sync.OnceValue(func() *jsonschema.Schema { return newCompiler(false).MustCompile(dialect.String()) })
-}
-
-// Overlap reports whether some value may satisfy both schemas. It is false only
-// where that is proven, and makes no assumption about declared members.
-func Overlap(a, b *Document) bool {
-	p := NewPair(a, b)
-	p.solver.steps = stepsPerQuestion
-	return p.invalid != nil || p.solver.solve(must(p.roots[0]), must(p.roots[1])).status != none
+func lazyMetaSchema(dialect *jsonschema.Draft) func() *jsonschema.Schema {
+	return sync.OnceValue(func() *jsonschema.Schema {
+		return newCompilerWithoutFormats().MustCompile(dialect.String())
+	})
 }

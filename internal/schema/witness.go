@@ -1,0 +1,97 @@
+package schema
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/ssx-mcp/ssx/canon"
+)
+
+const maxWitnessBytes = 128 << 10
+
+// The validator cannot be stopped, so its work is bounded before it starts.
+const (
+	maxValidatorSteps      = 300_000
+	maxValidatorSubschemas = 10_000
+	maxOpaqueReach         = 24 // referenced schemas, where the steps cannot be counted
+)
+
+const unconfirmed = "the validator does not confirm the value that seemed to break it"
+
+// confirm asks the validator about a value that the solver found or guessed.
+// For a guess, what the solver could not tell is the best reason for a failure.
+func (p *Pair) confirm(witness outcome) Verdict {
+	if roomAfter(witness.value, maxWitnessBytes) < 0 {
+		return unknown(tooLarge.reason)
+	}
+	if !p.spendOnValidation(witness.value) {
+		return unknown(tooCostly.reason)
+	}
+	for _, side := range p.sides() {
+		if side.validator != nil {
+			continue
+		}
+		if p.solver.hidesTooMuchWork(side.doc) {
+			return unknown(tooCostly.reason)
+		}
+		validator, err := newValidator(canon.Normalize(side.doc.Root))
+		if err != nil {
+			return unknown(cmp.Or(witness.reason, describeUnreadable(err)))
+		}
+		side.validator = validator
+	}
+	if accepts(p.from.validator, witness.value) && !accepts(p.to.validator, witness.value) {
+		return Verdict{Result: Broken, Witness: witness.value}
+	}
+	return unknown(cmp.Or(witness.reason, unconfirmed))
+}
+
+// spendOnValidation pays for the validator's work on a value, and reports
+// whether that is within the limits.
+func (p *Pair) spendOnValidation(value any) bool {
+	e := p.solver.evaluator(value)
+	cost := e.eval(p.from.formula).cost + e.eval(p.to.formula).cost
+	if cost > maxValidatorSteps || p.subschemas > maxValidatorSubschemas {
+		return false
+	}
+	return p.solver.spend(int(cost))
+}
+
+// hidesTooMuchWork reports whether the validator might follow many references
+// that no formula shows, and whose cost is therefore not counted.
+func (g *graph) hidesTooMuchWork(doc *Document) bool {
+	return g.hasOpaque && len(doc.Reach("", doc.Root)) > maxOpaqueReach
+}
+
+// describeUnreadable keeps the last line of the validator's error, which is the most specific.
+func describeUnreadable(err error) string {
+	lines := strings.Split(strings.ReplaceAll(err.Error(), rootURL, ""), "\n")
+	last := strings.TrimLeft(lines[len(lines)-1], " -")
+	return fmt.Sprintf("the validator cannot read the schema: %.200s", last)
+}
+
+// roomAfter takes about the size of a value from room, and stops below zero. The
+// parts of a value may be shared, so it can be far larger than the work that built it.
+func roomAfter(value any, room int) int {
+	room -= 2
+	switch value := value.(type) {
+	case string:
+		room -= len(value)
+	case []any:
+		for _, item := range value {
+			if room < 0 {
+				break
+			}
+			room = roomAfter(item, room)
+		}
+	case map[string]any:
+		for key, member := range value {
+			if room < 0 {
+				break
+			}
+			room = roomAfter(member, room-len(key))
+		}
+	}
+	return room
+}
