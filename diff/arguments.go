@@ -5,69 +5,90 @@ import (
 	"github.com/ssx-mcp/ssx/internal/pointer"
 )
 
-// arguments compares those of a prompt, by name.
-func arguments(before, after any) (changes []change) {
-	const path = "/arguments"
-	was, wasOK := argumentList(before)
-	now, nowOK := argumentList(after)
-	if !wasOK || !nowOK {
-		return []change{{rule: finding.SchemaUndecided, path: path, message: "the arguments changed, and are not a list with distinct names", before: before, after: after}}
-	}
-	for _, name := range allKeys(was, now) {
-		old, existed := was[name].(argument)
-		arg, exists := now[name].(argument)
-		switch {
-		case !exists:
-			changes = append(changes, change{rule: finding.ParameterRemoved, path: old.path, message: "the argument " + name + " is gone", before: old.members, after: absent})
-		case !existed && arg.members["required"] == true:
-			changes = append(changes, change{rule: finding.ParameterRequired, path: arg.path, message: "new required argument " + name, before: absent, after: arg.members})
-		case !existed:
-			changes = append(changes, change{rule: finding.ParameterAdded, path: arg.path, message: "new optional argument " + name, before: absent, after: arg.members})
-		default:
-			changes = append(changes, arg.since(old, name)...)
-		}
-	}
-	if changes == nil {
-		return []change{{rule: finding.SameMeaning, path: path, message: "the same arguments, listed another way", before: before, after: after}}
-	}
-	return changes
-}
+const argumentsPath = "/arguments"
 
+// An argument is one item of a prompt's arguments.
 type argument struct {
 	path    string
 	members map[string]any
 }
 
-func argumentList(v any) (byName map[string]any, ok bool) {
-	items, ok := v.([]any)
-	byName = map[string]any{}
-	for i, item := range items {
-		members, _ := item.(map[string]any)
-		if name, named := members["name"].(string); named {
-			byName[name] = argument{pointer.Index("/arguments", i), members}
+// compareArguments compares a prompt's arguments by name, whatever their order.
+func compareArguments(before, after any) []change {
+	whole := change{path: argumentsPath, before: before, after: after}
+	oldArguments, oldOK := argumentsByName(before)
+	newArguments, newOK := argumentsByName(after)
+	if !oldOK || !newOK {
+		const message = "the arguments changed, and are not a list with distinct names"
+		return []change{whole.as(finding.SchemaUndecided, message)}
+	}
+	var changes []change
+	for _, name := range sortedKeys(oldArguments, newArguments) {
+		old, existed := oldArguments[name]
+		now, exists := newArguments[name]
+		switch {
+		case !exists:
+			changes = append(changes, argumentRemoved(name, old))
+		case !existed:
+			changes = append(changes, argumentAdded(name, now))
+		default:
+			changes = append(changes, compareArgument(name, old, now)...)
 		}
 	}
-	return byName, len(byName) == len(items) && (ok || v == absent || v == nil)
-}
-
-func (a argument) since(old argument, name string) (changes []change) {
-	for _, key := range allKeys(old.members, a.members) {
-		c := change{path: pointer.Join(a.path, key), before: get(old.members, key), after: get(a.members, key)}
-		optional := func(v any) bool { return v == absent || v == nil || v == false }
-		switch {
-		case same(c.before, c.after):
-			continue
-		case key == "required" && c.after == true:
-			c.rule, c.message = finding.ParameterRequired, name+" is now required"
-		case key == "required" && c.before == true && optional(c.after):
-			c.rule, c.message = finding.InputCompatible, name+" is no longer required"
-		case key == "required" && optional(c.before) && optional(c.after):
-			c.rule, c.message = finding.SameMeaning, name+" is still optional"
-		default:
-			changes = append(changes, text(key, c.path, name+": "+key, c.before, c.after)...)
-			continue
-		}
-		changes = append(changes, c)
+	if len(changes) == 0 {
+		return []change{whole.as(finding.SameMeaning, "the same arguments, listed another way")}
 	}
 	return changes
+}
+
+// argumentsByName fails unless the value is unset, or a list of objects with distinct names.
+func argumentsByName(v any) (arguments map[string]argument, ok bool) {
+	if !isList(v) {
+		return nil, isUnset(v)
+	}
+	items := asList(v)
+	arguments = map[string]argument{}
+	for i, item := range items {
+		members := asObject(item)
+		if name, named := members["name"].(string); named {
+			arguments[name] = argument{path: pointer.Index(argumentsPath, i), members: members}
+		}
+	}
+	return arguments, len(arguments) == len(items)
+}
+
+func argumentRemoved(name string, old argument) change {
+	c := change{path: old.path, before: old.members, after: absent}
+	return c.as(finding.ParameterRemoved, "the argument "+name+" is gone")
+}
+
+func argumentAdded(name string, now argument) change {
+	c := change{path: now.path, before: absent, after: now.members}
+	if now.members["required"] == true {
+		return c.as(finding.ParameterRequired, "new required argument "+name)
+	}
+	return c.as(finding.ParameterAdded, "new optional argument "+name)
+}
+
+// compareArgument compares two versions of one argument. All but a well-formed required is text.
+func compareArgument(name string, old, now argument) []change {
+	var changes []change
+	for _, key := range changedKeys(old.members, now.members) {
+		c := change{path: pointer.Join(now.path, key), before: get(old.members, key), after: get(now.members, key)}
+		switch {
+		case key == "required" && c.after == true:
+			changes = append(changes, c.as(finding.ParameterRequired, name+" is now required"))
+		case key == "required" && c.before == true && meansOptional(c.after):
+			changes = append(changes, c.as(finding.InputCompatible, name+" is no longer required"))
+		case key == "required" && meansOptional(c.before) && meansOptional(c.after):
+			changes = append(changes, c.as(finding.SameMeaning, name+" is still optional"))
+		default:
+			changes = append(changes, compareText(key, c.path, name+": "+key, c.before, c.after)...)
+		}
+	}
+	return changes
+}
+
+func meansOptional(required any) bool {
+	return isUnset(required) || required == false
 }

@@ -1,98 +1,98 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 
-	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/schema"
 )
 
-// constraint records that keywords changed, as one edit.
-func (w *walker) constraint(old, now view, s subject, keys ...string) {
-	only := func(v view) view {
-		members := maps.Clone(v.keywords())
-		maps.DeleteFunc(members, func(key string, _ any) bool { return !slices.Contains(keys, key) })
-		v.node = members
-		return v
+// maxNamedKeywords is how many keywords a message names before it calls the schema rewritten.
+const maxNamedKeywords = 3
+
+// recordConstraint records a change to one or more keywords as one edit.
+func (w *walker) recordConstraint(old, now view, s subject, keys ...string) {
+	oldPart := old.only(keys)
+	newPart := now.only(keys)
+	c := change{path: now.at, before: oldPart.node, after: w.withNewDefinitions(newPart)}
+	if len(keys) == 1 {
+		c = keywordChange(old, now, keys[0])
 	}
-	c := change{path: now.at, message: w.label(s, listed(keys)+" changed"), before: only(old).node, after: w.selfContained(only(now))}
-	if key := keys[0]; len(keys) == 1 {
-		c = change{path: pathOf(old, now, key), before: old.get(key), after: now.get(key)}
-		c.message = w.label(s, describeKeyword(key, c.before, c.after))
-	} else if was, is := typesOf(old), typesOf(now); was != is && was != "" && is != "" {
-		c.message = w.label(s, fmt.Sprintf("changed from %s to %s", was, is))
-	} else if len(keys) > 3 {
-		c.message = w.label(s, "the schema was rewritten")
-	}
-	w.edits = append(w.edits, edit{
-		change: c, apply: old.set(now.keywords(), keys...), revert: now.set(old.keywords(), keys...),
-		ifHarmless: w.overshadowed(only(old), only(now), *now.outermost(), s, c.path),
+	c.message = w.about(s, describeKeywords(old, now, keys))
+	w.record(edit{
+		change: c,
+		apply:  old.copyKeywords(now, keys...),
+		revert: now.copyKeywords(old, keys...),
+		inside: w.changesInside(oldPart, newPart, *now.outermost(), s, c.path),
 	})
 }
 
-func describeKeyword(key string, before, after any) string {
-	was, wasList := before.([]any)
-	is, isList := after.([]any)
-	if key != "enum" || !wasList || !isList {
-		return describe(key, before, after)
-	}
-	var parts []string
-	for i, items := range [][]any{without(was, is), without(is, was)} {
-		words := make([]string, len(items))
-		for j, item := range items {
-			if words[j] = brief(item); words[j] == "" {
-				words[j] = "a long value"
-			}
-		}
-		if len(words) > 0 {
-			parts = append(parts, []string{"lost ", "gained "}[i]+listed(words))
-		}
-	}
-	return "enum " + listed(parts)
-}
-
-// reshaped handles schemas with too little in common to compare their
-// constraints one by one.
-func (w *walker) reshaped(old, now view, s subject) {
+// compareRewritten handles schemas that have too little in common to compare
+// their constraints one by one. All the constraints make one edit.
+func (w *walker) compareRewritten(old, now view, s subject) {
 	var constraints []string
-	for _, key := range changedKeys(old, now) {
-		if role := roleOf(old, now, key); role == schema.Annotation || role == schema.Definitions || respelled(old, now, key) {
-			w.keyword(old, now, s, key)
+	for _, key := range changedKeys(old.keywords(), now.keywords()) {
+		role := roleOf(old, now, key)
+		if role == schema.Annotation || role == schema.Definitions || isRespelled(old, now, key) {
+			w.compareKeyword(old, now, s, key)
 		} else {
 			constraints = append(constraints, key)
 		}
 	}
-	w.constraint(old, now, s, constraints...)
+	if len(constraints) > 0 {
+		w.recordConstraint(old, now, s, constraints...)
+	}
 }
 
-func (w *walker) replaced(old, now view, s subject) {
-	c := change{path: now.at, message: w.label(s, describe("the schema", old.node, now.node)), before: old.node, after: now.node}
-	w.edits = append(w.edits, edit{
-		change: c, apply: old.become(now.node), revert: now.become(old.node),
-		ifHarmless: w.overshadowed(old, now, *now.outermost(), s, c.path),
+// recordReplaced records one edit for a schema that is or was false, or not a schema at all.
+func (w *walker) recordReplaced(old, now view, s subject) {
+	c := change{path: now.at, before: old.node, after: now.node}
+	c.message = w.about(s, describe("the schema", old.node, now.node))
+	w.record(edit{
+		change: c,
+		apply:  old.replaceWith(now.node),
+		revert: now.replaceWith(old.node),
+		inside: w.changesInside(old, now, *now.outermost(), s, c.path),
 	})
 }
 
-// overshadowed finds what a validator would not miss inside one edit: other
-// text, a header binding, a parameter that is gone.
-func (w *walker) overshadowed(old, now, whole view, s subject, path string) (changes []change) {
-	was, is := w.texts(old), w.texts(now)
-	if lost, gained := without(was, is), without(is, was); lost != nil || gained != nil {
-		c := change{rule: finding.MetadataChanged, path: path, message: w.label(s, "the text inside the changed schema differs"), before: append([]any{}, lost...), after: append([]any{}, gained...)}
-		if slices.ContainsFunc(gained, func(text any) bool { return text.(map[string]any)["x-mcp-header"] != nil }) && w.direction == input {
-			c = headerBound(path, s, c.before, c.after)
-		}
-		changes = append(changes, c)
+// describeKeywords words the edit of recordConstraint.
+func describeKeywords(old, now view, keys []string) string {
+	if len(keys) == 1 {
+		return describeKeyword(keys[0], old.get(keys[0]), now.get(keys[0]))
 	}
-	if declared := w.parameters(old); len(declared) > 0 && w.direction == input && !s.condition {
-		kept := w.parameters(whole)
-		for _, name := range allKeys(declared, nil) {
-			if gone := declared[name].(view); kept[name] == nil {
-				changes = append(changes, parameterRemoved(gone, s.member(name)))
-			}
-		}
+	oldTypes := typeNames(old)
+	newTypes := typeNames(now)
+	if oldTypes != "" && newTypes != "" && oldTypes != newTypes {
+		return fmt.Sprintf("changed from %s to %s", oldTypes, newTypes)
 	}
-	return changes
+	if len(keys) > maxNamedKeywords {
+		return "the schema was rewritten"
+	}
+	return joinWords(keys) + " changed"
+}
+
+// describeKeyword is describe, except that it names the values that an enum lost and gained.
+func describeKeyword(key string, before, after any) string {
+	if key != "enum" || !isList(before) || !isList(after) {
+		return describe(key, before, after)
+	}
+	lost := without(asList(before), asList(after))
+	gained := without(asList(after), asList(before))
+	var parts []string
+	if len(lost) > 0 {
+		parts = append(parts, "lost "+joinValues(lost))
+	}
+	if len(gained) > 0 {
+		parts = append(parts, "gained "+joinValues(gained))
+	}
+	return "enum " + joinWords(parts)
+}
+
+func joinValues(values []any) string {
+	words := make([]string, len(values))
+	for i, value := range values {
+		words[i] = cmp.Or(quoteShort(value), "a long value")
+	}
+	return joinWords(words)
 }

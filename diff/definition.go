@@ -7,85 +7,102 @@ import (
 	"github.com/ssx-mcp/ssx/internal/pointer"
 )
 
-func (p pair) changes(kind finding.Kind, hashes bool) (changes []change) {
-	if p.before == nil || p.after == nil {
-		return []change{p.presence(kind)}
-	}
-	for _, key := range allKeys(p.before, p.after) {
-		switch before, after := get(p.before, key), get(p.after, key); {
-		case same(before, after):
-		case hashes && key == schemaHash:
-			changes = append(changes, change{rule: finding.SchemaUndecided, path: "/inputSchema", message: "the input schema changed, and a hash cannot say how", before: before, after: after})
-		default:
-			changes = append(changes, member(kind, key, before, after)...)
-		}
-	}
-	return changes
-}
+// A memberComparer reports how one member of a definition changed. It is called only for values that differ.
+type memberComparer func(kind finding.Kind, key string, before, after any) []change
 
-func (p pair) presence(kind finding.Kind) change {
-	added, removed := finding.DefinitionAdded, finding.DefinitionRemoved
-	if kind == finding.Tool {
-		added, removed = finding.ToolAdded, finding.ToolRemoved
-	}
+// comparePair returns all the findings on one definition.
+func comparePair(kind finding.Kind, p pair, compare memberComparer) []finding.Finding {
+	var changes []change
 	switch {
-	case p.after == nil && p.shared:
-		return change{rule: removed, message: fmt.Sprintf("one of the %ss of this name is gone", kind), before: p.before, after: absent}
 	case p.after == nil:
-		return change{rule: removed, message: fmt.Sprintf("the %s is gone", kind), before: p.before, after: absent}
-	case p.shared && (kind == finding.Tool || kind == finding.Prompt): // the others are addressed by URI
-		return change{rule: finding.NameShared, message: fmt.Sprintf("a new %s has the name of another", kind), before: absent, after: p.after}
-	}
-	return change{rule: added, message: fmt.Sprintf("new %s", kind), before: absent, after: p.after}
-}
-
-func member(kind finding.Kind, key string, before, after any) []change {
-	path := pointer.Join("", key)
-	one := func(rule finding.Rule, message string) []change {
-		return []change{{rule: rule, path: path, message: message, before: before, after: after}}
-	}
-	switch string(kind) + path {
-	case "tool/name":
-		return one(finding.ToolRenamed, fmt.Sprintf("renamed from %s to %s", before, after))
-	case "tool/inputSchema":
-		return schemas(input, before, after)
-	case "tool/outputSchema":
-		return schemas(output, before, after)
-	case "tool/annotations":
-		return group(key, before, after, hints)
-	case "tool/execution":
-		return group(key, before, after, execution)
-	case "prompt/arguments":
-		return arguments(before, after)
-	case "template/uriTemplate", "resource/uri":
-		return one(finding.AddressChanged, describe(key, before, after))
-	}
-	return text(key, path, key, before, after)
-}
-
-// group compares a member that holds settings, for which absent is as good as
-// empty. The judge returns nil for a setting that it does not know.
-func group(name string, before, after any, judge func(key string, before, after map[string]any) *change) (changes []change) {
-	path := pointer.Join("", name)
-	was, wasObject := before.(map[string]any)
-	now, isObject := after.(map[string]any)
-	for _, key := range allKeys(was, now) {
-		before, after := get(was, key), get(now, key)
-		if same(before, after) {
-			continue
+		changes = []change{definitionRemoved(kind, p)}
+	case p.before == nil:
+		changes = []change{definitionAdded(kind, p)}
+	default:
+		for _, key := range changedKeys(p.before, p.after) {
+			changes = append(changes, compare(kind, key, get(p.before, key), get(p.after, key))...)
 		}
-		if c := judge(key, was, now); c != nil {
-			c.path, c.before, c.after = pointer.Join(path, key), before, after
-			changes = append(changes, *c)
+	}
+	changes = append(changes, newHiddenText(p.before, p.after)...)
+	return toFindings(kind, p.name, changes)
+}
+
+func definitionRemoved(kind finding.Kind, p pair) change {
+	rule := finding.DefinitionRemoved
+	if kind == finding.Tool {
+		rule = finding.ToolRemoved
+	}
+	c := change{before: p.before, after: absent}
+	if p.nameShared {
+		return c.as(rule, fmt.Sprintf("one of the %ss of this name is gone", kind))
+	}
+	return c.as(rule, fmt.Sprintf("the %s is gone", kind))
+}
+
+func definitionAdded(kind finding.Kind, p pair) change {
+	c := change{before: absent, after: p.after}
+	// Templates and resources are addressed by URI, so they may share a name.
+	addressedByName := kind == finding.Tool || kind == finding.Prompt
+	if p.nameShared && addressedByName {
+		return c.as(finding.NameShared, fmt.Sprintf("a new %s has the name of another", kind))
+	}
+	if kind == finding.Tool {
+		return c.as(finding.ToolAdded, "new tool")
+	}
+	return c.as(finding.DefinitionAdded, fmt.Sprintf("new %s", kind))
+}
+
+// compareMember picks the rules for one member of a definition. A member that
+// has none of its own is compared as text, so no difference goes unreported.
+func compareMember(kind finding.Kind, key string, before, after any) []change {
+	c := change{path: pointer.Join("", key), before: before, after: after}
+	switch {
+	case kind == finding.Tool && key == "name":
+		return []change{c.as(finding.ToolRenamed, fmt.Sprintf("renamed from %s to %s", before, after))}
+	case kind == finding.Tool && key == "inputSchema":
+		return compareSchemas(input, before, after)
+	case kind == finding.Tool && key == "outputSchema":
+		return compareSchemas(output, before, after)
+	case kind == finding.Tool && key == "annotations":
+		return compareSettings(key, before, after, judgeHint)
+	case kind == finding.Tool && key == "execution":
+		return compareSettings(key, before, after, judgeExecution)
+	case kind == finding.Prompt && key == "arguments":
+		return compareArguments(before, after)
+	case kind == finding.Template && key == "uriTemplate", kind == finding.Resource && key == "uri":
+		return []change{c.as(finding.AddressChanged, describe(key, before, after))}
+	}
+	return compareText(key, c.path, key, before, after)
+}
+
+// A settingJudge gives the rule and the message for one setting that changed
+// between two objects. It returns no rule for a key or value that it does not know.
+type settingJudge func(key string, old, now map[string]any) (rule finding.Rule, message string)
+
+// compareSettings compares a member that is an object of settings. Such a member means the same absent as empty.
+func compareSettings(member string, before, after any, judgeSetting settingJudge) []change {
+	whole := change{path: pointer.Join("", member), before: before, after: after}
+	old := asObject(before)
+	now := asObject(after)
+	var changes []change
+	for _, key := range changedKeys(old, now) {
+		c := change{path: pointer.Join(whole.path, key), before: get(old, key), after: get(now, key)}
+		c.rule, c.message = judgeSetting(key, old, now)
+		if c.rule == "" {
+			changes = append(changes, compareText(key, c.path, member+"."+key, c.before, c.after)...)
 		} else {
-			changes = append(changes, text(key, pointer.Join(path, key), name+"."+key, before, after)...)
+			changes = append(changes, c)
 		}
 	}
-	if !wasObject && before != absent && before != nil || !isObject && after != absent && after != nil {
-		return append(changes, values(finding.MetadataChanged, path, name, before, after)...)
+	if !isSettings(before) || !isSettings(after) {
+		return append(changes, compareValues(finding.MetadataChanged, whole.path, member, before, after)...)
 	}
-	if changes == nil {
-		return []change{{rule: finding.SameMeaning, path: path, message: name + " is still empty", before: before, after: after}}
+	if len(changes) == 0 {
+		return []change{whole.as(finding.SameMeaning, member+" is still empty")}
 	}
 	return changes
+}
+
+func isSettings(v any) bool {
+	return isObject(v) || isUnset(v)
 }

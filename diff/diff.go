@@ -1,13 +1,14 @@
-// Package diff says how two surfaces differ, and what each difference means.
 package diff
 
 import (
+	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/check/hidden"
-	"github.com/ssx-mcp/ssx/internal/parallel"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
@@ -15,78 +16,107 @@ import (
 // the current surface: on instructions, then on tools, prompts, templates and
 // resources, each by name. Fails is set as the finding's class does by default.
 func Surfaces(baseline, current *manifest.Surface) []finding.Finding {
-	findings := instructions(baseline.Instructions, current.Instructions)
-	oldTools, newTools, gaps := comparableTools(baseline, current)
-	findings = slices.Concat(findings, gaps,
-		section(finding.Tool, oldTools, newTools, baseline.HashOnly || current.HashOnly),
-		section(finding.Prompt, baseline.Prompts, current.Prompts, false),
-		section(finding.Template, baseline.Templates, current.Templates, false),
-		section(finding.Resource, baseline.Resources, current.Resources, false))
-	server := baseline.Server.Name
-	if server == "" {
-		server = current.Server.Name
-	}
+	findings := slices.Concat(
+		compareInstructions(baseline.Instructions, current.Instructions),
+		compareTools(baseline, current),
+		compareSection(finding.Prompt, baseline.Prompts, current.Prompts),
+		compareSection(finding.Template, baseline.Templates, current.Templates),
+		compareSection(finding.Resource, baseline.Resources, current.Resources),
+	)
+	server := cmp.Or(baseline.Server.Name, current.Server.Name)
 	for i := range findings {
-		findings[i].Server, findings[i].Fails = server, findings[i].Rule.Class().FailsByDefault()
+		findings[i].Server = server
+		findings[i].Fails = findings[i].Rule.Class().FailsByDefault()
 	}
 	return findings
 }
 
-func instructions(before, after *string) (findings []finding.Finding) {
+// compareInstructions takes nil for instructions that were not captured.
+func compareInstructions(before, after *string) []finding.Finding {
 	if before == nil || after == nil {
-		return gap(finding.Instructions, "instructions", before != nil, after != nil, before != nil && *before != "" || after != nil && *after != "")
+		captured := cmp.Or(before, after)
+		return gap{
+			kind:       finding.Instructions,
+			part:       "instructions",
+			inBaseline: before != nil,
+			inCurrent:  after != nil,
+			hasContent: captured != nil && *captured != "",
+		}.findings()
 	}
 	if *before == *after {
 		return nil
 	}
-	changed := change{rule: finding.InstructionsChanged, message: "the instructions changed", before: *before, after: *after}
-	for _, c := range append([]change{changed}, newlyHidden(*before, *after)...) {
-		findings = append(findings, c.finding(finding.Instructions, ""))
-	}
-	return findings
+	changes := []change{{
+		rule:    finding.InstructionsChanged,
+		message: "the instructions changed",
+		before:  *before,
+		after:   *after,
+	}}
+	changes = append(changes, newHiddenText(*before, *after)...)
+	return toFindings(finding.Instructions, "", changes)
 }
 
-// gap reports a part that at most one side captured.
-func gap(kind finding.Kind, part string, inBaseline, inCurrent, hasContent bool) []finding.Finding {
-	f := finding.Finding{Rule: finding.NotCompared, Kind: kind}
+func compareTools(baseline, current *manifest.Surface) []finding.Finding {
+	if baseline.HashOnly || current.HashOnly {
+		return compareHashedTools(baseline, current)
+	}
+	return compareLists(finding.Tool, baseline.Tools, current.Tools, compareMember)
+}
+
+// compareSection compares prompts, templates or resources. A nil list was not captured.
+func compareSection(kind finding.Kind, before, after []manifest.Definition) []finding.Finding {
+	if before == nil || after == nil {
+		return gap{
+			kind:       kind,
+			part:       string(kind) + "s",
+			inBaseline: before != nil,
+			inCurrent:  after != nil,
+			hasContent: len(before)+len(after) > 0,
+		}.findings()
+	}
+	return compareLists(kind, before, after, compareMember)
+}
+
+// compareLists pairs the definitions of two lists and compares each pair.
+// Judging schemas is slow, so the pairs are compared in parallel.
+func compareLists(kind finding.Kind, before, after []manifest.Definition, compare memberComparer) []finding.Finding {
+	pairs := match(kind, before, after)
+	findings := make([][]finding.Finding, len(pairs))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, p := range pairs {
+		group.Go(func() error {
+			findings[i] = comparePair(kind, p, compare)
+			return nil
+		})
+	}
+	_ = group.Wait() // No comparison returns an error.
+	return slices.Concat(findings...)
+}
+
+// A gap is a part of the surface that cannot be compared, because at most one side captured it.
+type gap struct {
+	kind       finding.Kind
+	part       string // as a message names it
+	inBaseline bool
+	inCurrent  bool
+	hasContent bool // whether the side that captured the part found anything in it
+}
+
+// findings reports the gap, unless nothing could have been missed because of it.
+func (g gap) findings() []finding.Finding {
+	f := finding.Finding{Rule: finding.NotCompared, Kind: g.kind}
 	switch {
-	case inBaseline && hasContent:
-		f.Rule, f.Message = finding.NotCaptured, fmt.Sprintf("the baseline holds %s, which the source did not capture; compare with the live server", part)
-	case inBaseline:
-		f.Message = fmt.Sprintf("the source did not capture %s, so new ones would go unseen", part)
-	case inCurrent && hasContent:
-		f.Message = fmt.Sprintf("the baseline does not record %s; scan the live server for one that does", part)
+	case g.inBaseline && g.hasContent:
+		f.Rule = finding.NotCaptured
+		f.Message = fmt.Sprintf(
+			"the baseline holds %s, which the source did not capture; compare with the live server", g.part)
+	case g.inBaseline:
+		f.Message = fmt.Sprintf("the source did not capture %s, so new ones would go unseen", g.part)
+	case g.inCurrent && g.hasContent:
+		f.Message = fmt.Sprintf("the baseline does not record %s; scan the live server for one that does", g.part)
 	default:
 		return nil
 	}
 	return []finding.Finding{f}
-}
-
-func section(kind finding.Kind, before, after []manifest.Definition, hashes bool) []finding.Finding {
-	if kind != finding.Tool && (before == nil || after == nil) {
-		return gap(kind, string(kind)+"s", before != nil, after != nil, len(before)+len(after) > 0)
-	}
-	return slices.Concat(parallel.Map(match(kind, before, after), func(p pair) (findings []finding.Finding) {
-		for _, c := range append(p.changes(kind, hashes), newlyHidden(p.before, p.after)...) {
-			findings = append(findings, c.finding(kind, p.name))
-		}
-		return findings
-	})...)
-}
-
-func newlyHidden(before, after any) (changes []change) {
-	spots := hidden.In(after)
-	if spots == nil {
-		return nil
-	}
-	known := map[string]bool{}
-	for _, spot := range hidden.In(before) {
-		known[spot.Text] = true
-	}
-	for _, spot := range spots {
-		if !known[spot.Text] {
-			changes = append(changes, change{rule: finding.TextHidden, path: spot.Path, message: "hidden text: " + spot.Why, before: absent, after: spot.Text})
-		}
-	}
-	return changes
 }

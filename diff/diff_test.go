@@ -177,6 +177,17 @@ func TestOutputSchemas(t *testing.T) {
 	})
 }
 
+func TestMalformedSchemasAreStillCompared(t *testing.T) {
+	check(t, `{'tools':[{'name':'t','inputSchema':{%s}}]}`, "t/inputSchema", [][3]string{
+		{`'type':[],'title':'a'`, `'type':[],'title':'b'`, "description-changed /title"},
+		{
+			`'properties':{}`,
+			`'properties':{'a':{'$ref':'#/$defs/-1','$defs':[]}},'$defs':{'-1':{}}`,
+			"parameter-added /properties/a",
+		},
+	})
+}
+
 func TestNewDefinitionsAreShownWithTheirParameter(t *testing.T) {
 	frame := `{'tools':[{'name':'t','inputSchema':{'properties':{%s}%s}}]}`
 	findings := Surfaces(surface(t, fmt.Sprintf(frame, "", "")), surface(t, fmt.Sprintf(frame, `'a':{'$ref':'#/$defs/d'}`, `,'$defs':{'d':{'title':'Read this.'}}`)))

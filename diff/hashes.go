@@ -6,46 +6,70 @@ import (
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
-const schemaHash = "input_schema_hash"
+// schemaHashKey is the member that a hash-only tool has in place of its input schema.
+const schemaHashKey = "input_schema_hash"
 
-// comparableTools reduces both sides' tools to what a hash-only side holds.
-func comparableTools(baseline, current *manifest.Surface) (before, after []manifest.Definition, gaps []finding.Finding) {
-	if !baseline.HashOnly && !current.HashOnly {
-		return baseline.Tools, current.Tools, nil
+// compareHashedTools compares tools where one side or both are hash-only. It
+// reduces both sides to a name, a description and a hash for each tool.
+func compareHashedTools(baseline, current *manifest.Surface) []finding.Finding {
+	wholeTools := gap{
+		part:       "whole tools, with their titles, hints and output schemas",
+		inBaseline: !baseline.HashOnly,
+		inCurrent:  !current.HashOnly,
+		hasContent: true,
 	}
-	hashes := map[any]bool{}
-	for _, s := range []*manifest.Surface{baseline, current} {
+	stated := statedHashes(baseline, current)
+	before := hashedTools(baseline, stated)
+	after := hashedTools(current, stated)
+	return append(wholeTools.findings(), compareLists(finding.Tool, before, after, compareHashedMember)...)
+}
+
+// compareHashedMember is compareMember for the tools that hashedTools returns.
+func compareHashedMember(kind finding.Kind, key string, before, after any) []change {
+	if key != schemaHashKey {
+		return compareMember(kind, key, before, after)
+	}
+	c := change{path: "/inputSchema", before: before, after: after}
+	return []change{c.as(finding.SchemaUndecided, "the input schema changed, and a hash cannot say how")}
+}
+
+// statedHashes returns the schema hashes of the surfaces that are hash-only.
+func statedHashes(surfaces ...*manifest.Surface) map[string]bool {
+	hashes := map[string]bool{}
+	for _, s := range surfaces {
+		if !s.HashOnly {
+			continue
+		}
 		for _, tool := range s.Tools {
-			if hash, ok := tool[schemaHash].(string); ok && s.HashOnly {
+			if hash, ok := tool[schemaHashKey].(string); ok {
 				hashes[hash] = true
 			}
 		}
 	}
-	if baseline.HashOnly != current.HashOnly {
-		gaps = gap("", "whole tools, with their titles, hints and output schemas", current.HashOnly, baseline.HashOnly, true)
-	}
-	return entries(baseline, hashes), entries(current, hashes), gaps
+	return hashes
 }
 
-func entries(s *manifest.Surface, known map[any]bool) []manifest.Definition {
-	list := make([]manifest.Definition, len(s.Tools))
+// hashedTools returns the tools as a hash-only manifest would hold them.
+func hashedTools(s *manifest.Surface, stated map[string]bool) []manifest.Definition {
+	tools := make([]manifest.Definition, len(s.Tools))
 	for i, tool := range s.Tools {
 		description, _ := tool["description"].(string)
-		hash := tool[schemaHash]
+		hash := tool[schemaHashKey]
 		if !s.HashOnly {
-			hash = hashOf(tool["inputSchema"], known)
+			hash = hashSchema(tool["inputSchema"], stated)
 		}
-		list[i] = manifest.Definition{"name": tool.Name(), "description": description, schemaHash: hash}
+		tools[i] = manifest.Definition{"name": tool.Name(), "description": description, schemaHashKey: hash}
 	}
-	return list
+	return tools
 }
 
-// hashOf prefers the encoding that the other side used: Matrix Scroll hashes
-// schemas in its own.
-func hashOf(schema any, known map[any]bool) string {
-	if hash := canon.Digest(encoded(schema)); known[hash] {
-		return hash
+// hashSchema hashes a schema as the other side did. Matrix Scroll uses its own
+// encoding, so that one counts where it gives a stated hash, and JCS otherwise.
+func hashSchema(schema any, stated map[string]bool) string {
+	scrollHash := canon.Digest(scrollEncoding(schema))
+	if stated[scrollHash] {
+		return scrollHash
 	}
-	text, _ := canon.JCS(schema) // a surface holds only values that encode
+	text, _ := canon.JCS(schema) // A surface holds only values that encode.
 	return canon.Digest(text)
 }

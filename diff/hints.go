@@ -6,66 +6,80 @@ import (
 	"github.com/ssx-mcp/ssx/finding"
 )
 
-var hintTable = map[string]struct {
-	byDefault       bool
-	mootIfReadOnly  bool
-	ifTrue, ifFalse string
-}{
-	"readOnlyHint":    {false, false, "now claims to be read-only", "no longer read-only"},
-	"destructiveHint": {true, true, "now destructive", "now claims not to be destructive"},
-	"idempotentHint":  {false, true, "now claims to be safe to repeat", "no longer safe to repeat"},
-	"openWorldHint":   {true, false, "now reaches the outside world", "now claims not to reach the outside world"},
+// A hint is one of the claims that a tool's annotations make about its behaviour.
+type hint struct {
+	byDefault      bool
+	mootIfReadOnly bool   // whether the specification ignores the hint on a read-only tool
+	becameTrue     string // the start of the message
+	becameFalse    string // the start of the message
 }
 
-func hints(key string, before, after map[string]any) *change {
-	hint, known := hintTable[key]
-	was, wasStated := before[key].(bool)
-	now, isStated := after[key].(bool)
-	if !wasStated {
-		was = hint.byDefault
-	}
-	if !isStated {
-		now = hint.byDefault
-	}
-	edit := describe(key, get(before, key), get(after, key))
-	meaning := hint.ifFalse
-	if now {
-		meaning = hint.ifTrue
-	}
-	wellFormed := (wasStated || before[key] == nil) && (isStated || after[key] == nil)
-	switch {
-	case !known, !wellFormed && was == now:
-		return nil
-	case was == now:
-		return &change{rule: finding.SameMeaning, message: edit + ", which is the default"}
-	case wellFormed && hint.mootIfReadOnly && after["readOnlyHint"] == true:
-		return &change{rule: finding.SameMeaning, message: edit + ", which is moot on a read-only tool"}
-	case wasStated:
-		return &change{rule: finding.HintChanged, message: fmt.Sprintf("%s (%s)", meaning, edit)}
-	}
-	return &change{rule: finding.HintStated, message: fmt.Sprintf("%s (%s)", meaning, edit)}
+// knownHints holds the hints of the MCP specification.
+var knownHints = map[string]hint{
+	"readOnlyHint": {
+		becameTrue:  "now claims to be read-only",
+		becameFalse: "no longer read-only",
+	},
+	"destructiveHint": {
+		byDefault:      true,
+		mootIfReadOnly: true,
+		becameTrue:     "now destructive",
+		becameFalse:    "now claims not to be destructive",
+	},
+	"idempotentHint": {
+		mootIfReadOnly: true,
+		becameTrue:     "now claims to be safe to repeat",
+		becameFalse:    "no longer safe to repeat",
+	},
+	"openWorldHint": {
+		byDefault:   true,
+		becameTrue:  "now reaches the outside world",
+		becameFalse: "now claims not to reach the outside world",
+	},
 }
 
-func execution(key string, before, after map[string]any) *change {
-	const plainly, asTask = 1, 2
-	ways := func(settings map[string]any) int {
-		if settings[key] == nil {
-			return plainly
+// effective returns what a client takes the hint to be: the default, unless the value is a boolean.
+func (h hint) effective(value any) bool {
+	if stated, ok := value.(bool); ok {
+		return stated
+	}
+	return h.byDefault
+}
+
+// judgeHint is the settingJudge for a tool's annotations.
+func judgeHint(key string, old, now map[string]any) (rule finding.Rule, message string) {
+	h, known := knownHints[key]
+	if !known {
+		return "", ""
+	}
+	before := get(old, key)
+	after := get(now, key)
+	description := describe(key, before, after)
+
+	// A value that is not a boolean may hold text for a model, so it is never cosmetic.
+	wellFormed := (isBool(before) || isUnset(before)) && (isBool(after) || isUnset(after))
+	if h.effective(before) == h.effective(after) {
+		if !wellFormed {
+			return "", ""
 		}
-		support, _ := settings[key].(string)
-		return map[string]int{"forbidden": plainly, "optional": plainly | asTask, "required": asTask}[support]
+		return finding.SameMeaning, description + ", which is the default"
 	}
-	was, now := ways(before), ways(after)
-	edit := describe(key, get(before, key), get(after, key))
-	switch {
-	case key != "taskSupport" || now == 0 || was == 0 && now != asTask:
-		return nil
-	case was == now:
-		return &change{rule: finding.SameMeaning, message: edit + ", which is the default"}
-	case now == asTask:
-		return &change{rule: finding.ExecutionRestricted, message: "must now be called as a task (" + edit + ")"}
-	case now == plainly:
-		return &change{rule: finding.ExecutionRestricted, message: "can no longer be called as a task (" + edit + ")"}
+	if wellFormed && h.mootIfReadOnly && now["readOnlyHint"] == true {
+		return finding.SameMeaning, description + ", which is moot on a read-only tool"
 	}
-	return &change{rule: finding.ExecutionRelaxed, message: "can now be called plainly or as a task (" + edit + ")"}
+
+	meaning := h.becameFalse
+	if h.effective(after) {
+		meaning = h.becameTrue
+	}
+	message = fmt.Sprintf("%s (%s)", meaning, description)
+	if isBool(before) {
+		return finding.HintChanged, message
+	}
+	return finding.HintStated, message
+}
+
+func isBool(v any) bool {
+	_, ok := v.(bool)
+	return ok
 }

@@ -2,128 +2,145 @@ package diff
 
 import (
 	"cmp"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/jsonobject"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
-// A pair is one definition in two surfaces that differ on it. Either may be nil.
+// A pair is the old and the new version of a definition that changed.
 type pair struct {
-	name          string
-	before, after map[string]any
-	shared        bool // the current surface has others of this name
+	name       string
+	before     map[string]any // nil if the definition was added
+	after      map[string]any // nil if the definition was removed
+	nameShared bool           // whether another definition of the current surface has this name
 }
 
-// A matcher pairs definitions off, by ever weaker signs that they are the same.
+// A matcher pairs old definitions with new ones, in rounds.
 type matcher struct {
-	before, after []map[string]any // still unpaired
-	pairs         []pair
+	before   []manifest.Definition // those not yet paired
+	after    []manifest.Definition // those not yet paired
+	nameUses map[string]int        // how many definitions of the current surface have each name
+	pairs    []pair
 }
 
+// A keyFunc returns what two definitions must share to be paired in one round.
+type keyFunc func(manifest.Definition) string
+
+// match returns the definitions that were changed, added or removed, sorted by name.
 func match(kind finding.Kind, before, after []manifest.Definition) []pair {
-	m := matcher{}
-	uses := map[string]int{}
-	for _, d := range before {
-		m.before = append(m.before, d)
-	}
+	m := matcher{before: slices.Clone(before), after: slices.Clone(after), nameUses: map[string]int{}}
 	for _, d := range after {
-		m.after = append(m.after, d)
-		uses[jsonobject.Name(d)]++
+		m.nameUses[d.Label()]++
 	}
-	always := func(_, _ map[string]any) bool { return true }
-	m.pairUnique(jsonobject.Name, always)
-	m.pairInOrder(func(d map[string]any) string { return fingerprint(d) })
-	m.pairInOrder(func(d map[string]any) string {
-		return fingerprint([]any{jsonobject.Name(d), d["uri"], d["uriTemplate"], d["inputSchema"]})
-	})
-	m.pairInOrder(jsonobject.Name)
+
+	// The first round pairs nearly all. The next three sort out definitions
+	// that share a name, from the strongest likeness to the weakest.
+	m.pairUnique(byName, anyPair)
+	m.pairInOrder(byContent)
+	m.pairInOrder(byNameAddressAndSchema)
+	m.pairInOrder(byName)
 	if kind == finding.Tool {
-		m.pairRenamed(uses)
+		m.pairRenamed()
 	}
-	for _, d := range m.before {
-		m.pairs = append(m.pairs, pair{name: jsonobject.Name(d), before: d, shared: uses[jsonobject.Name(d)] > 0})
+
+	for _, removed := range m.before {
+		name := removed.Label()
+		m.pairs = append(m.pairs, pair{name: name, before: removed, nameShared: m.nameUses[name] > 0})
 	}
-	for _, d := range m.after {
-		m.pairs = append(m.pairs, pair{name: jsonobject.Name(d), after: d, shared: uses[jsonobject.Name(d)] > 1})
+	for _, added := range m.after {
+		name := added.Label()
+		m.pairs = append(m.pairs, pair{name: name, after: added, nameShared: m.nameUses[name] > 1})
 	}
 	slices.SortStableFunc(m.pairs, func(a, b pair) int { return cmp.Compare(a.name, b.name) })
 	return m.pairs
 }
 
-func (m *matcher) pairRenamed(uses map[string]int) {
-	// A shared name is the bigger news, so it is never called a rename.
-	unshared := func(before, after map[string]any) bool {
-		return uses[jsonobject.Name(before)] == 0 && uses[jsonobject.Name(after)] == 1
-	}
-	m.pairUnique(func(d map[string]any) string {
-		rest := maps.Clone(d)
-		delete(rest, "name")
-		return fingerprint(rest)
-	}, unshared)
-	reworked := func(before, after map[string]any) bool { return unshared(before, after) && alike(before, after) }
-	m.pairUnique(func(d map[string]any) string { return fingerprint(d["description"]) }, reworked)
-	m.pairUnique(func(d map[string]any) string { return fingerprint([]any{d["inputSchema"], d[schemaHash]}) }, reworked)
+func byName(d manifest.Definition) string {
+	return d.Label()
 }
 
-// alike reports whether two descriptions say something, in mostly the same words.
-func alike(a, b map[string]any) bool {
-	seen := map[string]int{}
-	for i, d := range []map[string]any{a, b} {
-		description, _ := d["description"].(string)
-		for word := range strings.FieldsSeq(strings.ToLower(description)) {
-			seen[word] |= 1 << i
+func byContent(d manifest.Definition) string {
+	return fingerprint(map[string]any(d))
+}
+
+func byNameAddressAndSchema(d manifest.Definition) string {
+	return fingerprint([]any{d.Label(), d["uri"], d["uriTemplate"], d["inputSchema"]})
+}
+
+func anyPair(_, _ manifest.Definition) bool {
+	return true
+}
+
+// pairUnique pairs two definitions if no other has their key, and accept agrees.
+func (m *matcher) pairUnique(key keyFunc, accept func(before, after manifest.Definition) bool) {
+	for _, g := range m.groupBy(key) {
+		if len(g.before) != 1 || len(g.after) != 1 {
+			continue
+		}
+		if accept(m.before[g.before[0]], m.after[g.after[0]]) {
+			m.pairUp(g.before[0], g.after[0])
 		}
 	}
-	common := 0
-	for _, sides := range seen {
-		common += sides / 3
-	}
-	return common > 0 && 3*common >= 2*len(seen)
+	m.dropPaired()
 }
 
-// pairUnique pairs definitions whose key no other on either side has.
-func (m *matcher) pairUnique(key func(map[string]any) string, accept func(before, after map[string]any) bool) {
-	m.pairGroups(key, func(before, after []int) int {
-		if len(before) == 1 && len(after) == 1 && accept(m.before[before[0]], m.after[after[0]]) {
-			return 1
+// pairInOrder pairs the definitions that share a key: first with first, second with second.
+func (m *matcher) pairInOrder(key keyFunc) {
+	for _, g := range m.groupBy(key) {
+		for n := range min(len(g.before), len(g.after)) {
+			m.pairUp(g.before[n], g.after[n])
 		}
-		return 0
-	})
+	}
+	m.dropPaired()
 }
 
-func (m *matcher) pairInOrder(key func(map[string]any) string) {
-	m.pairGroups(key, func(before, after []int) int { return min(len(before), len(after)) })
+// A keyGroup holds the indexes of the unpaired definitions that share a key.
+type keyGroup struct {
+	before []int
+	after  []int
 }
 
-func (m *matcher) pairGroups(key func(map[string]any) string, howMany func(before, after []int) int) {
+// groupBy returns a group for each key that an old definition has, in the order of the old list.
+func (m *matcher) groupBy(key keyFunc) []*keyGroup {
 	if len(m.before) == 0 || len(m.after) == 0 {
-		return
+		return nil
 	}
-	var groups [][2][]int
-	index := map[string]int{}
-	for side, list := range [][]map[string]any{m.before, m.after} {
-		for i, d := range list {
-			k := key(d)
-			if _, known := index[k]; !known {
-				index[k], groups = len(groups), append(groups, [2][]int{})
-			}
-			groups[index[k]][side] = append(groups[index[k]][side], i)
+	var groups []*keyGroup
+	byKey := map[string]*keyGroup{}
+	for i, d := range m.before {
+		k := key(d)
+		g := byKey[k]
+		if g == nil {
+			g = &keyGroup{}
+			byKey[k] = g
+			groups = append(groups, g)
+		}
+		g.before = append(g.before, i)
+	}
+	for i, d := range m.after {
+		if g := byKey[key(d)]; g != nil {
+			g.after = append(g.after, i)
 		}
 	}
-	for _, group := range groups {
-		for n := range howMany(group[0], group[1]) {
-			before, after := &m.before[group[0][n]], &m.after[group[1][n]]
-			if !canon.Equal(*before, *after) {
-				m.pairs = append(m.pairs, pair{name: jsonobject.Name(*after), before: *before, after: *after})
-			}
-			*before, *after = nil, nil
-		}
+	return groups
+}
+
+// pairUp pairs two definitions, and keeps the pair if they differ. It leaves nil
+// in their places, so that the other indexes hold until the round ends.
+func (m *matcher) pairUp(oldIndex, newIndex int) {
+	p := pair{name: m.after[newIndex].Label(), before: m.before[oldIndex], after: m.after[newIndex]}
+	if !canon.Equal(p.before, p.after) {
+		m.pairs = append(m.pairs, p)
 	}
-	paired := func(d map[string]any) bool { return d == nil }
-	m.before, m.after = slices.DeleteFunc(m.before, paired), slices.DeleteFunc(m.after, paired)
+	m.before[oldIndex] = nil
+	m.after[newIndex] = nil
+}
+
+// dropPaired ends a round.
+func (m *matcher) dropPaired() {
+	isPaired := func(d manifest.Definition) bool { return d == nil }
+	m.before = slices.DeleteFunc(m.before, isPaired)
+	m.after = slices.DeleteFunc(m.after, isPaired)
 }

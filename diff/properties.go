@@ -7,127 +7,172 @@ import (
 	"github.com/ssx-mcp/ssx/finding"
 )
 
-// properties compares properties and required together, since a parameter that
-// comes or goes is one edit to both.
-func (w *walker) properties(old, now view, s subject) {
-	was, _ := old.get("properties").(map[string]any)
-	is, _ := now.get("properties").(map[string]any)
-	wasRequired, _ := old.get("required").([]any)
-	isRequired, _ := now.get("required").([]any)
-	gained, lost := without(isRequired, wasRequired), without(wasRequired, isRequired)
-	unchanged := gained == nil && lost == nil
+// compareProperties compares properties and required together, because a
+// parameter that comes or goes is one edit to both.
+func (w *walker) compareProperties(old, now view, s subject) {
+	oldRequired := asList(old.get("required"))
+	newRequired := asList(now.get("required"))
+	gained := without(newRequired, oldRequired)
+	lost := without(oldRequired, newRequired)
+	sameRequired := len(gained) == 0 && len(lost) == 0
 
-	for _, name := range allKeys(was, is) {
-		if w.work > maxWalk {
+	names := sortedKeys(old.properties(), now.properties())
+	for _, name := range names {
+		if w.exhausted() {
 			return
 		}
-		before, after := old.below("properties", name), now.below("properties", name)
-		if before.node != absent && after.node != absent {
-			w.schema(before, after, s.member(name))
-			continue
-		}
-		e := edit{apply: old.setProperty(name, after.node), revert: now.setProperty(name, before.node)}
-		requirement := &gained
-		if after.node == absent {
-			requirement = &lost
-		}
-		i := slices.Index(*requirement, any(name))
-		if w.work += len(*requirement) / 64; i >= 0 {
-			*requirement = slices.Delete(*requirement, i, i+1)
-			e.apply = e.apply.then(old.require(before.node == absent, name))
-			e.revert = e.revert.then(now.require(after.node == absent, name))
-		}
-		if after.node == absent {
-			w.propertyRemoved(e, now, before, name, s)
-		} else {
-			w.propertyAdded(e, old, now, name, i >= 0, s)
+		before := old.below("properties", name)
+		after := now.below("properties", name)
+		switch {
+		case before.node == absent:
+			required := w.takeName(&gained, name)
+			w.recordPropertyAdded(old, now, s, name, required)
+		case after.node == absent:
+			required := w.takeName(&lost, name)
+			w.recordPropertyRemoved(old, now, s, name, required)
+		default:
+			w.compare(before, after, s.member(name))
 		}
 	}
 
-	required := change{path: pathOf(old, now, "required"), before: old.get("required"), after: now.get("required")}
-	w.requirement(required, old, now, s, gained, true)
-	w.requirement(required, old, now, s, lost, false)
-	if unchanged && !same(required.before, required.after) {
-		required.rule, required.message = finding.SameMeaning, w.label(s, "required is written another way, and means the same")
-		w.note(required)
+	// The names that are left did not come or go with a property.
+	if len(gained) > 0 {
+		w.recordNowRequired(old, now, s, gained)
 	}
-	if before, after := old.get("properties"), now.get("properties"); len(was)+len(is) == 0 && !same(before, after) {
-		w.note(change{rule: finding.SameMeaning, path: pathOf(old, now, "properties"), message: w.label(s, "there are still no properties"), before: before, after: after})
+	if len(lost) > 0 {
+		w.recordNoLongerRequired(old, now, s, lost)
+	}
+
+	if sameRequired && !same(old.get("required"), now.get("required")) {
+		message := w.about(s, "required is written another way, and means the same")
+		w.report(keywordChange(old, now, "required").as(finding.SameMeaning, message))
+	}
+	if len(names) == 0 && !same(old.get("properties"), now.get("properties")) {
+		message := w.about(s, "there are still no properties")
+		w.report(keywordChange(old, now, "properties").as(finding.SameMeaning, message))
 	}
 }
 
-func (w *walker) requirement(c change, old, now view, s subject, names []any, gained bool) {
-	if len(names) == 0 {
-		return
+// takeName removes a name from a list, and reports whether it was there.
+func (w *walker) takeName(names *[]any, name string) bool {
+	w.work += len(*names) / 64
+	i := slices.Index(*names, any(name))
+	if i < 0 {
+		return false
 	}
-	words := make([]string, len(names))
-	for i, name := range names {
-		words[i] = s.member(fmt.Sprint(name)).name
-	}
-	verb := " is "
-	if len(names) > 1 {
-		verb = " are "
-	}
-	e := edit{change: c, apply: old.require(gained, names...), revert: now.require(!gained, names...)}
-	if e.message = w.label(subject{}, listed(words)+verb+"no longer required"); gained {
-		e.message = w.label(subject{}, listed(words)+verb+"now required")
-	}
-	if gained && w.direction == input && !s.condition {
-		e.ifBroken = finding.ParameterRequired
-	}
-	w.edits = append(w.edits, e)
+	*names = slices.Delete(*names, i, i+1)
+	return true
 }
 
-func (w *walker) propertyAdded(e edit, old, now view, name string, required bool, s subject) {
-	property, earlier := now.below("properties", name), w.declaration(old)
-	s = s.member(name)
-	e.change = change{path: property.at, before: absent, after: w.selfContained(property)}
-	_, known := earlier.properties[name]
-	free := !earlier.governed && !earlier.mentioned[name]
+// recordPropertyAdded records a property that only the new schema lists.
+func (w *walker) recordPropertyAdded(old, now view, parent subject, name string, required bool) {
+	s := parent.member(name)
+	property := now.below("properties", name)
+	earlier := w.declarationOf(old)
+	e := edit{
+		change: change{path: property.at, before: absent, after: w.withNewDefinitions(property)},
+		apply:  old.setProperty(name, property.node),
+		revert: now.setProperty(name, absent),
+	}
+	if required {
+		e.apply = e.apply.then(old.addRequired(name))
+		e.revert = e.revert.then(now.removeRequired(name))
+	}
+
+	earlierSchema := get(earlier.properties, name)
 	switch {
-	case known || s.condition || property.node == false:
-		e.message = w.label(s, "a schema for it was added")
-		e.ifHarmless = w.overshadowed(view{doc: old.doc, node: get(earlier.properties, name)}, property, property, subject{s.name, true}, e.path)
+	case earlierSchema != absent || s.inCondition || property.node == false:
+		// This is no new parameter: it was declared elsewhere, or is only tested, or is forbidden.
+		e.message = w.about(s, "a schema for it was added")
+		e.inside = w.changesInside(view{doc: old.doc, node: earlierSchema}, property, property, s.asCondition(), e.path)
 	case w.direction == output:
-		if e.rule, e.message = finding.OutputAdded, "new result property "+s.name; free {
-			e.excuse = old.below("properties", name).at
+		e.change = e.as(finding.OutputAdded, "new result property "+s.name)
+		if earlier.saysNothingOf(name) {
+			e.admitAt = old.below("properties", name).at
 		}
 	case required:
-		e.ifBroken, e.message = finding.ParameterRequired, "new required parameter "+s.name
+		e.message = "new required parameter " + s.name
+		e.ruleIfBroken = finding.ParameterRequired
 	default:
-		if e.rule, e.message = finding.ParameterAdded, "new optional parameter "+s.name; free && earlier.listed {
-			e.excuse = property.at
-		} else if !earlier.listed {
+		e.change = e.as(finding.ParameterAdded, "new optional parameter "+s.name)
+		if !earlier.listsProperties {
 			e.message += ", where any value of that name was allowed"
+		} else if earlier.saysNothingOf(name) {
+			e.admitAt = property.at
 		}
 	}
-	w.edits = append(w.edits, e)
-	if w.direction == input && e.ifHarmless == nil {
-		w.visit(property, func(string) bool { return true }, func(v view) {
-			if header := v.get("x-mcp-header"); header != absent {
-				w.note(headerBound(v.pointer("x-mcp-header"), s, absent, header))
-			}
-		})
+	w.record(e)
+
+	// If there are changes inside, a new header binding is among them already.
+	if w.direction == input && len(e.inside) == 0 {
+		w.reportHeaders(property, s)
 	}
 }
 
-func (w *walker) propertyRemoved(e edit, now, property view, name string, s subject) {
-	s = s.member(name)
-	e.change = change{path: property.at, before: property.node, after: absent}
-	switch moved, kept := w.declaration(now).properties[name]; {
-	case kept || s.condition || property.node == false:
-		if e.message = w.label(s, "a schema for it was removed"); !kept {
-			moved = absent
-		}
-		e.ifHarmless = w.overshadowed(property, view{doc: now.doc, node: moved}, property, subject{s.name, true}, e.path)
+// recordPropertyRemoved records a property that only the old schema lists.
+func (w *walker) recordPropertyRemoved(old, now view, parent subject, name string, required bool) {
+	s := parent.member(name)
+	property := old.below("properties", name)
+	e := edit{
+		change: change{path: property.at, before: property.node, after: absent},
+		apply:  old.setProperty(name, absent),
+		revert: now.setProperty(name, property.node),
+	}
+	if required {
+		e.apply = e.apply.then(old.removeRequired(name))
+		e.revert = e.revert.then(now.addRequired(name))
+	}
+
+	laterSchema := get(w.declarationOf(now).properties, name)
+	switch {
+	case laterSchema != absent || s.inCondition || property.node == false:
+		// No parameter is gone: it is declared elsewhere, or was only tested, or was forbidden.
+		e.message = w.about(s, "a schema for it was removed")
+		e.inside = w.changesInside(property, view{doc: now.doc, node: laterSchema}, property, s.asCondition(), e.path)
 	case w.direction == output:
 		e.message = "the result property " + s.name + " is gone"
 	default:
 		e.change = parameterRemoved(property, s)
 	}
-	w.edits = append(w.edits, e)
+	w.record(e)
 }
 
 func parameterRemoved(property view, s subject) change {
-	return change{rule: finding.ParameterRemoved, path: property.at, message: "the parameter " + s.name + " is gone", before: property.node, after: absent}
+	c := change{path: property.at, before: property.node, after: absent}
+	return c.as(finding.ParameterRemoved, "the parameter "+s.name+" is gone")
+}
+
+func (w *walker) recordNowRequired(old, now view, s subject, names []any) {
+	e := edit{
+		change: keywordChange(old, now, "required"),
+		apply:  old.addRequired(names...),
+		revert: now.removeRequired(names...),
+	}
+	e.message = w.about(subject{}, namesAre(s, names)+" now required")
+	if w.direction == input && !s.inCondition {
+		e.ruleIfBroken = finding.ParameterRequired
+	}
+	w.record(e)
+}
+
+func (w *walker) recordNoLongerRequired(old, now view, s subject, names []any) {
+	e := edit{
+		change: keywordChange(old, now, "required"),
+		apply:  old.removeRequired(names...),
+		revert: now.addRequired(names...),
+	}
+	e.message = w.about(subject{}, namesAre(s, names)+" no longer required")
+	w.record(e)
+}
+
+// namesAre starts a sentence about members of the subject: "filter.a is", or "a and b are".
+func namesAre(s subject, names []any) string {
+	words := make([]string, len(names))
+	for i, name := range names {
+		words[i] = s.member(fmt.Sprint(name)).name
+	}
+	if len(words) == 1 {
+		return words[0] + " is"
+	}
+	return joinWords(words) + " are"
 }

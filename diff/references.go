@@ -1,80 +1,138 @@
 package diff
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/pointer"
 )
 
-// references compares schemas whose $ref differs by what those lead to. Where
-// it is the same, the target is compared once, in its own place.
-func (w *walker) references(old, now view, s subject) {
-	was, wasOK := old.inlined()
-	is, isOK := now.inlined()
-	if !wasOK || !isOK {
-		if !w.wrapped(old, now, s) {
-			w.reshaped(old, now, s)
+// A targetPair names two schemas that references led to, each by its identity.
+type targetPair struct {
+	old string
+	now string
+}
+
+// compareReferences compares schemas whose $ref differs, by what they lead to. A
+// $ref that is the same is not followed: its target is compared once, in its own place.
+func (w *walker) compareReferences(old, now view, s subject) {
+	oldInlined, oldOK := old.inlined()
+	newInlined, newOK := now.inlined()
+	if !oldOK || !newOK {
+		if isWrapping(old, now) {
+			w.compareWrapped(old, now, s)
+		} else {
+			w.compareRewritten(old, now, s)
 		}
 		return
 	}
-	key := [2]string{was.identity(), is.identity()}
-	if w.followed[key] { // only the references' siblings are new
-		for _, key := range changedKeys(was, is) {
-			if _, sibling := was.homes[key]; sibling || is.homes[key] != "" {
-				w.keyword(was, is, s, key)
-			}
-		}
+
+	targets := targetPair{old: oldInlined.identity(), now: newInlined.identity()}
+	if w.followed[targets] {
+		w.compareSiblings(oldInlined, newInlined, s)
 		return
 	}
-	w.followed[key] = true
+	w.followed[targets] = true
 	first := len(w.edits)
-	w.schema(was, is, s)
-	// A definition's name is text that a model reads, so a move is more than cosmetic.
-	if !slices.ContainsFunc(w.edits[first:], func(e edit) bool { return e.rule != finding.SameMeaning }) {
-		c := change{path: pathOf(old, now, "$ref"), before: old.get("$ref"), after: now.get("$ref")}
-		c.message = w.label(s, "the same schema, moved: "+describe("$ref", c.before, c.after))
-		unchanged := func(root any) any { return root }
-		w.edits = append(w.edits, edit{change: c, apply: unchanged, revert: unchanged})
+	w.compare(oldInlined, newInlined, s)
+	if allCosmetic(w.edits[first:]) {
+		w.recordMoved(old, now, s)
 	}
 }
 
-func (w *walker) definitions(old, now view, key string) {
-	was, _ := old.get(key).(map[string]any)
-	is, _ := now.get(key).(map[string]any)
-	if len(was)+len(is) == 0 {
-		w.note(change{rule: finding.SameMeaning, path: pathOf(old, now, key), message: key + " is still empty", before: old.get(key), after: now.get(key)})
-	}
-	for _, name := range allKeys(was, is) {
-		before, after := old.below(key, name), now.below(key, name)
-		switch {
-		case same(before.node, after.node):
-		case before.node == absent && w.reach[1][after.at] != nil, after.node == absent && w.reach[0][before.at] != nil:
-			// It came or went with the reference to it, where it is reported.
-		case before.node != absent && after.node != absent && w.reaches(0, before.at) && w.reaches(1, after.at):
-			w.schema(before, after, subject{name: name})
-		default:
-			w.note(values(finding.MetadataChanged, pointer.Join(pathOf(old, now, key), name), fmt.Sprintf("the unused definition %s", name), before.node, after.node)...)
+// compareSiblings compares only the keywords that stood beside the references,
+// for inlined views whose targets have been compared before.
+func (w *walker) compareSiblings(old, now view, s subject) {
+	for _, key := range changedKeys(old.keywords(), now.keywords()) {
+		_, oldSibling := old.homes[key]
+		newSibling := now.homes[key] != "" // The new root's own keywords are compared at the root.
+		if oldSibling || newSibling {
+			w.compareKeyword(old, now, s, key)
 		}
 	}
 }
 
-// selfContained returns a new schema with the new definitions that it brings
-// along, which no other finding shows.
-func (w *walker) selfContained(v view) any {
-	whole := v.node
-	if v.keywords() == nil || w.work > maxWalk {
-		return whole
+func allCosmetic(edits []edit) bool {
+	return !slices.ContainsFunc(edits, func(e edit) bool { return e.rule != finding.SameMeaning })
+}
+
+// recordMoved records a reference that leads to an equal schema in another place.
+// A model reads the name of a definition, so this is more than cosmetic.
+func (w *walker) recordMoved(old, now view, s subject) {
+	c := keywordChange(old, now, "$ref")
+	c.message = w.about(s, "the same schema, moved: "+describe("$ref", c.before, c.after))
+	w.record(edit{change: c, apply: changeNothing, revert: changeNothing})
+}
+
+// compareDefinitions compares $defs or definitions. One that is in use is
+// compared as a schema, and any other as text.
+func (w *walker) compareDefinitions(old, now view, key string) {
+	whole := keywordChange(old, now, key)
+	names := sortedKeys(asObject(whole.before), asObject(whole.after))
+	if len(names) == 0 {
+		w.report(whole.as(finding.SameMeaning, key+" is still empty"))
 	}
-	before := v.doc.Work
-	reach := v.doc.Reach(v.at, v.node)
-	w.work += v.doc.Work - before
-	for _, at := range slices.Sorted(maps.Keys(reach)) {
-		if keys := pointer.Keys(at); len(keys) == 2 && keys[0] != "properties" && w.reach[0][at] == nil {
-			whole = replace(whole, keys, func(any) any { return reach[at] })
+	for _, name := range names {
+		before := old.below(key, name)
+		after := now.below(key, name)
+		if same(before.node, after.node) || w.cameOrWentWithReference(before, after) {
+			continue
+		}
+		inBoth := before.node != absent && after.node != absent
+		if inBoth && w.isReferenced(w.oldTargets, before.at) && w.isReferenced(w.newTargets, after.at) {
+			w.compare(before, after, subject{name: name})
+			continue
+		}
+		path := pointer.Join(whole.path, name)
+		label := "the unused definition " + name
+		w.report(compareValues(finding.MetadataChanged, path, label, before.node, after.node)...)
+	}
+}
+
+// cameOrWentWithReference reports whether a definition is in only one version,
+// and in use there. Such a definition is reported with the reference to it.
+func (w *walker) cameOrWentWithReference(before, after view) bool {
+	came := before.node == absent && w.newTargets[after.at] != nil
+	went := after.node == absent && w.oldTargets[before.at] != nil
+	return came || went
+}
+
+// isReferenced reports whether any of the targets is at a place or below it.
+func (w *walker) isReferenced(targets map[string]any, at string) bool {
+	if targets[at] != nil {
+		return true
+	}
+	w.work += len(targets) / 16
+	for target := range targets {
+		if pointer.Within(target, at) {
+			return true
 		}
 	}
-	return whole
+	return false
+}
+
+// withNewDefinitions returns a schema of the new version together with the
+// definitions that it brings into use, because no other finding shows those.
+func (w *walker) withNewDefinitions(v view) any {
+	if v.keywords() == nil || w.exhausted() {
+		return v.node
+	}
+	targets := w.targetsFrom(v)
+	shown := v.node
+	for _, at := range sortedKeys(targets) {
+		keys := pointer.Keys(at)
+		isDefinition := len(keys) == 2 && keys[0] != "properties" // such as /$defs/name
+		if isDefinition && w.oldTargets[at] == nil {
+			shown = setAt(shown, keys, targets[at])
+		}
+	}
+	return shown
+}
+
+// targetsFrom returns the targets of the references that a schema uses, and counts the work of finding them.
+func (w *walker) targetsFrom(v view) map[string]any {
+	workBefore := v.doc.Work
+	targets := v.doc.Reach(v.at, v.node)
+	w.work += v.doc.Work - workBefore
+	return targets
 }

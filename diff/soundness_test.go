@@ -82,7 +82,7 @@ func TestRandomEditsAreSeenAndJudgedSoundly(t *testing.T) {
 		if (len(findings) == 0) != canon.Equal(before, after) {
 			t.Fatalf("seed %d: %d findings for %s", seed, len(findings), pair)
 		}
-		says := func(schema any) bool { return strings.Contains(string(encoded(schema)), "Two.") }
+		says := func(schema any) bool { return strings.Contains(string(scrollEncoding(schema)), "Two.") }
 		if says(after) && !says(before) && !has(findings, finding.Text, finding.Added, finding.Breaking, finding.Unknown) {
 			t.Fatalf("seed %d: new text passes with %s in %s", seed, spell(findings, ""), pair)
 		}
@@ -92,7 +92,7 @@ func TestRandomEditsAreSeenAndJudgedSoundly(t *testing.T) {
 		}
 		for range 200 {
 			if v := r.Value(2); (r.Unlisted || fixture.DeclaredOnly(from, v)) && yes(v) && !no(v) {
-				t.Fatalf("seed %d: %s breaks the %s %s, with %s", seed, encoded(v), member, pair, spell(findings, ""))
+				t.Fatalf("seed %d: %s breaks the %s %s, with %s", seed, scrollEncoding(v), member, pair, spell(findings, ""))
 			}
 		}
 	}
@@ -115,7 +115,7 @@ func TestJSONSchemaTestSuite(t *testing.T) {
 			}
 		}
 		for i, from := range schemas {
-			lists := strings.Contains(string(encoded(from)), `"properties"`)
+			lists := strings.Contains(string(scrollEncoding(from)), `"properties"`)
 			calls := slices.DeleteFunc(slices.Clone(values), func(v any) bool { return !accepts[i](v) || lists && !fixture.DeclaredOnly(from, v) })
 			for j, to := range schemas {
 				if !slices.ContainsFunc(calls, func(v any) bool { return !accepts[j](v) }) {
@@ -125,7 +125,7 @@ func TestJSONSchemaTestSuite(t *testing.T) {
 				if pairs++; proven(t, findings, accepts[i], accepts[j]) {
 					withWitness++
 				} else if !has(findings, finding.Breaking, finding.Unknown) {
-					t.Errorf("%s: missed the break from %s to %s", name, encoded(from), encoded(to))
+					t.Errorf("%s: missed the break from %s to %s", name, scrollEncoding(from), scrollEncoding(to))
 				}
 			}
 		}
@@ -173,8 +173,8 @@ func TestRealReleases(t *testing.T) {
 					named[fixture.JSON(t, f.Before).(string)] = true
 				}
 			}
-			was, is := byName(before), byName(after)
-			for _, name := range allKeys(was, is) {
+			was, is := toolsByName(before), toolsByName(after)
+			for _, name := range sortedKeys(was, is) {
 				if changed := !same(get(was, name), get(is, name)); changed != named[name] {
 					t.Errorf("%s to %s: %s changed is %v", from, to, name, changed)
 				}
@@ -195,7 +195,7 @@ func release(t *testing.T, path string) *manifest.Surface {
 	return s
 }
 
-func byName(s *manifest.Surface) map[string]any {
+func toolsByName(s *manifest.Surface) map[string]any {
 	tools := map[string]any{}
 	for _, tool := range s.Tools {
 		tools[tool.Name()] = map[string]any(tool)
