@@ -21,6 +21,7 @@ func surface(t testing.TB, text string) *manifest.Surface {
 	return s
 }
 
+// spell writes findings as the tables do: the rule, the place less a prefix, and the witness.
 func spell(findings []finding.Finding, prefix string) string {
 	var parts []string
 	for _, f := range findings {
@@ -34,7 +35,9 @@ func spell(findings []finding.Finding, prefix string) string {
 func check(t *testing.T, frame, prefix string, rows [][3]string) {
 	t.Helper()
 	for _, c := range rows {
-		if got := spell(Surfaces(surface(t, fmt.Sprintf(frame, c[0])), surface(t, fmt.Sprintf(frame, c[1]))), prefix); got != c[2] {
+		before := surface(t, fmt.Sprintf(frame, c[0]))
+		after := surface(t, fmt.Sprintf(frame, c[1]))
+		if got := spell(Surfaces(before, after), prefix); got != c[2] {
 			t.Errorf("%s to %s:\n got %s\nwant %s", c[0], c[1], got, c[2])
 		}
 	}
@@ -49,17 +52,33 @@ func TestSections(t *testing.T) {
 		{``, `,'prompts':[{'name':'p'}]`, "not-compared"},
 		{``, `,'prompts':[],'instructions':''`, ""},
 		{`,'prompts':[{'name':'p'}]`, `,'prompts':[{'name':'q'}]`, "definition-removed p; definition-added q"},
-		{`,'resourceTemplates':[{'name':'t','uriTemplate':'a'}]`, `,'resourceTemplates':[{'name':'t','uriTemplate':'b'}]`, "address-changed t/uriTemplate"},
-		{`,'resources':[{'name':'r','uri':'a'}]`, `,'resources':[{'name':'r','uri':'b'},{'name':'r','uri':'a','size':1}]`, "metadata-changed r/size; definition-added r"},
+		{
+			`,'resourceTemplates':[{'name':'t','uriTemplate':'a'}]`,
+			`,'resourceTemplates':[{'name':'t','uriTemplate':'b'}]`,
+			"address-changed t/uriTemplate",
+		},
+		{
+			`,'resources':[{'name':'r','uri':'a'}]`,
+			`,'resources':[{'name':'r','uri':'b'},{'name':'r','uri':'a','size':1}]`,
+			"metadata-changed r/size; definition-added r",
+		},
 	})
 }
 
 func TestPromptArguments(t *testing.T) {
 	check(t, `{'tools':[],'prompts':[{'name':'p','arguments':[%s]}]}`, "p/arguments", [][3]string{
-		{`{'name':'a'}`, `{'name':'b'},{'name':'c','required':true}`, "parameter-removed /0; parameter-added /0; parameter-required /1"},
+		{
+			`{'name':'a'}`,
+			`{'name':'b'},{'name':'c','required':true}`,
+			"parameter-removed /0; parameter-added /0; parameter-required /1",
+		},
 		{`{'name':'a'},{'name':'b'}`, `{'name':'b'},{'name':'a'}`, "same-meaning"},
 		{`{'name':'a'}`, `{'name':'a','required':false}`, "same-meaning /0/required"},
-		{`{'name':'a','required':true}`, `{'name':'a','description':'x'}`, "description-changed /0/description; input-compatible /0/required"},
+		{
+			`{'name':'a','required':true}`,
+			`{'name':'a','description':'x'}`,
+			"description-changed /0/description; input-compatible /0/required",
+		},
 		{`{'name':'a'}`, `{'name':'a'},{'name':'a'}`, "schema-undecided"},
 	})
 }
@@ -72,9 +91,21 @@ func TestToolsComeAndGo(t *testing.T) {
 		{`{'name':'a'},{'name':'a'}`, `{'name':'a'}`, "tool-removed a"},
 		{`{'name':'a'},{'name':'b'}`, `{'name':'a'},{'name':'a'}`, "name-shared a; tool-removed b"},
 		{`{'name':'a',` + find + `}`, `{'name':'b',` + find + `}`, "tool-renamed b/name"},
-		{`{'name':'a',` + find + `}`, `{'name':'b','title':'x',` + find + `}`, "tool-renamed b/name; description-changed b/title"},
-		{`{'name':'a',` + find + `}`, `{'name':'b',` + find + `},{'name':'c',` + find + `}`, "tool-removed a; tool-added b; tool-added c"},
-		{`{'name':'a',` + find + `}`, `{'name':'b','description':'Delete all.','inputSchema':{'type':'object'}}`, "tool-removed a; tool-added b"},
+		{
+			`{'name':'a',` + find + `}`,
+			`{'name':'b','title':'x',` + find + `}`,
+			"tool-renamed b/name; description-changed b/title",
+		},
+		{
+			`{'name':'a',` + find + `}`,
+			`{'name':'b',` + find + `},{'name':'c',` + find + `}`,
+			"tool-removed a; tool-added b; tool-added c",
+		},
+		{
+			`{'name':'a',` + find + `}`,
+			`{'name':'b','description':'Delete all.','inputSchema':{'type':'object'}}`,
+			"tool-removed a; tool-added b",
+		},
 	})
 }
 
@@ -88,14 +119,26 @@ func TestToolMembers(t *testing.T) {
 		{`,'_meta':{'a':{'b':1.0,'c':1}}`, `,'_meta':{'a':{'b':1,'c':2}}`, "metadata-changed /_meta/a/c"},
 		{``, `,'input_schema_hash':'x'`, "metadata-changed /input_schema_hash"},
 		{``, hints(``), "same-meaning /annotations"},
-		{``, hints(`'title':'x','audience':1`), "metadata-changed /annotations/audience; description-changed /annotations/title"},
+		{
+			``,
+			hints(`'title':'x','audience':1`),
+			"metadata-changed /annotations/audience; description-changed /annotations/title",
+		},
 		{``, hints(`'destructiveHint':true`), "same-meaning /annotations/destructiveHint"},
 		{``, hints(`'readOnlyHint':true`), "hint-stated /annotations/readOnlyHint"},
 		{``, hints(`'readOnlyHint':'Read this.'`), "metadata-changed /annotations/readOnlyHint"},
 		{hints(`'destructiveHint':false`), ``, "hint-changed /annotations/destructiveHint"},
-		{hints(`'destructiveHint':true`), hints(`'destructiveHint':false`), "hint-changed /annotations/destructiveHint"},
+		{
+			hints(`'destructiveHint':true`),
+			hints(`'destructiveHint':false`),
+			"hint-changed /annotations/destructiveHint",
+		},
 		{hints(`'readOnlyHint':true`), hints(`'readOnlyHint':'true'`), "hint-changed /annotations/readOnlyHint"},
-		{hints(`'readOnlyHint':true`), hints(`'readOnlyHint':true,'idempotentHint':true`), "same-meaning /annotations/idempotentHint"},
+		{
+			hints(`'readOnlyHint':true`),
+			hints(`'readOnlyHint':true,'idempotentHint':true`),
+			"same-meaning /annotations/idempotentHint",
+		},
 		{``, tasks("forbidden"), "same-meaning /execution/taskSupport"},
 		{``, tasks("optional"), "execution-relaxed /execution/taskSupport"},
 		{tasks("optional"), tasks("required"), "execution-restricted /execution/taskSupport"},
@@ -112,34 +155,62 @@ func TestInputSchemas(t *testing.T) {
 		{`'required':['a','b']`, `'required':['b','a']`, "same-meaning /required"},
 		{props(``), props(``) + `,'required':[]`, "same-meaning /required"},
 		{props(``), props(``) + `,'$schema':'http://json-schema.org/draft-07/schema#'`, "same-meaning /$schema"},
-		{`'dependentRequired':{'a':['b']},'$schema':'http://json-schema.org/draft-07/schema#'`, `'dependentRequired':{'a':['b']}`, "input-narrowed /$schema {'a':''}"},
+		{
+			`'dependentRequired':{'a':['b']},'$schema':'http://json-schema.org/draft-07/schema#'`,
+			`'dependentRequired':{'a':['b']}`,
+			"input-narrowed /$schema {'a':''}",
+		},
 		{props(``), props(``) + `,'$schema':'Read this.'`, "schema-undecided /$schema"},
 		{props(``), props(`'description':{'type':'string'}`), "parameter-added /properties/description"},
-		{props(``) + `,'additionalProperties':true`, props(`'a':{'type':'null'}`) + `,'additionalProperties':true`, "parameter-added /properties/a"},
-		{props(``) + `,'additionalProperties':{'type':'string'}`, props(`'a':{'type':'null'}`) + `,'additionalProperties':{'type':'string'}`, "input-narrowed /properties/a {'a':''}"},
+		{
+			props(``) + `,'additionalProperties':true`,
+			props(`'a':{'type':'null'}`) + `,'additionalProperties':true`,
+			"parameter-added /properties/a",
+		},
+		{
+			props(``) + `,'additionalProperties':{'type':'string'}`,
+			props(`'a':{'type':'null'}`) + `,'additionalProperties':{'type':'string'}`,
+			"input-narrowed /properties/a {'a':''}",
+		},
 		{props(``), props(`'a':{'type':'text'}`), "parameter-added /properties/a; schema-undecided"},
-		{props(``), props(`'a':{'x-mcp-header':'A'}`), "parameter-added /properties/a; header-bound /properties/a/x-mcp-header"},
+		{
+			props(``),
+			props(`'a':{'x-mcp-header':'A'}`),
+			"parameter-added /properties/a; header-bound /properties/a/x-mcp-header",
+		},
 		{props(``), props(`'a':{}`) + `,'required':['a']`, "parameter-required /properties/a {}"},
 		{props(`'a':{}`), props(`'a':{}`) + `,'required':['a']`, "parameter-required /required {}"},
 		{props(`'a':{}`) + `,'required':['a']`, props(``), "parameter-removed /properties/a"},
 		{props(`'a':{}`) + closed, props(``) + closed, "parameter-removed /properties/a {'a':''}"},
-		{props(`'a':{}`), `'allOf':[{` + props(`'a':{}`) + `}]`, "input-compatible /properties/a; input-compatible /allOf"},
+		{
+			props(`'a':{}`),
+			`'allOf':[{` + props(`'a':{}`) + `}]`,
+			"input-compatible /properties/a; input-compatible /allOf",
+		},
 		{`'$defs':{}`, `'$defs':{'a':{'description':'Read this.'}}`, "metadata-changed /$defs/a"},
 		{
-			props(`'a':{'maximum':5,'minimum':2},'b':{'type':'string'}`), props(`'a':{'maximum':4,'minimum':1},'b':{'type':'string','format':'date'},'c':{}`),
+			props(`'a':{'maximum':5,'minimum':2},'b':{'type':'string'}`),
+			props(`'a':{'maximum':4,'minimum':1},'b':{'type':'string','format':'date'},'c':{}`),
 			"input-narrowed /properties/a/maximum {'a':5}; input-compatible /properties/a/minimum; schema-undecided /properties/b/format; parameter-added /properties/c",
 		},
 		{
-			props(`'a':{'$ref':'#/$defs/d'},'b':{'$ref':'#/$defs/d'}`) + `,'$defs':{'d':{'maximum':5}}`, props(`'a':{'$ref':'#/$defs/d'},'b':{'$ref':'#/$defs/d'}`) + `,'$defs':{'d':{'maximum':4}}`,
+			props(`'a':{'$ref':'#/$defs/d'},'b':{'$ref':'#/$defs/d'}`) + `,'$defs':{'d':{'maximum':5}}`,
+			props(`'a':{'$ref':'#/$defs/d'},'b':{'$ref':'#/$defs/d'}`) + `,'$defs':{'d':{'maximum':4}}`,
 			"input-narrowed /$defs/d/maximum {'a':5}",
 		},
 		{
-			props(`'a':{'title':'x'},'b':{'title':'x'}`), props(`'a':{'$ref':'#/$defs/d'},'b':{'$ref':'#/$defs/d'}`) + `,'$defs':{'d':{'title':'y'}}`,
+			props(`'a':{'title':'x'},'b':{'title':'x'}`),
+			props(`'a':{'$ref':'#/$defs/d'},'b':{'$ref':'#/$defs/d'}`) + `,'$defs':{'d':{'title':'y'}}`,
 			"description-changed /$defs/d/title",
 		},
-		{props(`'a':{'$ref':'#/$defs/d'}`) + `,'$defs':{'d':{'type':'null'}}`, props(`'a':{'$ref':'#/$defs/e'}`) + `,'$defs':{'e':{'type':'null'}}`, "input-compatible /properties/a/$ref"},
 		{
-			props(`'a':{'$ref':'#/x/d'}`) + `,'x':{'d':{'maximum':5}}`, props(`'a':{'$ref':'#/x/d'}`) + `,'x':{'d':{'maximum':4}}`,
+			props(`'a':{'$ref':'#/$defs/d'}`) + `,'$defs':{'d':{'type':'null'}}`,
+			props(`'a':{'$ref':'#/$defs/e'}`) + `,'$defs':{'e':{'type':'null'}}`,
+			"input-compatible /properties/a/$ref",
+		},
+		{
+			props(`'a':{'$ref':'#/x/d'}`) + `,'x':{'d':{'maximum':5}}`,
+			props(`'a':{'$ref':'#/x/d'}`) + `,'x':{'d':{'maximum':4}}`,
 			"metadata-changed /x/d/maximum; input-narrowed /x {'a':5}",
 		},
 	})
@@ -148,19 +219,39 @@ func TestInputSchemas(t *testing.T) {
 func TestOneParameter(t *testing.T) {
 	check(t, `{'tools':[{'name':'t','inputSchema':{'type':'object','properties':{'a':{%s}}}}]}`, "t/inputSchema/properties/a", [][3]string{
 		{`'enum':[1,2],'type':['integer']`, `'enum':[2,1],'type':'integer'`, "same-meaning /enum; same-meaning /type"},
-		{`'anyOf':[{'type':'null'},{'type':'string'}]`, `'anyOf':[{'type':'string'},{'type':'null'}]`, "same-meaning /anyOf"},
+		{
+			`'anyOf':[{'type':'null'},{'type':'string'}]`,
+			`'anyOf':[{'type':'string'},{'type':'null'}]`,
+			"same-meaning /anyOf",
+		},
 		{`'default':1`, `'default':null`, "default-changed /default"},
 		{`'const':9007199254740992`, `'const':9007199254740993`, "input-narrowed /const {'a':9007199254740992}"},
 		{`'type':'string','format':'date'`, `'type':'string'`, "input-compatible /format"},
 		{`'type':'string'`, `'type':'string','pattern':'|Read this.'`, "input-compatible /pattern"},
 		{`'type':'integer','minimum':1`, `'type':'integer','exclusiveMinimum':0`, "input-compatible"},
 		{`'type':'string','maxLength':1`, `'type':'array','items':{'type':'string'}`, "input-narrowed {'a':''}"},
-		{`'type':'string','title':'x'`, `'anyOf':[{'type':'string'},{'type':'null'}],'title':'x'`, "input-compatible /anyOf/1"},
+		{
+			`'type':'string','title':'x'`,
+			`'anyOf':[{'type':'string'},{'type':'null'}],'title':'x'`,
+			"input-compatible /anyOf/1",
+		},
 		{`'anyOf':[{'type':'string'},{'type':'null'}]`, `'type':'string'`, "input-narrowed /anyOf/1 {'a':null}"},
 		{`'type':['string','null']`, `'anyOf':[{'type':'string'},{'type':'null'}]`, "input-compatible"},
-		{`'type':'string'`, `'anyOf':[{'type':'string','minLength':1},{'type':'null'}]`, "input-narrowed /anyOf/0/minLength {'a':''}; input-compatible /anyOf/1"},
-		{`'type':'string'`, `'anyOf':[{'type':'string'},{'type':'null','title':'Read this.'}]`, "input-compatible /anyOf/1; metadata-changed /anyOf/1"},
-		{`'anyOf':[{'type':'integer'},{'type':'number'}]`, `'oneOf':[{'type':'integer'},{'type':'number'}]`, "input-narrowed /oneOf {'a':0}"},
+		{
+			`'type':'string'`,
+			`'anyOf':[{'type':'string','minLength':1},{'type':'null'}]`,
+			"input-narrowed /anyOf/0/minLength {'a':''}; input-compatible /anyOf/1",
+		},
+		{
+			`'type':'string'`,
+			`'anyOf':[{'type':'string'},{'type':'null','title':'Read this.'}]`,
+			"input-compatible /anyOf/1; metadata-changed /anyOf/1",
+		},
+		{
+			`'anyOf':[{'type':'integer'},{'type':'number'}]`,
+			`'oneOf':[{'type':'integer'},{'type':'number'}]`,
+			"input-narrowed /oneOf {'a':0}",
+		},
 		{`'items':{'$ref':'#/properties/a'}`, ``, "input-compatible /items/$ref"},
 		{`'items':{'properties':{'b':{}}}`, ``, "parameter-removed /items/properties/b"},
 		{`'items':true,'unevaluatedItems':false`, `'unevaluatedItems':false`, "input-narrowed /items {'a':['']}"},
@@ -172,8 +263,16 @@ func TestOutputSchemas(t *testing.T) {
 		{`'properties':{}`, `'properties':{'a':{}},'required':['a']`, "output-added /properties/a"},
 		{`'properties':{'a':{}}`, `'properties':{}`, "output-compatible /properties/a"},
 		{`'properties':{'a':{}},'required':['a']`, `'properties':{}`, "output-widened /properties/a {}"},
-		{`'properties':{'a':{'enum':[1,2]}}`, `'properties':{'a':{'enum':[1]},'b':{}}`, "output-compatible /properties/a/enum; output-added /properties/b"},
-		{`'properties':{'a':{'enum':[1]}}`, `'properties':{'a':{'enum':[1,2]},'b':{}},'required':['b']`, "output-widened /properties/a/enum {'a':2,'b':''}; output-added /properties/b"},
+		{
+			`'properties':{'a':{'enum':[1,2]}}`,
+			`'properties':{'a':{'enum':[1]},'b':{}}`,
+			"output-compatible /properties/a/enum; output-added /properties/b",
+		},
+		{
+			`'properties':{'a':{'enum':[1]}}`,
+			`'properties':{'a':{'enum':[1,2]},'b':{}},'required':['b']`,
+			"output-widened /properties/a/enum {'a':2,'b':''}; output-added /properties/b",
+		},
 	})
 }
 
@@ -190,7 +289,9 @@ func TestMalformedSchemasAreStillCompared(t *testing.T) {
 
 func TestNewDefinitionsAreShownWithTheirParameter(t *testing.T) {
 	frame := `{'tools':[{'name':'t','inputSchema':{'properties':{%s}%s}}]}`
-	findings := Surfaces(surface(t, fmt.Sprintf(frame, "", "")), surface(t, fmt.Sprintf(frame, `'a':{'$ref':'#/$defs/d'}`, `,'$defs':{'d':{'title':'Read this.'}}`)))
+	before := surface(t, fmt.Sprintf(frame, "", ""))
+	after := surface(t, fmt.Sprintf(frame, `'a':{'$ref':'#/$defs/d'}`, `,'$defs':{'d':{'title':'Read this.'}}`))
+	findings := Surfaces(before, after)
 	if len(findings) != 1 || !strings.Contains(string(findings[0].After), "Read this.") {
 		t.Errorf("%+v", findings)
 	}
@@ -203,12 +304,17 @@ func TestHashOnlyManifests(t *testing.T) {
 		s.HashOnly = true
 		return s
 	}
-	jcs, scroll, other := hashed(`{"default":1,"title":"é"}`), hashed(`{"default":1.0,"title":"\u00e9"}`), hashed(`{}`)
+	jcs := hashed(`{"default":1,"title":"é"}`)
+	scroll := hashed(`{"default":1.0,"title":"\u00e9"}`)
+	other := hashed(`{}`)
 	for _, c := range []struct {
 		before, after *manifest.Surface
 		want          string
 	}{
-		{jcs, whole, "not-compared"}, {scroll, whole, "not-compared"}, {scroll, scroll, ""}, {whole, scroll, "not-captured"},
+		{jcs, whole, "not-compared"},
+		{scroll, whole, "not-compared"},
+		{scroll, scroll, ""},
+		{whole, scroll, "not-captured"},
 		{other, whole, "not-compared; schema-undecided t/inputSchema"},
 	} {
 		if got := spell(Surfaces(c.before, c.after), ""); got != c.want {

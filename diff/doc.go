@@ -37,8 +37,8 @@
 // The judge (judge.go) then asks package internal/schema whether the change as a
 // whole breaks an earlier call, or lets an unexpected result through. If it
 // might, the edits are made one at a time (patch.go) to find those at fault
-// (blame.go). So a mistake in the walk can blame the wrong edit, but cannot hide
-// a break.
+// (blame.go). The verdict on the whole always stands, so a break is reported even
+// if the walk missed the edit that caused it.
 //
 // # Adding a rule
 //

@@ -19,6 +19,7 @@ import (
 
 var seeds = flag.Int("seeds", 1500, "how many random edits to try")
 
+// An ecmaPattern lets the validator read patterns as JSON Schema specifies them.
 type ecmaPattern struct{ *regexp2.Regexp }
 
 func (p ecmaPattern) MatchString(s string) bool {
@@ -42,6 +43,7 @@ func accepter(schema any) func(any) bool {
 	return func(v any) bool { return compiled.Validate(v) == nil }
 }
 
+// between compares two versions of one schema of a tool.
 func between(member string, before, after any) []finding.Finding {
 	one := func(schema any) *manifest.Surface {
 		return &manifest.Surface{Tools: []manifest.Definition{{"name": "t", member: schema}}}
@@ -50,7 +52,9 @@ func between(member string, before, after any) []finding.Finding {
 }
 
 func has(findings []finding.Finding, classes ...finding.Class) bool {
-	return slices.ContainsFunc(findings, func(f finding.Finding) bool { return slices.Contains(classes, f.Rule.Class()) })
+	return slices.ContainsFunc(findings, func(f finding.Finding) bool {
+		return slices.Contains(classes, f.Rule.Class())
+	})
 }
 
 // proven reports whether there is a witness, and fails the test on a false one.
@@ -98,17 +102,23 @@ func TestRandomEditsAreSeenAndJudgedSoundly(t *testing.T) {
 	}
 }
 
+func sharedJSON(t *testing.T, name string) any {
+	t.Helper()
+	return fixture.JSON(t, fixture.Read(t, fixture.Shared(t, name)[0]))
+}
+
 // Any two schemas of one file of the suite make a pair, if one of the file's
 // values passes the first and fails the second.
 func TestJSONSchemaTestSuite(t *testing.T) {
 	pairs, withWitness := 0, 0
-	for name, groups := range fixture.JSON(t, fixture.Read(t, fixture.Shared(t, "schemas/test-suite-2020-12.json")[0])).(map[string]any) {
+	for name, groups := range sharedJSON(t, "schemas/test-suite-2020-12.json").(map[string]any) {
 		var schemas []map[string]any
 		var accepts []func(any) bool
 		var values []any
 		for _, group := range groups.([]any) {
 			if schema, ok := group.(map[string]any)["schema"].(map[string]any); ok && accepter(schema) != nil {
-				schemas, accepts = append(schemas, schema), append(accepts, accepter(schema))
+				schemas = append(schemas, schema)
+				accepts = append(accepts, accepter(schema))
 			}
 			for _, test := range group.(map[string]any)["tests"].([]any) {
 				values = append(values, test.(map[string]any)["data"])
@@ -116,13 +126,16 @@ func TestJSONSchemaTestSuite(t *testing.T) {
 		}
 		for i, from := range schemas {
 			lists := strings.Contains(string(scrollEncoding(from)), `"properties"`)
-			calls := slices.DeleteFunc(slices.Clone(values), func(v any) bool { return !accepts[i](v) || lists && !fixture.DeclaredOnly(from, v) })
+			calls := slices.DeleteFunc(slices.Clone(values), func(v any) bool {
+				return !accepts[i](v) || (lists && !fixture.DeclaredOnly(from, v))
+			})
 			for j, to := range schemas {
 				if !slices.ContainsFunc(calls, func(v any) bool { return !accepts[j](v) }) {
 					continue
 				}
 				findings := between("inputSchema", from, to)
-				if pairs++; proven(t, findings, accepts[i], accepts[j]) {
+				pairs++
+				if proven(t, findings, accepts[i], accepts[j]) {
 					withWitness++
 				} else if !has(findings, finding.Breaking, finding.Unknown) {
 					t.Errorf("%s: missed the break from %s to %s", name, scrollEncoding(from), scrollEncoding(to))
@@ -130,25 +143,31 @@ func TestJSONSchemaTestSuite(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("%d of %d breaking pairs have a witness", withWitness, pairs); withWitness*100 < pairs*95 || pairs == 0 {
+	t.Logf("%d of %d breaking pairs have a witness", withWitness, pairs)
+	if withWitness*100 < pairs*95 || pairs == 0 {
 		t.Fail()
 	}
 }
 
 func TestJSONCompatPairs(t *testing.T) {
 	pairs, alarms := 0, 0
-	for _, row := range fixture.JSON(t, fixture.Read(t, fixture.Shared(t, "schemas/jsoncompat-pairs.json")[0])).([]any) {
+	for _, row := range sharedJSON(t, "schemas/jsoncompat-pairs.json").([]any) {
 		pair := row.(map[string]any)
 		if pair["compatible"] != true {
 			continue
 		}
-		findings := slices.DeleteFunc(between("inputSchema", pair["old"], pair["new"]), func(f finding.Finding) bool { return f.Rule == finding.ParameterRemoved })
-		if pairs++; has(findings, finding.Breaking, finding.Unknown) {
+		findings := between("inputSchema", pair["old"], pair["new"])
+		findings = slices.DeleteFunc(findings, func(f finding.Finding) bool {
+			return f.Rule == finding.ParameterRemoved
+		})
+		pairs++
+		if has(findings, finding.Breaking, finding.Unknown) {
 			alarms++
 			t.Log(pair["id"], spell(findings, ""), findings[0].Message)
 		}
 	}
-	if t.Logf("%d of %d pairs that are labelled compatible raise an alarm", alarms, pairs); alarms*10 > pairs || pairs == 0 {
+	t.Logf("%d of %d pairs that are labelled compatible raise an alarm", alarms, pairs)
+	if alarms*10 > pairs || pairs == 0 {
 		t.Fail()
 	}
 }
@@ -165,11 +184,13 @@ func TestRealReleases(t *testing.T) {
 			before, after := release(t, from), release(t, to)
 			named := map[string]bool{}
 			for _, f := range Surfaces(before, after) {
-				if total++; f.Rule.Class() == finding.Unknown {
+				total++
+				if f.Rule.Class() == finding.Unknown {
 					unknown++
 					t.Log(f.Name, f.Message)
 				}
-				if named[f.Name] = true; f.Rule == finding.ToolRenamed {
+				named[f.Name] = true
+				if f.Rule == finding.ToolRenamed {
 					named[fixture.JSON(t, f.Before).(string)] = true
 				}
 			}
@@ -182,13 +203,15 @@ func TestRealReleases(t *testing.T) {
 			comparisons++
 		}
 	}
-	if t.Logf("%d of %d findings in %d comparisons are unknown", unknown, total, comparisons); unknown*50 > total {
+	t.Logf("%d of %d findings in %d comparisons are unknown", unknown, total, comparisons)
+	if unknown*50 > total {
 		t.Fail()
 	}
 }
 
 func release(t *testing.T, path string) *manifest.Surface {
-	s, err := manifest.NewSurface(map[string]any{"tools": fixture.JSON(t, fixture.Read(t, path)).(map[string]any)["tools"]})
+	file := fixture.JSON(t, fixture.Read(t, path)).(map[string]any)
+	s, err := manifest.NewSurface(map[string]any{"tools": file["tools"]})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -204,8 +227,14 @@ func toolsByName(s *manifest.Surface) map[string]any {
 }
 
 func FuzzSchemas(f *testing.F) {
-	f.Add(`{"properties":{"a":{"$ref":"#/$defs/d","title":""}},"required":["a"],"$defs":{"d":{"type":"null"}}}`, `{"anyOf":[{"properties":{"a":{"items":[{}]}}},true]}`)
-	f.Add(`{"oneOf":[{"$ref":"#"},{"enum":[1]}],"dependencies":{"a":["b"]}}`, `{"allOf":[{"type":["object"],"patternProperties":{"a":false}}]}`)
+	f.Add(
+		`{"properties":{"a":{"$ref":"#/$defs/d","title":""}},"required":["a"],"$defs":{"d":{"type":"null"}}}`,
+		`{"anyOf":[{"properties":{"a":{"items":[{}]}}},true]}`,
+	)
+	f.Add(
+		`{"oneOf":[{"$ref":"#"},{"enum":[1]}],"dependencies":{"a":["b"]}}`,
+		`{"allOf":[{"type":["object"],"patternProperties":{"a":false}}]}`,
+	)
 	f.Fuzz(func(t *testing.T, a, b string) {
 		before, errBefore := canon.Parse([]byte(a))
 		after, errAfter := canon.Parse([]byte(b))
