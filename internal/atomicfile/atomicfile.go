@@ -30,29 +30,34 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 // Create writes a new file. If one exists, the error is [fs.ErrExist].
 func Create(path string, data []byte, perm fs.FileMode) error {
 	staged, err := stage(path, data, perm)
-	if err == nil {
-		defer os.Remove(staged)
-		err = os.Link(staged, path) // unlike a rename, this never replaces
+	if err != nil {
+		return failure(path, err)
 	}
-	return failure(path, err)
+	defer os.Remove(staged)
+	// Unlike a rename, a link never replaces a file.
+	return failure(path, os.Link(staged, path))
 }
 
-// stage writes a temporary file beside path.
+// stage writes a temporary file beside path, and returns its name.
 func stage(path string, data []byte, perm fs.FileMode) (string, error) {
 	f, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+"-*")
 	if err != nil {
 		return "", err
 	}
 	_, err = f.Write(data)
-	if err = cmp.Or(err, f.Chmod(perm), f.Sync(), f.Close()); err != nil {
+	err = cmp.Or(err, f.Chmod(perm), f.Sync(), f.Close())
+	if err != nil {
 		_ = os.Remove(f.Name())
+		return "", err
 	}
-	return f.Name(), err
+	return f.Name(), nil
 }
 
 // namesOpenFile spots /dev/stdout and its kin, behind which a shell may have put a log.
 func namesOpenFile(path string) bool {
-	return strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/")
+	return strings.HasPrefix(path, "/dev/std") ||
+		strings.HasPrefix(path, "/dev/fd/") ||
+		strings.HasPrefix(path, "/proc/self/fd/")
 }
 
 func appendTo(path string, data []byte) error {
@@ -66,12 +71,14 @@ func appendTo(path string, data []byte) error {
 
 // linkTarget follows links even to a file that does not exist yet.
 func linkTarget(path string) string {
-	for range 40 {
+	const mostLinks = 40 // It is the limit of Linux, and ends a loop of links.
+	for range mostLinks {
 		target, err := os.Readlink(path)
 		if err != nil {
 			break
 		}
-		if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil && !filepath.IsAbs(target) {
+		dir, err := filepath.EvalSymlinks(filepath.Dir(path))
+		if err == nil && !filepath.IsAbs(target) {
 			target = filepath.Join(dir, target)
 		}
 		path = target

@@ -9,6 +9,7 @@ import (
 	"github.com/google/renameio/v2"
 )
 
+// replace renames a new file over path. With despiteUmask, the permissions are kept exactly.
 func replace(path string, data []byte, perm fs.FileMode, despiteUmask bool) error {
 	permissions := renameio.WithPermissions(perm)
 	if despiteUmask {

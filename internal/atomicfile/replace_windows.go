@@ -5,7 +5,7 @@ import (
 	"os"
 )
 
-// renameio has no Windows version.
+// replace renames a new file over path. It does without renameio, which has no Windows version.
 func replace(path string, data []byte, perm fs.FileMode, _ bool) error {
 	staged, err := stage(path, data, perm)
 	if err != nil {

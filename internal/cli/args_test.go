@@ -15,7 +15,6 @@ func FuzzArguments(f *testing.F) {
 	f.Fuzz(func(t *testing.T, line string) {
 		words := slices.DeleteFunc(strings.Split(line, "|"), func(word string) bool { return word == "--" })
 		complete(app, words)
-		shownCommand(words)
 		ordered, err := flagsFirst(app, slices.Clone(words))
 		if err != nil || !slices.Contains(ordered, "--") {
 			return

@@ -6,12 +6,14 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/internal/report"
+	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/safetext"
+	"github.com/ssx-mcp/ssx/manifest"
 )
 
+// callerFlags say who asks for tools.
 func callerFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "context", Usage: "the caller acts in this `CONTEXT`, such as chat"},
@@ -23,31 +25,25 @@ func callerFlags() []cli.Flag {
 	}
 }
 
-func (in *invocation) caller(c *cli.Context) (policy.Caller, error) {
-	caller := policy.Caller{Context: c.String("context"), Permissions: c.StringSlice("permission"), Role: c.String("role"), MaxDataClass: c.String("max-data-class")}
-	switch {
-	case c.IsSet("max-data-class") && !slices.Contains(policy.DataClasses(), caller.MaxDataClass):
-		return caller, usage(c, "--max-data-class takes one of %s", strings.Join(policy.DataClasses(), ", "))
-	case c.IsSet("agent-policy") != c.IsSet("assignment"):
-		return caller, usage(c, "--agent-policy and --assignment go together")
-	case !c.IsSet("agent-policy"):
-		return caller, nil
+// callerSettings reads the flags of callerFlags.
+func callerSettings(c *cli.Context) (policy.CallerSettings, error) {
+	classes := policy.DataClasses()
+	if c.IsSet("max-data-class") && !slices.Contains(classes, c.String("max-data-class")) {
+		return policy.CallerSettings{}, usage(c, "--max-data-class takes one of %s", strings.Join(classes, ", "))
 	}
-	data, err := document.Content(c.String("agent-policy"))
-	if err != nil {
-		return caller, err
+	if c.IsSet("agent-policy") != c.IsSet("assignment") {
+		return policy.CallerSettings{}, usage(c, "--agent-policy and --assignment go together")
 	}
-	a, err := policy.ReadAssignment(c.String("agent-policy"), data, c.String("assignment"))
-	if err != nil {
-		return caller, err
-	}
-	if c.IsSet("role") && a.Allowed && caller.Role != a.Role {
-		return caller, usage(c, "--role contradicts the assignment, whose role is %s", a.Role)
-	}
-	if caller.Assignment = a; a.Warning != "" {
-		in.warn(a.Warning)
-	}
-	return caller, nil
+	return policy.CallerSettings{
+		Caller: policy.Caller{
+			Context:      c.String("context"),
+			Permissions:  c.StringSlice("permission"),
+			Role:         c.String("role"),
+			MaxDataClass: c.String("max-data-class"),
+		},
+		AgentPolicy:   c.String("agent-policy"),
+		AssignmentKey: c.String("assignment"),
+	}, nil
 }
 
 var catalogFormats = []string{"text", "json", "toolmodel"}
@@ -62,7 +58,8 @@ func (in *invocation) catalogCommand() *cli.Command {
 Example:
   ssx catalog --context chat --permission notes.read server.json`,
 		Flags: slices.Concat([]cli.Flag{
-			policyFlag(), listFlag("trust", "require a manifest that is signed by this `KEY`, or by one in this file"),
+			policyFlag(),
+			listFlag("trust", "require a manifest that is signed by this `KEY`, or by one in this file"),
 			formatFlag(catalogFormats),
 		}, callerFlags(), sourceFlags()),
 		Action: in.catalog,
@@ -74,46 +71,64 @@ func (in *invocation) catalog(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	caller, err := in.caller(c)
+	settings, err := callerSettings(c)
 	if err != nil {
 		return err
 	}
-	p, err := in.givenPolicy(c)
+	caller, err := settings.Load(in.read, in.warn)
 	if err != nil {
 		return err
 	}
-	surface, m, source, err := in.surface(c)
+	given, err := in.givenPolicy(c)
 	if err != nil {
 		return err
 	}
-	if surface.HashOnly {
-		return usage(c, "%s holds only hashes, and a catalogue needs the tools: use the live server", shown(source.Name))
+	opened, err := in.openSource(c)
+	if err != nil {
+		return err
 	}
-	p = p.OrStored(m, source.Name, source.Data)
-	catalog, records := report.Catalog{}, []any{}
-	for _, d := range p.Decide(surface, caller) {
-		if d.Reason != "" {
-			catalog.Excluded = append(catalog.Excluded, report.Exclusion{Tool: d.Tool.Name(), Reason: d.Reason})
-			continue
-		}
-		catalog.Tools = append(catalog.Tools, d.Listed())
-		if format != "toolmodel" {
-			continue
-		}
-		if record, err := d.Record(surface.Server); err == nil {
-			records = append(records, record)
-		} else {
-			in.warn(err.Error() + ", so it is left out")
-		}
+	if opened.Surface.HashOnly {
+		source := quotable(c.Args().First())
+		return usage(c, "%s holds only hashes, and a catalogue needs the tools: use the live server", source)
 	}
+	decisions := review.Reviewer{Policy: given}.PolicyOr(opened.Policy).Decide(opened.Surface, caller)
 	switch format {
-	case "json":
-		return in.print(catalog.JSON())
 	case "toolmodel":
-		for _, e := range catalog.Excluded { // the format has no place for them
-			in.say("%s is excluded: %s", safetext.Line(e.Tool), safetext.Line(e.Reason))
-		}
-		return in.print(report.JSON(records))
+		return in.printRecords(decisions, opened.Surface.Server)
+	case "json":
+		return in.print(catalogOf(decisions).JSON())
 	}
-	return in.print(catalog.Text(styleFor(in.stdout)))
+	return in.print(catalogOf(decisions).Text(styleFor(in.stdout)))
+}
+
+func catalogOf(decisions []policy.Decision) report.Catalog {
+	var catalog report.Catalog
+	for _, decision := range decisions {
+		if decision.Reason == "" {
+			catalog.Tools = append(catalog.Tools, decision.Listed())
+			continue
+		}
+		exclusion := report.Exclusion{Tool: decision.Tool.Name(), Reason: decision.Reason}
+		catalog.Excluded = append(catalog.Excluded, exclusion)
+	}
+	return catalog
+}
+
+// printRecords writes the eligible tools as toolmodel records.
+// That format has no place for the others, so they go to stderr.
+func (in *invocation) printRecords(decisions []policy.Decision, server manifest.Server) error {
+	records := []any{}
+	for _, decision := range decisions {
+		if decision.Reason != "" {
+			in.say("%s is excluded: %s", safetext.Line(decision.Tool.Name()), safetext.Line(decision.Reason))
+			continue
+		}
+		record, err := decision.Record(server)
+		if err != nil {
+			in.warn(err.Error() + ", so it is left out")
+			continue
+		}
+		records = append(records, record)
+	}
+	return in.print(report.JSON(records))
 }

@@ -29,9 +29,9 @@ func (in *invocation) check(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	r, err := reviewer.Check(source, c.Bool("resources"))
+	result, err := reviewer.Check(source, c.Bool("resources"))
 	if err != nil {
 		return err
 	}
-	return in.conclude(c, r)
+	return in.conclude(c, result)
 }

@@ -1,9 +1,11 @@
-// Package cli is the ssx command line.
+// Package cli is the ssx command line. It parses flags and prints, and decides nothing.
+//
+// Each command has a file of its name, which declares its flags and calls the package that does the work.
+// The other files hold what commands share: arguments, sources, files, the terminal, reports and errors.
 package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,58 +17,36 @@ import (
 	"syscall"
 
 	"github.com/urfave/cli/v2"
-
-	"github.com/ssx-mcp/ssx/verify"
 )
-
-// Exit statuses.
-const (
-	exitClean    = 0
-	exitCouldNot = 1
-	exitFindings = 2
-)
-
-// A status ends a command that has already said why.
-type status int
-
-func (s status) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
 // An invocation is one run of ssx.
 type invocation struct {
-	stdin          io.Reader
-	stdout, stderr io.Writer
-	command        []string // what follows "--"; nil if there is no "--"
-	saying         sync.Mutex
-	stdinTaken     bool
+	stdin  io.Reader
+	stdout io.Writer
+	stderr io.Writer
+	// command is what follows "--". It is nil if there is no "--".
+	command []string
+
+	stderrMu   sync.Mutex
+	stdinTaken bool
+	// pipes holds the content of the settings that can be read only once, by path.
+	pipes sync.Map
 }
 
 // Run runs ssx with the arguments after its name, and returns the exit status.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) (exit int) {
 	in := &invocation{stdin: stdin, stdout: stdout, stderr: stderr}
+	// Go's own status for a panic would read as a finding.
 	defer func() {
-		if fault := recover(); fault != nil { // Go's own status for a panic would read as a finding
-			in.say("ssx: %s", describeCrash(fault))
-			exit = exitCouldNot
+		if fault := recover(); fault != nil {
+			stack := strings.ReplaceAll(string(debug.Stack()), "\t", "  ")
+			in.say("ssx: internal error, please report it: %v\n%s", fault, stack)
+			exit = int(exitCouldNot)
 		}
 	}()
-	// A closed pipe then fails the write, and does not end ssx before its servers.
+	// With this, a closed pipe fails the write. It would otherwise end ssx before its servers.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	err := in.run(args)
-	if s, ok := errors.AsType[status](err); ok {
-		return int(s)
-	}
-	if err == nil {
-		return exitClean
-	}
-	in.say("ssx: %v", err)
-	if _, untrusted := errors.AsType[*verify.Error](err); untrusted {
-		return exitFindings
-	}
-	return exitCouldNot
-}
-
-func describeCrash(fault any) string {
-	return strings.ReplaceAll(fmt.Sprintf("internal error, please report it: %v\n%s", fault, debug.Stack()), "\t", "  ")
+	return int(in.explain(in.run(args)))
 }
 
 func (in *invocation) run(args []string) error {
@@ -75,16 +55,21 @@ func (in *invocation) run(args []string) error {
 		return in.print(complete(app, args[:last]))
 	}
 	if i := slices.Index(args, "--"); i >= 0 {
-		args, in.command = args[:i], args[i+1:]
+		in.command = args[i+1:]
+		args = args[:i]
 	}
 	args, err := flagsFirst(app, args)
 	if err != nil {
 		return err
 	}
-	var help strings.Builder // urfave/cli would not notice that writing it fails
+	// Help is collected first, because urfave/cli would not notice that writing it fails.
+	var help strings.Builder
 	app.Writer = &help
-	if err := app.Run(append([]string{"ssx"}, args...)); err != nil || help.Len() == 0 {
+	if err := app.Run(append([]string{"ssx"}, args...)); err != nil {
 		return err
+	}
+	if help.Len() == 0 {
+		return nil
 	}
 	return in.print(help.String())
 }
@@ -116,18 +101,22 @@ Example:
 		OnUsageError:              flagError,
 		ExitErrHandler:            func(*cli.Context, error) {},
 	}
-	app.Setup() // Later, it would put "ssx" before each full name once more.
-	for _, c := range everyCommand(app.Name, app.Commands) {
-		c.HideHelpCommand, c.OnUsageError = true, flagError
+	// If Setup ran after the loop, it would put "ssx" before each full name once more.
+	app.Setup()
+	for _, command := range everyCommand(app.Name, app.Commands) {
+		command.HideHelpCommand = true
+		command.OnUsageError = flagError
 	}
 	return app
 }
 
 // everyCommand lists commands and their subcommands, and gives each its full name.
-func everyCommand(parent string, commands []*cli.Command) (all []*cli.Command) {
-	for _, c := range commands {
-		c.HelpName = parent + " " + c.Name
-		all = append(append(all, c), everyCommand(c.HelpName, c.Subcommands)...)
+func everyCommand(parent string, commands []*cli.Command) []*cli.Command {
+	var all []*cli.Command
+	for _, command := range commands {
+		command.HelpName = parent + " " + command.Name
+		all = append(all, command)
+		all = append(all, everyCommand(command.HelpName, command.Subcommands)...)
 	}
 	return all
 }
@@ -135,32 +124,33 @@ func everyCommand(parent string, commands []*cli.Command) (all []*cli.Command) {
 // releasedVersion is set by the linker in a release's build.
 var releasedVersion string
 
-// version falls back on what Go records: a tag or a commit, where it builds from a clone.
+// version falls back on what Go records, which is a tag or a commit where it builds from a clone.
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && releasedVersion == "" {
-		return cmp.Or(info.Main.Version, "(devel)")
+	info, ok := debug.ReadBuildInfo()
+	if releasedVersion != "" || !ok {
+		return releasedVersion
 	}
-	return releasedVersion
+	return cmp.Or(info.Main.Version, "(devel)")
 }
 
 func noSuchCommand(c *cli.Context) error {
-	var names []string
-	for _, command := range c.Command.Subcommands {
-		names = append(names, command.Name)
-	}
+	known := strings.Join(subcommandNames(c.Command), ", ")
 	if c.NArg() == 0 {
-		return usage(c, "a command is missing: %s", strings.Join(names, ", "))
+		return usage(c, "a command is missing: %s", known)
 	}
-	return usage(c, "there is no command %q; the commands are %s", shown(c.Args().First()), strings.Join(names, ", "))
+	return usage(c, "there is no command %q; the commands are %s", quotable(c.Args().First()), known)
 }
 
 func flagError(c *cli.Context, err error, _ bool) error {
-	if takesValue(c.Command, "timeout") {
+	runsServers := takesValue(c.Command, "timeout")
+	if runsServers {
 		return usage(c, "%v; a server's command and its flags go after --", err)
 	}
 	return usage(c, "%v", err)
 }
 
+// usage returns the error for a wrong command line.
 func usage(c *cli.Context, format string, args ...any) error {
-	return fmt.Errorf("%s\nSee %s --help.", fmt.Sprintf(format, args...), c.Command.HelpName) //nolint:staticcheck,revive // the second line is a sentence
+	problem := fmt.Sprintf(format, args...)
+	return fmt.Errorf("%s\nSee %s --help.", problem, c.Command.HelpName) //nolint:staticcheck,revive // It ends in a sentence.
 }

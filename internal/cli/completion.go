@@ -62,39 +62,63 @@ func (in *invocation) completionCommand() *cli.Command {
 
 // complete returns one candidate a line. With none, the shell offers files.
 func complete(app *cli.App, words []string) string {
+	// What follows "--" belongs to a server's command.
+	if i := slices.Index(words, "--"); i >= 0 && i < len(words)-1 {
+		return ""
+	}
 	command, depth := commandAt(app, words)
 	last := ""
 	if depth < len(words) {
 		last = words[len(words)-1]
 	}
-	var out strings.Builder
 	switch {
-	case slices.Contains(words[:max(len(words)-1, 0)], "--"):
 	case last == "--format":
-		if i := slices.IndexFunc(command.Flags, func(f cli.Flag) bool { return f.Names()[0] == "format" }); i >= 0 {
-			_, names, _ := strings.Cut(command.Flags[i].(*cli.StringFlag).Usage, ": ")
-			lines(&out, strings.Split(names, ", ")...)
-		}
+		return asLines(formatsOf(command))
 	case last == "--fail-on":
-		lines(&out, append(finding.Classes(), "any")...)
+		return asLines(append(finding.Classes(), "any"))
 	case last == "-":
-		for _, flag := range append(command.Flags, cli.HelpFlag) {
-			lines(&out, "--"+flag.Names()[0])
-		}
+		return asLines(flagNames(command))
 	case command.Name == "rules":
-		lines(&out, finding.Rules()...)
+		return asLines(finding.Rules())
 	case command.Name == "completion":
-		lines(&out, slices.Sorted(maps.Keys(completionScripts))...)
+		return asLines(slices.Sorted(maps.Keys(completionScripts)))
 	case last == "":
-		for _, sub := range command.Subcommands {
-			lines(&out, sub.Name)
-		}
+		return asLines(subcommandNames(command))
 	}
-	return out.String()
+	return ""
 }
 
-func lines[T ~string](out *strings.Builder, words ...T) {
-	for _, word := range words {
-		fmt.Fprintln(out, word)
+// formatsOf returns the formats that a command offers, which formatFlag has listed in its usage.
+func formatsOf(command *cli.Command) []string {
+	for _, flag := range command.Flags {
+		if format, ok := flag.(*cli.StringFlag); ok && format.Name == "format" {
+			_, names, _ := strings.Cut(format.Usage, ": ")
+			return strings.Split(names, ", ")
+		}
 	}
+	return nil
+}
+
+func flagNames(command *cli.Command) []string {
+	var names []string
+	for _, flag := range command.Flags {
+		names = append(names, "--"+flag.Names()[0])
+	}
+	return append(names, "--help")
+}
+
+func subcommandNames(command *cli.Command) []string {
+	var names []string
+	for _, subcommand := range command.Subcommands {
+		names = append(names, subcommand.Name)
+	}
+	return names
+}
+
+func asLines[T ~string](words []T) string {
+	var text strings.Builder
+	for _, word := range words {
+		fmt.Fprintln(&text, word)
+	}
+	return text.String()
 }

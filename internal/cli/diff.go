@@ -17,7 +17,7 @@ or the server is not run. Without, an unsigned manifest serves as a lock file.
 Example:
   ssx diff --trust release.pub server.json -- npx -y some-mcp-server
   ssx diff --fail-on breaking,risky --format markdown old.json new.json`,
-		Flags:  append(reviewFlags(), sourceFlags()...),
+		Flags:  append(reviewerFlags(), sourceFlags()...),
 		Action: in.diff,
 	}
 }
@@ -34,13 +34,13 @@ func (in *invocation) diff(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	baseline, err := in.file(c.Args().First())
+	baseline, err := in.fileInput(c.Args().First())
 	if err != nil {
 		return err
 	}
-	r, err := reviewer.Diff(baseline, source)
+	result, err := reviewer.Diff(baseline, source)
 	if err != nil {
 		return err
 	}
-	return in.conclude(c, r)
+	return in.conclude(c, result)
 }

@@ -14,11 +14,13 @@ func init() { cli.FlagStringer = describeFlag }
 func describeFlag(f cli.Flag) string {
 	usage := f.(cli.DocGenerationFlag).GetUsage()
 	names := "--" + strings.Join(f.Names(), ", -")
+	// A usage names the flag's value between backquotes.
 	if parts := strings.Split(usage, "`"); len(parts) == 3 {
-		names, usage = names+" "+parts[1], strings.Join(parts, "")
+		names += " " + parts[1]
+		usage = strings.Join(parts, "")
 	}
 	if text, ok := f.(*cli.StringFlag); ok && text.Value != "" {
 		usage += fmt.Sprintf(" (default: %s)", text.Value)
 	}
-	return names + strings.ReplaceAll("\n"+usage, "\n", "\n ")
+	return names + "\n " + strings.ReplaceAll(usage, "\n", "\n ")
 }

@@ -2,11 +2,12 @@ package cli
 
 import (
 	"crypto/ed25519"
-	"os"
+	"errors"
+	"fmt"
+	"io/fs"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ssx-mcp/ssx/internal/home"
 	"github.com/ssx-mcp/ssx/keys"
 )
 
@@ -26,20 +27,14 @@ Example:
 	}
 }
 
-func (in *invocation) keygen(c *cli.Context) (err error) {
-	var key ed25519.PrivateKey
-	switch path := c.String("output"); {
-	case len(in.operands(c)) > 0 || path == "-":
+func (in *invocation) keygen(c *cli.Context) error {
+	path := c.String("output")
+	if len(in.operands(c)) > 0 || path == "-" {
 		return usage(c, "keygen takes no arguments; name a file with -o")
-	case path != "":
-		if key, err = home.CreateKey(path, os.Getenv("SSX_KEY_PASSPHRASE")); err == nil {
-			in.say("Created %s, to keep secret, and %[1]s.pub, for those who verify.", path)
-		}
-	default:
-		var h home.Home
-		if h, err = home.Find(); err == nil {
-			key, err = in.createDefaultKey(h)
-		}
+	}
+	key, err := in.keyFinder().Create(path)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%w; choose another name with -o", err)
 	}
 	if err != nil {
 		return err

@@ -1,11 +1,7 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"net/http"
 	"os"
 	"os/exec"
 	"runtime"
@@ -16,7 +12,6 @@ import (
 	"github.com/ssx-mcp/ssx/internal/mcpclient"
 	"github.com/ssx-mcp/ssx/internal/mcpclient/oauth"
 	"github.com/ssx-mcp/ssx/internal/safetext"
-	"github.com/ssx-mcp/ssx/scan"
 )
 
 func oauthFlags() []cli.Flag {
@@ -26,7 +21,8 @@ func oauthFlags() []cli.Flag {
 	}
 }
 
-func clientFor(c *cli.Context) oauth.Client {
+// oauthClient reads the flags of oauthFlags. Without them, the secret is not read either.
+func oauthClient(c *cli.Context) oauth.Client {
 	client := oauth.Client{Issuer: c.String("oauth-issuer"), ID: c.String("oauth-client-id")}
 	if client != (oauth.Client{}) {
 		client.Secret = os.Getenv("SSX_OAUTH_CLIENT_SECRET")
@@ -68,31 +64,29 @@ func (in *invocation) login(c *cli.Context) error {
 	defer stop()
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-
-	// A scan without a token draws the 401 that says where to sign in.
-	challenges := make(chan http.Header, 1)
-	_, err = scan.Live(ctx, scan.Server{URL: address, Token: func(_ context.Context, refusal *http.Response) (string, error) {
-		if refusal != nil {
-			select {
-			case challenges <- refusal.Header:
-			default:
-			}
-		}
-		return "", nil
-	}}, scan.Options{})
-	if len(challenges) == 0 {
-		return cmp.Or(err, errors.New(mcpclient.Origin(address)+" asks for no sign-in"))
-	}
-	if err := oauth.Login(ctx, address, <-challenges, clientFor(c), c.Int("port"), in.browse); err != nil {
-		return fmt.Errorf("%s: %s", mcpclient.Origin(address), mcpclient.Redact(address, err.Error()))
+	if err := oauth.SignIn(ctx, address, oauthClient(c), c.Int("port"), in.browse); err != nil {
+		return err
 	}
 	in.say("Signed in to %s.", mcpclient.Origin(address))
 	return nil
 }
 
+// browse opens a page. If that fails, its address is still on the screen.
 func (in *invocation) browse(page string) {
 	in.say("Sign in on this page, if it does not open by itself:\n%s", safetext.Line(page))
-	opener := cmp.Or(os.Getenv("BROWSER"), map[string]string{"darwin": "open", "windows": "rundll32 url.dll,FileProtocolHandler"}[runtime.GOOS], "xdg-open")
-	argv := append(strings.Fields(opener), page)
-	_ = exec.Command(argv[0], argv[1:]...).Run() // the address is on the screen
+	command := append(strings.Fields(browser()), page)
+	_ = exec.Command(command[0], command[1:]...).Run()
+}
+
+func browser() string {
+	if chosen := strings.TrimSpace(os.Getenv("BROWSER")); chosen != "" {
+		return chosen
+	}
+	switch runtime.GOOS {
+	case "darwin":
+		return "open"
+	case "windows":
+		return "rundll32 url.dll,FileProtocolHandler"
+	}
+	return "xdg-open"
 }

@@ -7,7 +7,8 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
-var environment = [][2]string{
+// environment lists the variables that ssx reads.
+var environment = []struct{ name, meaning string }{
 	{"SSX_HOME", "The folder with your key, trust list and OAuth tokens. By default it is ssx in your config folder."},
 	{"SSX_KEY", "The text of the signing key, where --key is not given."},
 	{"SSX_KEY_PASSPHRASE", "The key's passphrase, in place of a prompt."},
@@ -22,27 +23,42 @@ var environment = [][2]string{
 // leaves out the descriptions, and with them the examples.
 func Manual(version string) string {
 	app := new(invocation).app()
-	var page strings.Builder
-	fmt.Fprintf(&page, ".TH SSX 1 \"\" \"ssx %s\"\n.nh\n.ad l\n.SH NAME\nssx \\- %s\n.SH SYNOPSIS\n%s\n.SH DESCRIPTION\n%s.SH COMMANDS\n",
-		version, roff(app.Usage), roff(app.UsageText), paragraphs(app.Description))
-	item := func(term, meaning string) { fmt.Fprintf(&page, ".TP\n\\fB%s\\fR\n%s\n", roff(term), roff(meaning)) }
-	for _, c := range everyCommand(app.Name, app.Commands) {
-		summary := strings.ToUpper(c.Usage[:1]) + c.Usage[1:] + "."
-		fmt.Fprintf(&page, ".SS %s\n.nf\n%s\n.fi\n%s", c.HelpName, roff(c.UsageText), paragraphs(summary+"\n\n"+strings.ReplaceAll(c.Description, sourceHelp, "")))
-		for _, flag := range c.Flags {
-			term, meaning, _ := strings.Cut(cli.FlagStringer(flag), "\n ")
-			item(term, strings.ReplaceAll(meaning, "\n ", " "))
-		}
+	page := fmt.Sprintf(".TH SSX 1 \"\" \"ssx %s\"\n.nh\n.ad l\n", version)
+	page += ".SH NAME\nssx \\- " + roff(app.Usage) + "\n"
+	page += ".SH SYNOPSIS\n" + roff(app.UsageText) + "\n"
+	page += ".SH DESCRIPTION\n" + roffParagraphs(app.Description)
+	page += ".SH COMMANDS\n"
+	for _, command := range everyCommand(app.Name, app.Commands) {
+		page += roffCommand(command)
 	}
-	page.WriteString(".SH ENVIRONMENT\n")
+	page += ".SH ENVIRONMENT\n"
 	for _, variable := range environment {
-		item(variable[0], variable[1])
+		page += roffItem(variable.name, variable.meaning)
 	}
-	return page.String()
+	return page
 }
 
-// paragraphs keeps the lines of those that have indented ones.
-func paragraphs(text string) (page string) {
+func roffCommand(command *cli.Command) string {
+	summary := strings.ToUpper(command.Usage[:1]) + command.Usage[1:] + "."
+	// The page explains a SOURCE once, at its top.
+	description := strings.ReplaceAll(command.Description, sourceHelp, "")
+	text := ".SS " + command.HelpName + "\n"
+	text += ".nf\n" + roff(command.UsageText) + "\n.fi\n"
+	text += roffParagraphs(summary + "\n\n" + description)
+	for _, flag := range command.Flags {
+		term, meaning, _ := strings.Cut(describeFlag(flag), "\n ")
+		text += roffItem(term, strings.ReplaceAll(meaning, "\n ", " "))
+	}
+	return text
+}
+
+func roffItem(term, meaning string) string {
+	return fmt.Sprintf(".TP\n\\fB%s\\fR\n%s\n", roff(term), roff(meaning))
+}
+
+// roffParagraphs keeps the line breaks of a paragraph that has indented lines.
+func roffParagraphs(text string) string {
+	var page string
 	for paragraph := range strings.SplitSeq(text, "\n\n") {
 		if strings.Contains(paragraph, "\n  ") {
 			page += ".PP\n.nf\n" + roff(paragraph) + "\n.fi\n"
@@ -53,6 +69,7 @@ func paragraphs(text string) (page string) {
 	return page
 }
 
+// roff escapes text. Each line opens with \&, so that none can be taken for a request.
 func roff(text string) string {
 	return `\&` + strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, "\n", "\n\\&").Replace(text)
 }

@@ -1,26 +1,17 @@
 package cli
 
 import (
-	"cmp"
-	"fmt"
-	"os"
-	"slices"
-	"sync"
-	"time"
-
 	"github.com/urfave/cli/v2"
 
-	"github.com/ssx-mcp/ssx/internal/document"
+	"github.com/ssx-mcp/ssx/internal/fleet"
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
-	"github.com/ssx-mcp/ssx/internal/fleet/watch"
-	"github.com/ssx-mcp/ssx/internal/policy"
-	"github.com/ssx-mcp/ssx/internal/review"
 )
 
 func configFlag() cli.Flag {
 	return &cli.StringFlag{Name: "config", Value: config.DefaultFile, Usage: "the project's `FILE`"}
 }
 
+// projectFlags are those of the commands that scan a project's servers.
 func projectFlags() []cli.Flag {
 	return []cli.Flag{
 		configFlag(),
@@ -31,80 +22,33 @@ func projectFlags() []cli.Flag {
 	}
 }
 
-// targets reads the project, and prepares the named servers or all of them.
-func (in *invocation) targets(c *cli.Context, names []string) (*config.Project, []watch.Target, error) {
+// fleetOptions reads the flags that override a project's file.
+func (in *invocation) fleetOptions(c *cli.Context, names []string) (fleet.Options, error) {
+	if c.IsSet("jobs") && c.Int("jobs") < 1 {
+		return fleet.Options{}, usage(c, "--jobs must be at least 1")
+	}
+	if _, err := chosenGate(c); err != nil {
+		return fleet.Options{}, err
+	}
 	timeout, err := duration(c, "timeout")
 	if err != nil {
-		return nil, nil, err
+		return fleet.Options{}, err
 	}
-	if c.IsSet("jobs") && c.Int("jobs") < 1 {
-		return nil, nil, usage(c, "--jobs must be at least 1")
+	options := fleet.Options{
+		ConfigFile: c.String("config"),
+		Names:      names,
+		Trust:      c.StringSlice("trust"),
+		Policy:     c.StringSlice("policy"),
+		FailOn:     c.StringSlice("fail-on"),
+		Ignore:     c.StringSlice("ignore"),
+		Jobs:       c.Int("jobs"),
+		Read:       in.readSetting,
+		Warn:       in.warn,
+		Progress:   in.counter(),
 	}
-	if !c.IsSet("timeout") { // guard has a default for it, which is not meant to beat ssx.yaml
-		timeout = 0
+	// The flag's default is not meant to beat the project's file.
+	if c.IsSet("timeout") {
+		options.Timeout = timeout
 	}
-	p, err := config.Load(c.String("config"))
-	if err != nil {
-		return nil, nil, err
-	}
-	servers, err := p.Select(names)
-	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", c.String("config"), err)
-	}
-	trust, _, err := in.trust(c, p.Trust...)
-	if err != nil {
-		return nil, nil, err
-	}
-	var targets []watch.Target
-	inherit, policies := p.Inherits(), map[string]policy.Policy{}
-	for _, s := range servers {
-		t := watch.Target{Server: s, Reviewer: review.Reviewer{Trust: trust}, Limit: cmp.Or(timeout, s.Timeout, time.Minute), Inherit: inherit, Warn: in.warn}
-		// Once it has been pinned, an entry that has become unusable is a finding.
-		if s.Problem != "" && len(names) == 0 && !exists(s.ManifestFile()) {
-			in.warn(fmt.Sprintf("%s at %s is left out: %s", s.Name, s.Place, s.Problem))
-			continue
-		}
-		if t.Reviewer.Gate, err = review.NewGate(flagOr(c, "fail-on", s.FailOn), slices.Concat(s.Ignore, c.StringSlice("ignore"))); err != nil {
-			return nil, nil, fmt.Errorf("%s: %w", s.Place, err)
-		}
-		paths := flagOr(c, "policy", s.Policy)
-		if key := fmt.Sprintf("%q", paths); policies[key] != nil || len(paths) == 0 {
-			t.Reviewer.Policy = policies[key]
-		} else if t.Reviewer.Policy, err = policy.Load(paths, document.Content, in.warn); err != nil {
-			return nil, nil, fmt.Errorf("the policy of %s: %w", s.Name, err)
-		} else {
-			policies[key] = t.Reviewer.Policy
-		}
-		targets = append(targets, t)
-	}
-	if len(targets) == 0 {
-		return nil, nil, fmt.Errorf("%s: none of its servers can be used", c.String("config"))
-	}
-	return p, targets, nil
-}
-
-func flagOr(c *cli.Context, flag string, configured []string) []string {
-	if c.IsSet(flag) {
-		return c.StringSlice(flag)
-	}
-	return configured
-}
-
-// counter shows how many of a long run's servers are done.
-func (in *invocation) counter(total int) (step, end func()) {
-	var mu sync.Mutex
-	done, erase := 0, in.progress(fmt.Sprintf("Scanning: 0 of %d", total))
-	step = func() {
-		mu.Lock()
-		defer mu.Unlock()
-		erase()
-		done++
-		erase = in.progress(fmt.Sprintf("Scanning: %d of %d", done, total))
-	}
-	return step, func() { erase() }
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+	return options, nil
 }

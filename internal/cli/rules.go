@@ -21,10 +21,11 @@ func (in *invocation) rulesCommand() *cli.Command {
 func (in *invocation) rules(c *cli.Context) error {
 	var rules []finding.Rule
 	for _, id := range in.operands(c) {
-		if finding.Rule(id).Class() == "" {
+		rule := finding.Rule(id)
+		if rule.Class() == "" {
 			return usage(c, "there is no rule %q; ssx rules lists them all", id)
 		}
-		rules = append(rules, finding.Rule(id))
+		rules = append(rules, rule)
 	}
 	if rules == nil {
 		rules = finding.Rules()

@@ -1,13 +1,9 @@
 package cli
 
 import (
-	"time"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/ssx-mcp/ssx/internal/report"
-	"github.com/ssx-mcp/ssx/keys"
-	"github.com/ssx-mcp/ssx/manifest"
 )
 
 func (in *invocation) showCommand() *cli.Command {
@@ -26,34 +22,13 @@ Example:
 }
 
 func (in *invocation) show(c *cli.Context) error {
-	surface, m, _, err := in.surface(c)
+	opened, err := in.openSource(c)
 	if err != nil {
 		return err
 	}
-	return in.print(report.Surface(surface, releaseNotes(m), styleFor(in.stdout)))
-}
-
-// releaseNotes says what a manifest records beside the surface.
-func releaseNotes(m *manifest.Manifest) []string {
-	if m == nil {
-		return nil
+	style := styleFor(in.stdout)
+	if opened.Manifest != nil {
+		return in.print(report.Manifest(opened.Manifest, style))
 	}
-	release := m.Release()
-	note := "Scanned " + release.ScannedAt.UTC().Format(time.RFC3339)
-	if !release.ExpiresAt.IsZero() {
-		note += ", expires " + release.ExpiresAt.UTC().Format(time.RFC3339)
-	}
-	if m.Signature() == nil {
-		note += ", not signed"
-	} else {
-		note += ", signed by " + keys.Fingerprint(m.Signature().Key) + "; ssx verify says whether you trust that key"
-	}
-	notes := []string{note}
-	for _, artifact := range release.Artifacts {
-		notes = append(notes, "Artifact "+artifact.Name+", "+artifact.Digest)
-	}
-	if len(release.Policy) > 0 {
-		notes = append(notes, "It holds a policy; ssx catalog shows whom that admits")
-	}
-	return notes
+	return in.print(report.Surface(opened.Surface, nil, style))
 }

@@ -1,14 +1,9 @@
 package cli
 
 import (
-	"fmt"
-
 	"github.com/urfave/cli/v2"
 
-	"github.com/ssx-mcp/ssx/internal/policy"
-	"github.com/ssx-mcp/ssx/manifest"
-	"github.com/ssx-mcp/ssx/sign"
-	"github.com/ssx-mcp/ssx/verify"
+	"github.com/ssx-mcp/ssx/internal/review"
 )
 
 func (in *invocation) signCommand() *cli.Command {
@@ -31,36 +26,22 @@ func (in *invocation) sign(c *cli.Context) error {
 	if len(args) != 1 {
 		return usage(c, "sign takes one MANIFEST")
 	}
-	data, err := in.read(args[0])
+	path := args[0]
+	data, err := in.read(path)
 	if err != nil {
 		return err
 	}
-	revocations, _, err := in.trust(c)
+	opened, err := in.openInput(c, review.Input{File: review.File{Name: path, Data: data}, IsManifest: true})
 	if err != nil {
 		return err
 	}
-	m, err := verify.Intact(data, revocations)
-	if err != nil {
-		return fmt.Errorf("%s: %w", shown(args[0]), err)
-	}
-	if err := in.uphold(policy.Stored(m, args[0], data), args[0], m.Surface()); err != nil {
+	verdict := review.Reviewer{}.MaySign(review.Proposal{Name: path, Surface: opened.Surface, Stored: opened.Policy})
+	if err := in.heed(verdict); err != nil {
 		return err
 	}
-	key, err := in.signingKey(c)
+	key, err := in.signer(c)
 	if err != nil {
 		return err
 	}
-	return in.publish(c, m, shown(args[0]), key)
-}
-
-func signWith(key signingKey, m *manifest.Manifest) (*manifest.Manifest, error) {
-	now, err := buildTime()
-	if err != nil {
-		return nil, err
-	}
-	signer, err := key()
-	if err != nil {
-		return nil, err
-	}
-	return sign.Manifest(m, signer, now)
+	return in.signAndWrite(c, key, opened.Manifest, path)
 }

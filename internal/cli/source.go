@@ -6,12 +6,9 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
-	"os"
 	"os/exec"
-	"os/signal"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -29,6 +26,7 @@ const sourceHelp = `A SOURCE is one of:
   URL                 streamable HTTP, or else legacy SSE
   FILE, or -          a manifest, a list of tools, a tools/list reply, or tool specs`
 
+// sourceFlags say how to reach a live SOURCE.
 func sourceFlags() []cli.Flag {
 	return append([]cli.Flag{
 		listFlag("env", "set `K=V` for the server's command"),
@@ -43,120 +41,136 @@ func resourcesFlag() cli.Flag {
 
 var urlScheme = lazy.Regexp(`^(?i)https?://`)
 
-// source reads a SOURCE from the arguments that are left.
+// source reads a SOURCE from the arguments that are left. It runs nothing yet.
 func (in *invocation) source(c *cli.Context, args []string) (review.Input, error) {
 	timeout, err := duration(c, "timeout")
 	if err != nil {
 		return review.Input{}, err
 	}
-	server, err := in.server(c, args)
+	server, isLive, err := in.server(c, args)
 	if err != nil {
 		return review.Input{}, err
-	} else if server == nil {
-		return in.file(args[0])
 	}
-	return in.live(*server, timeout), nil
+	if isLive {
+		return in.liveInput(server, timeout), nil
+	}
+	return in.fileInput(args[0])
 }
 
-// server returns nil for a SOURCE that is a file.
-func (in *invocation) server(c *cli.Context, args []string) (_ *scan.Server, err error) {
+// server reads a SOURCE that is a URL or a command. For a file, isLive is false.
+func (in *invocation) server(c *cli.Context, args []string) (server scan.Server, isLive bool, err error) {
 	isURL := len(args) == 1 && urlScheme().MatchString(args[0])
+	isCommand := in.command != nil
 	switch {
-	case len(args)+len(in.command) == 0:
-		return nil, usage(c, "the SOURCE is missing: a file, a URL, or -- and a command")
-	case len(args) > 1, len(args) == 1 && in.command != nil:
-		return nil, usage(c, "there is more than one SOURCE; a server's command goes after --")
+	case len(args) == 0 && len(in.command) == 0:
+		err = usage(c, "the SOURCE is missing: a file, a URL, or -- and a command")
+	case len(args) > 1, len(args) == 1 && isCommand:
+		err = usage(c, "there is more than one SOURCE; a server's command goes after --")
 	case c.IsSet("header") && !isURL:
-		return nil, usage(c, "--header is for a URL")
-	case (c.IsSet("oauth-issuer") || c.IsSet("oauth-client-id")) && !isURL:
-		return nil, usage(c, "OAuth is for a URL")
-	case c.IsSet("env") && in.command == nil:
-		return nil, usage(c, "--env is for a command")
-	case in.command == nil && !isURL:
-		return nil, nil
+		err = usage(c, "--header is for a URL")
+	case anySet(c, "oauth-issuer", "oauth-client-id") && !isURL:
+		err = usage(c, "OAuth is for a URL")
+	case c.IsSet("env") && !isCommand:
+		err = usage(c, "--env is for a command")
+	case isURL:
+		server, err = urlServer(c, strings.TrimSpace(args[0]))
+	case isCommand:
+		server, err = commandServer(c, in.command)
 	}
-	server := scan.Server{Command: in.command, Env: c.StringSlice("env"), Header: http.Header{}}
-	if isURL {
-		server.URL = strings.TrimSpace(args[0])
-		if server.Token, err = oauth.Tokens(server.URL, clientFor(c)); err != nil {
-			return nil, usage(c, "%v", err)
-		}
-	}
-	for _, variable := range server.Env {
-		if strings.IndexByte(variable, '=') < 1 {
-			return nil, usage(c, "--env takes K=V")
-		}
-	}
-	for _, header := range c.StringSlice("header") {
-		m := headerSyntax().FindStringSubmatch(strings.TrimSpace(header))
-		if m == nil {
-			return nil, usage(c, "--header takes 'K: V', on one line and with a value")
-		}
-		server.Header.Add(m[1], m[2])
-	}
-	return &server, nil
+	return server, isURL || isCommand, err
 }
 
+// headerSyntax matches "K: V", where V has no control character but tabs.
 var headerSyntax = lazy.Regexp("^([\\w!#$%&'*+.^`|~-]+):[ \t]*([^\x00-\x08\n-\x1f\x7f]+)$")
 
-func (in *invocation) file(path string) (review.Input, error) {
-	data, err := in.read(path)
-	if _, notProgram := exec.LookPath(path); errors.Is(err, fs.ErrNotExist) && notProgram == nil {
-		err = fmt.Errorf("%w; to run it as a server, put -- before it", err)
+func urlServer(c *cli.Context, url string) (scan.Server, error) {
+	token, err := oauth.Tokens(url, oauthClient(c))
+	if err != nil {
+		return scan.Server{}, err
 	}
-	return review.Input{Name: path, Data: data, IsManifest: manifest.Is(data), Capture: func(withResources bool) (*manifest.Surface, error) {
+	header := http.Header{}
+	for _, line := range c.StringSlice("header") {
+		match := headerSyntax().FindStringSubmatch(strings.TrimSpace(line))
+		if match == nil {
+			return scan.Server{}, usage(c, "--header takes 'K: V', on one line and with a value")
+		}
+		header.Add(match[1], match[2])
+	}
+	return scan.Server{URL: url, Header: header, Token: token}, nil
+}
+
+func commandServer(c *cli.Context, command []string) (scan.Server, error) {
+	for _, variable := range c.StringSlice("env") {
+		name, _, hasValue := strings.Cut(variable, "=")
+		if name == "" || !hasValue {
+			return scan.Server{}, usage(c, "--env takes K=V")
+		}
+	}
+	return scan.Server{Command: command, Env: c.StringSlice("env")}, nil
+}
+
+func (in *invocation) fileInput(path string) (review.Input, error) {
+	data, err := in.read(path)
+	if errors.Is(err, fs.ErrNotExist) && isProgram(path) {
+		return review.Input{}, fmt.Errorf("%w; to run it as a server, put -- before it", err)
+	}
+	if err != nil {
+		return review.Input{}, err
+	}
+	capture := func(withResources bool) (*manifest.Surface, error) {
 		surface, err := scan.File(data, scan.Options{Resources: withResources})
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", shown(path), err)
+			return nil, fmt.Errorf("%s: %w", quotable(path), err)
 		}
 		return surface, nil
-	}}, err
+	}
+	return review.Input{File: review.File{Name: path, Data: data}, IsManifest: manifest.Is(data), Capture: capture}, nil
 }
 
-// A server has a process group of its own, so only ssx can pass a signal on.
-func interruptible() (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+func isProgram(name string) bool {
+	_, err := exec.LookPath(name)
+	return err == nil
 }
 
-func (in *invocation) live(server scan.Server, timeout time.Duration) review.Input {
+func (in *invocation) liveInput(server scan.Server, timeout time.Duration) review.Input {
 	name := mcpclient.Server(server).Name()
-	return review.Input{Name: name, Capture: func(withResources bool) (*manifest.Surface, error) {
+	capture := func(withResources bool) (*manifest.Surface, error) {
 		ctx, stop := interruptible()
 		defer stop()
 		ctx, cancel := context.WithTimeout(ctx, timeout)
 		defer cancel()
-		done := sync.OnceFunc(in.progress("Scanning " + name + "…"))
-		defer done()
-		return scan.Live(ctx, server, scan.Options{Resources: withResources, Warn: func(message string) {
-			done()
+		eraseProgress := sync.OnceFunc(in.progress("Scanning " + name + "…"))
+		defer eraseProgress()
+		warn := func(message string) {
+			eraseProgress()
 			in.warn(message)
-		}})
-	}}
-}
-
-// surface opens the SOURCE of a command that has no other argument.
-func (in *invocation) surface(c *cli.Context) (s *manifest.Surface, m *manifest.Manifest, source review.Input, err error) {
-	if source, err = in.source(c, c.Args().Slice()); err == nil {
-		s, m, err = in.open(c, source)
-	}
-	return s, m, source, err
-}
-
-// open returns a SOURCE's surface, and its manifest if it is one. With --trust it must be.
-func (in *invocation) open(c *cli.Context, source review.Input) (*manifest.Surface, *manifest.Manifest, error) {
-	var reviewer review.Reviewer
-	if source.IsManifest || c.IsSet("trust") {
-		var err error
-		if reviewer.Trust, _, err = in.trust(c); err != nil {
-			return nil, nil, err
 		}
+		surface, err := scan.Live(ctx, server, scan.Options{Resources: withResources, Warn: warn})
+		// The error may become a finding, whose message should have the hint too.
+		return surface, withHint(err)
 	}
-	if !c.IsSet("trust") {
-		return reviewer.Open(source, c.Bool("resources"))
-	}
-	m, err := reviewer.Trusted(source)
+	return review.Input{File: review.File{Name: name}, Capture: capture}
+}
+
+// openSource reads the SOURCE of a command that has no other argument, and returns what it holds.
+func (in *invocation) openSource(c *cli.Context) (review.Opened, error) {
+	source, err := in.source(c, c.Args().Slice())
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", shown(source.Name), err)
+		return review.Opened{}, err
 	}
-	return m.Surface(), m, nil
+	return in.openInput(c, source)
+}
+
+// openInput returns what an input holds. With --trust it must be a trusted manifest.
+func (in *invocation) openInput(c *cli.Context, source review.Input) (review.Opened, error) {
+	reviewer := review.Reviewer{Strict: c.IsSet("trust")}
+	// Only a manifest has a signer, so no trust list is read for anything else.
+	if source.IsManifest || reviewer.Strict {
+		list, err := in.trustList(c)
+		if err != nil {
+			return review.Opened{}, err
+		}
+		reviewer.Trust = list.Entries
+	}
+	return reviewer.Open(source, c.Bool("resources"))
 }

@@ -16,7 +16,7 @@ you trust for its server, and what the flags expect.
 
 Example:
   ssx verify --trust release.pub --server-version 1.4.0 server.json`,
-		Flags:  reviewFlags(),
+		Flags:  reviewerFlags(),
 		Action: in.verify,
 	}
 }
@@ -30,12 +30,13 @@ func (in *invocation) verify(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	inputs := make([]review.Input, len(paths))
-	for i, path := range paths {
-		inputs[i].Name = path
-		if inputs[i].Data, err = in.read(path); err != nil {
+	var files []review.File
+	for _, path := range paths {
+		data, err := in.read(path)
+		if err != nil {
 			return err
 		}
+		files = append(files, review.File{Name: path, Data: data})
 	}
-	return in.conclude(c, reviewer.Verify(inputs))
+	return in.conclude(c, reviewer.Verify(files))
 }

@@ -16,52 +16,67 @@ import (
 // CreateKey writes a new key to path and path.pub, encrypted if there is a
 // passphrase. If either exists, the error is [fs.ErrExist].
 func CreateKey(path, passphrase string) (ed25519.PrivateKey, error) {
-	return createKey(path, passphrase, func(ed25519.PublicKey) error { return nil })
+	key, err := generateFor(path)
+	if err != nil {
+		return nil, err
+	}
+	return key, writeKey(path, key, passphrase)
 }
 
-// CreateDefaultKey is [CreateKey] for the home's key. It trusts the key first,
-// so that a kill cannot leave one that signs and is not trusted.
+// CreateDefaultKey is [CreateKey] for the user's own key, which it also trusts.
 func (h Home) CreateDefaultKey(passphrase string) (ed25519.PrivateKey, error) {
 	if err := h.Make(); err != nil {
 		return nil, err
 	}
-	unlock, err := lock(h.TrustFile())
+	unlock, err := atomicfile.Lock(h.TrustFile())
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	return createKey(h.KeyFile(), passphrase, func(public ed25519.PublicKey) error {
-		_, err := appendTrust(h.TrustFile(), keys.TrustList{{Key: public, Comment: "your default key"}})
-		return err
-	})
+
+	key, err := generateFor(h.KeyFile())
+	if err != nil {
+		return nil, err
+	}
+	// Trust comes first, so that a kill cannot leave a key that signs and is not trusted.
+	entry := keys.Entry{Key: key.Public().(ed25519.PublicKey), Comment: "your default key"}
+	if _, err := appendTrust(h.TrustFile(), keys.TrustList{entry}); err != nil {
+		return nil, err
+	}
+	return key, writeKey(h.KeyFile(), key, passphrase)
 }
 
-func createKey(path, passphrase string, first func(ed25519.PublicKey) error) (ed25519.PrivateKey, error) {
+// generateFor makes a key, unless one of its two files exists.
+func generateFor(path string) (ed25519.PrivateKey, error) {
 	for _, file := range []string{path, path + ".pub"} {
 		if _, err := os.Lstat(file); err == nil {
-			return nil, fmt.Errorf("cannot write %s: %w, and a key is never overwritten; choose another name with -o", file, fs.ErrExist)
+			return nil, fmt.Errorf("cannot write %s: %w, and a key is never overwritten", file, fs.ErrExist)
 		}
 	}
-	public, private, err := ed25519.GenerateKey(nil)
+	_, key, err := ed25519.GenerateKey(nil)
+	return key, err
+}
+
+// writeKey writes both of a key's files, or neither.
+func writeKey(path string, key ed25519.PrivateKey, passphrase string) error {
+	block, err := marshalKey(key, passphrase)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	block, err := ssh.MarshalPrivateKey(private, "ssx")
-	if passphrase != "" {
-		block, err = ssh.MarshalPrivateKeyWithPassphrase(private, "ssx", []byte(passphrase))
+	if err := atomicfile.Create(path, pem.EncodeToMemory(block), 0o600); err != nil {
+		return err
 	}
-	if err == nil {
-		err = first(public)
-	}
-	if err == nil {
-		err = atomicfile.Create(path, pem.EncodeToMemory(block), 0o600)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if err := atomicfile.Create(path+".pub", []byte(keys.Format(public)+" ssx\n"), 0o644); err != nil {
+	public := keys.Format(key.Public().(ed25519.PublicKey)) + " ssx\n"
+	if err := atomicfile.Create(path+".pub", []byte(public), 0o644); err != nil {
 		_ = os.Remove(path)
-		return nil, err
+		return err
 	}
-	return private, nil
+	return nil
+}
+
+func marshalKey(key ed25519.PrivateKey, passphrase string) (*pem.Block, error) {
+	if passphrase == "" {
+		return ssh.MarshalPrivateKey(key, "ssx")
+	}
+	return ssh.MarshalPrivateKeyWithPassphrase(key, "ssx", []byte(passphrase))
 }

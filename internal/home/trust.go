@@ -5,11 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"slices"
 	"syscall"
-
-	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/internal/atomicfile"
@@ -21,30 +18,33 @@ import (
 func Trust() (keys.TrustList, error) {
 	h, err := Find()
 	if err != nil {
-		return nil, nil //nolint:nilerr // a user without a home has no list
+		return nil, nil //nolint:nilerr // A user without a home has no list.
 	}
 	_, list, err := readTrust(h.TrustFile())
 	return list, err
 }
 
+// readTrust returns a list's text and its entries. A missing file has neither.
 func readTrust(path string) (text []byte, list keys.TrustList, err error) {
-	text, err = document.Content(path)
+	data, err := document.Content(path)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, nil, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, nil, err
 	}
-	if list, err = keys.ParseTrust(text); err != nil {
+	list, err = keys.ParseTrust(data)
+	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
-	text, err = canon.Text(text)
+	text, err = canon.Text(data)
 	return text, list, err
 }
 
 // AddTrust appends the entries that the list at path lacks, and returns them.
 // It keeps the list's other lines and comments.
 func AddTrust(path string, entries keys.TrustList) (keys.TrustList, error) {
-	unlock, err := lock(path)
+	unlock, err := atomicfile.Lock(path)
 	if err != nil {
 		return nil, err
 	}
@@ -52,33 +52,30 @@ func AddTrust(path string, entries keys.TrustList) (keys.TrustList, error) {
 	return appendTrust(path, entries)
 }
 
-// lock has runs take turns at a list, so that none loses another's line.
-func lock(path string) (unlock func(), _ error) {
-	unlock, err := lockedfile.MutexAt(filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".lock")).Lock()
-	if err != nil {
-		return nil, fmt.Errorf("cannot lock %s: %w", path, document.Cause(err))
-	}
-	return unlock, nil
-}
-
-func appendTrust(path string, entries keys.TrustList) (added keys.TrustList, _ error) {
+// appendTrust is [AddTrust] for a caller that holds the lock.
+func appendTrust(path string, entries keys.TrustList) (keys.TrustList, error) {
 	text, list, err := readTrust(path)
 	if err != nil {
 		return nil, err
 	}
-	if start := bytes.TrimSpace(text); bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("-----")) {
+	if isJSONOrPEM(text) {
 		return nil, fmt.Errorf("%s is not a list of lines, so ssx does not edit it", path)
 	}
 	if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
 		text = append(text, '\n')
 	}
-	for _, e := range entries {
-		if !e.Revoked && list.Revokes(e.Key) {
-			return nil, fmt.Errorf("%s is revoked in %s; remove that line if this was a mistake", keys.Fingerprint(e.Key), path)
+	var added keys.TrustList
+	for _, entry := range entries {
+		if !entry.Revoked && list.Revokes(entry.Key) {
+			fingerprint := keys.Fingerprint(entry.Key)
+			return nil, fmt.Errorf("%s is revoked in %s; remove that line if this was a mistake", fingerprint, path)
 		}
-		if !slices.ContainsFunc(list, func(other keys.Entry) bool { return uncommented(other) == uncommented(e) }) {
-			list, added, text = append(list, e), append(added, e), append(text, e.String()+"\n"...)
+		if holds(list, entry) {
+			continue
 		}
+		list = append(list, entry)
+		added = append(added, entry)
+		text = append(text, entry.String()+"\n"...)
 	}
 	if added == nil {
 		return nil, nil
@@ -89,7 +86,15 @@ func appendTrust(path string, entries keys.TrustList) (added keys.TrustList, _ e
 	return added, atomicfile.Write(path, text, 0o644)
 }
 
-func uncommented(e keys.Entry) string {
-	e.Comment = ""
-	return e.String()
+func isJSONOrPEM(text []byte) bool {
+	text = bytes.TrimSpace(text)
+	return bytes.HasPrefix(text, []byte("{")) || bytes.HasPrefix(text, []byte("-----"))
+}
+
+// holds reports whether the list has the entry, whatever their comments say.
+func holds(list keys.TrustList, entry keys.Entry) bool {
+	return slices.ContainsFunc(list, func(other keys.Entry) bool {
+		other.Comment = entry.Comment
+		return other.String() == entry.String()
+	})
 }

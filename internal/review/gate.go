@@ -1,101 +1,108 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/glob"
-	"github.com/ssx-mcp/ssx/internal/pointer"
+	"github.com/ssx-mcp/ssx/manifest"
 )
 
-// A Gate decides which findings fail and which are waived. The zero Gate has
-// the defaults.
+// A Gate decides which findings fail and which are waived. The zero Gate has the defaults.
 type Gate struct {
-	failOn  []finding.Class
+	failOn  []finding.Class // It is nil for the default classes.
 	waivers []waiver
 }
 
-type waiver struct {
-	kind    finding.Kind
-	names   string
-	rule    finding.Rule
-	pointer string
-}
-
-// NewGate reads the values of --fail-on and --ignore.
-func NewGate(failOn, ignore []string) (Gate, error) {
-	var g Gate
+// NewGate reads the classes that fail, each entry a list with commas, and the waivers.
+func NewGate(failOn, waivers []string) (Gate, error) {
+	var gate Gate
 	for _, list := range failOn {
 		for name := range strings.SplitSeq(list, ",") {
-			switch class := finding.Class(strings.TrimSpace(name)); {
-			case class == "any":
-				g.failOn = append(g.failOn, finding.Classes()...)
-			case class == finding.Breaking:
-				g.failOn = append(g.failOn, finding.Breaking, finding.Unknown)
-			case slices.Contains(finding.Classes(), class):
-				g.failOn = append(g.failOn, class)
-			default:
-				return g, fmt.Errorf("--fail-on: there is no class %q; use any, or some of %s", name, strings.Trim(fmt.Sprint(finding.Classes()), "[]"))
+			classes, err := classesNamed(name)
+			if err != nil {
+				return Gate{}, err
 			}
+			gate.failOn = append(gate.failOn, classes...)
 		}
 	}
-	for _, text := range ignore {
+	for _, text := range waivers {
 		w, err := parseWaiver(text)
 		if err != nil {
-			return g, err
+			return Gate{}, err
 		}
-		g.waivers = append(g.waivers, w)
+		gate.waivers = append(gate.waivers, w)
 	}
-	return g, nil
+	return gate, nil
 }
 
-func parseWaiver(text string) (w waiver, _ error) {
-	// Names and pointers may both hold colons, and a name may be a URI.
-	last, slash := strings.LastIndexByte(text, ':'), strings.Index(strings.ReplaceAll(text, "://", "..."), ":/")
-	switch rule := finding.Rule(text[last+1:]); {
-	case slash > 0:
-		w.names, w.pointer = text[:slash], strings.TrimSuffix(text[slash+1:], "/")
-	case last > 0 && rule.Class() != "":
-		w.names, w.rule = text[:last], rule
-	default:
-		return w, fmt.Errorf("--ignore %q: expected 'TOOL-GLOB:/pointer' or 'TOOL-GLOB:rule-id'; ssx rules lists the ids", text)
+func classesNamed(name string) ([]finding.Class, error) {
+	class := finding.Class(strings.TrimSpace(name))
+	switch {
+	case class == "any":
+		return finding.Classes(), nil
+	case class == finding.Breaking:
+		// What is not proven harmless may be breaking.
+		return []finding.Class{finding.Breaking, finding.Unknown}, nil
+	case slices.Contains(finding.Classes(), class):
+		return []finding.Class{class}, nil
 	}
-	w.kind = finding.Tool
-	if w.names == string(finding.Instructions) {
-		w.kind, w.names = finding.Instructions, "*"
-	}
-	for _, kind := range []finding.Kind{finding.Prompt, finding.Template, finding.Resource} {
-		if names, ok := strings.CutPrefix(w.names, string(kind)+"/"); ok {
-			w.kind, w.names = kind, names
-			break
-		}
-	}
-	return w, nil
+	known := strings.Trim(fmt.Sprint(finding.Classes()), "[]")
+	return nil, fmt.Errorf("there is no class %q to fail on; use any, or some of %s", name, known)
 }
 
-func (w waiver) covers(f finding.Finding) bool {
-	sameKind := f.Kind == w.kind || f.Kind == "" && w.kind == finding.Tool
-	return sameKind && glob.Match(w.names, f.Name) && (w.rule == "" || w.rule == f.Rule) && pointer.Within(f.Path, w.pointer)
-}
-
-// Waives reports whether --ignore covers a finding.
+// Waives reports whether a waiver covers a finding.
 func (g Gate) Waives(f finding.Finding) bool {
+	if alwaysFails(f) {
+		return false
+	}
 	return slices.ContainsFunc(g.waivers, func(w waiver) bool { return w.covers(f) })
 }
 
-// file puts findings into a report, each marked as it fails.
-func (g Gate) file(r *Result, findings ...finding.Finding) {
+func (g Gate) fails(f finding.Finding) bool {
+	if alwaysFails(f) {
+		return true
+	}
+	if g.failOn == nil {
+		return f.Rule.Class().FailsByDefault()
+	}
+	return slices.Contains(g.failOn, f.Rule.Class())
+}
+
+// alwaysFails is true where nothing could be compared, so that no setting makes that look clean.
+func alwaysFails(f finding.Finding) bool {
+	return f.Rule.Class() == finding.Untrusted || f.Rule.Class() == finding.Unreachable
+}
+
+// add puts findings into a result, as waived, failing or passing. It gives
+// each its server and, unless it has one, its file.
+func (g Gate) add(result *Result, file, server string, findings []finding.Finding) {
 	for _, f := range findings {
-		class := f.Rule.Class()
-		always := class == finding.Untrusted || class == finding.Unreachable
-		if !always && g.Waives(f) {
+		f.Server = server
+		f.File = cmp.Or(f.File, file)
+		if g.Waives(f) {
 			f.Fails = false
-			r.Waived = append(r.Waived, f)
+			result.Waived = append(result.Waived, f)
 			continue
 		}
-		f.Fails = always || slices.Contains(g.failOn, class) || g.failOn == nil && class.FailsByDefault()
-		r.Findings = append(r.Findings, f)
+		f.Fails = g.fails(f)
+		result.Findings = append(result.Findings, f)
 	}
+}
+
+// result returns the result for findings on one surface.
+func (g Gate) result(file string, s *manifest.Surface, findings []finding.Finding) *Result {
+	subject := Subject{File: File{Name: file}, Server: s.Server, Tools: len(s.Tools)}
+	result := &Result{Subjects: []Subject{subject}}
+	g.add(result, file, s.Server.Name, findings)
+	return result
+}
+
+// comparison returns the result for the differences between a file and a surface.
+func (g Gate) comparison(file string, s *manifest.Surface, findings []finding.Finding) *Result {
+	result := g.result(file, s, findings)
+	result.Compares = true
+	return result
 }

@@ -41,7 +41,7 @@ func TestGate(t *testing.T) {
 		got := "error"
 		if gate, err := NewGate(strings.FieldsFunc(flags[0], func(rune) bool { return false }), strings.Fields(flags[1])); err == nil {
 			var r Result
-			gate.file(&r, findings...)
+			gate.add(&r, "", "", findings)
 			got = messages(r.Failing()) + "/" + messages(r.Waived)
 		}
 		if got != want {

@@ -1,75 +1,88 @@
 package review
 
 import (
-	"errors"
 	"fmt"
 
-	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/manifest"
 	"github.com/ssx-mcp/ssx/verify"
 )
 
-// capture opens a source. Where that fails in a way that is a finding, it files
-// that, and returns neither a surface nor an error.
-func (r Reviewer) capture(out *Result, source Input, withResources bool) (*manifest.Surface, *manifest.Manifest, error) {
-	surface, m, err := r.Open(source, withResources)
-	if failure, untrusted := errors.AsType[*verify.Error](err); untrusted {
-		r.Gate.file(out, finding.Finding{Rule: failure.Rule, File: source.Name, Message: failure.Message})
-		return nil, nil, nil
-	} else if err != nil && source.Data == nil {
-		r.Gate.file(out, finding.Finding{Rule: finding.ServerUnreachable, Server: out.Subjects[0].Server.Name, File: out.Subjects[0].Name, Message: err.Error()})
-		return nil, nil, nil
-	}
-	return surface, m, err
+// Opened is what an input holds.
+type Opened struct {
+	Surface *manifest.Surface
+	// Manifest and Policy are nil unless the input is a manifest.
+	Manifest *manifest.Manifest
+	Policy   policy.Policy
 }
 
-// Open returns an input's surface, and its manifest if it is one. That must be
-// intact, but need not be trusted.
-func (r Reviewer) Open(in Input, withResources bool) (*manifest.Surface, *manifest.Manifest, error) {
+// Open returns what an input holds. A strict reviewer opens only a trusted manifest.
+// Any other also opens a server, a list of tools, or a manifest that is merely intact.
+func (r Reviewer) Open(in Input, withResources bool) (Opened, error) {
+	if !r.requiresTrust() {
+		return r.openIntact(in, withResources)
+	}
+	trusted, err := r.Admit(in.File)
+	if err != nil {
+		return Opened{}, fmt.Errorf("%s: %w", in.Name, err)
+	}
+	return Opened{Surface: trusted.Surface(), Manifest: trusted.Manifest, Policy: trusted.Policy()}, nil
+}
+
+// requiresTrust is also true wherever something is expected of a manifest.
+// To expect it of a file that anyone could have written would check nothing.
+func (r Reviewer) requiresTrust() bool {
+	expects := r.Expect.ServerName != "" || r.Expect.ServerVersion != "" ||
+		r.Expect.MaxAge != 0 || len(r.Expect.Artifacts) > 0
+	return r.Strict || expects || len(r.Launches) > 0
+}
+
+// openIntact asks of a manifest only that it is unaltered and that its signer is not revoked.
+func (r Reviewer) openIntact(in Input, withResources bool) (Opened, error) {
 	if !in.IsManifest {
 		surface, err := in.Capture(withResources)
-		return surface, nil, err
+		return Opened{Surface: surface}, err
 	}
 	m, err := verify.Intact(in.Data, r.Trust)
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", in.Name, err)
+		return Opened{}, fmt.Errorf("%s: %w", in.Name, err)
 	}
-	return m.Surface(), m, nil
+	return Opened{Surface: m.Surface(), Manifest: m, Policy: policy.Stored(m, in.Name, in.Data)}, nil
 }
 
-func (r Reviewer) baseline(in Input) (*manifest.Surface, *manifest.Manifest, Subject, error) {
-	if r.Strict {
-		m, err := r.Trusted(in)
-		if err != nil {
-			return nil, nil, Subject{}, err
-		}
-		return m.Surface(), m, subjectOf(in, m, true), nil
-	}
-	surface, m, err := r.Open(in, false)
-	if err != nil {
-		return nil, nil, Subject{}, err
-	}
+// describeBaseline says how far a baseline that has been opened can be relied on.
+func (r Reviewer) describeBaseline(file File, opened Opened) Subject {
+	m := opened.Manifest
 	if m == nil {
-		return surface, nil, Subject{File: File{Name: in.Name, Data: in.Data}, Server: surface.Server, Tools: len(surface.Tools), Standing: Unsigned}, nil
+		surface := opened.Surface
+		return Subject{File: file, Server: surface.Server, Tools: len(surface.Tools), Standing: Unsigned}
 	}
-	verified := false
-	if m.Signature() != nil && len(r.Trust) > 0 {
-		_, err := verify.Manifest(in.Data, r.Trust, r.Expect)
-		verified = err == nil
+	if m.Signature() == nil {
+		return subjectOf(file, m, Unsigned)
 	}
-	return surface, m, subjectOf(in, m, verified), nil
+	if r.requiresTrust() {
+		return subjectOf(file, m, Verified)
+	}
+	if len(r.Trust) == 0 {
+		return subjectOf(file, m, Unverified)
+	}
+	// Nothing was required, but the report still says whether the user trusts the signer.
+	if _, err := r.Admit(file); err != nil {
+		return subjectOf(file, m, Unverified)
+	}
+	return subjectOf(file, m, Verified)
 }
 
-func subjectOf(in Input, m *manifest.Manifest, verified bool) Subject {
-	s := Subject{
-		File: File{Name: in.Name, Data: in.Data}, Server: m.Surface().Server, Tools: len(m.Surface().Tools),
-		ScannedAt: m.Release().ScannedAt, Standing: Unsigned,
+func subjectOf(file File, m *manifest.Manifest, standing Standing) Subject {
+	subject := Subject{
+		File:      file,
+		Server:    m.Surface().Server,
+		Tools:     len(m.Surface().Tools),
+		ScannedAt: m.Release().ScannedAt,
+		Standing:  standing,
 	}
 	if m.Signature() != nil {
-		s.Signer, s.Standing = m.Signature().Key, Unverified
+		subject.Signer = m.Signature().Key
 	}
-	if verified {
-		s.Standing = Verified
-	}
-	return s
+	return subject
 }

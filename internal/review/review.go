@@ -1,13 +1,18 @@
-// Package review joins verification, comparison, lint and policy into the one answer that
-// every command gives.
+// Package review is the one place that decides what is trusted and what may be signed.
+//
+// [Reviewer.Admit] decides whether a manifest is trusted for a server.
+// [Reviewer.MaySign] decides whether a surface may be signed, and whose consent
+// that takes. Every command reaches its answer through these two.
+//
+// [Reviewer.Verify], [Reviewer.Diff] and [Reviewer.Check] join verification,
+// comparison, checks and policy into a [Result], which package report words.
+// This package reads no file and reaches no server: its caller hands it both.
 package review
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
-	"github.com/ssx-mcp/ssx/diff"
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/check"
 	"github.com/ssx-mcp/ssx/internal/policy"
@@ -16,110 +21,119 @@ import (
 	"github.com/ssx-mcp/ssx/verify"
 )
 
-// An Input is a file or a live server.
-type Input struct {
-	Name string
-	Data []byte // nil for a live server
-	// IsManifest is set if Data claims to be one. A strict baseline must be, whatever it claims.
-	IsManifest bool
-	// Capture gives the surface of an input that is not a manifest. The error of
-	// a live server is a finding; that of a file stops the review.
-	Capture func(withResources bool) (*manifest.Surface, error)
-}
-
-// A Reviewer holds what the user asked of a review.
+// A Reviewer holds what the user asked of a review. The zero Reviewer trusts nobody.
 type Reviewer struct {
 	Trust  keys.TrustList
 	Expect verify.Expect
-	Strict bool // a baseline must pass verification
+	// Launches, if there are any, are the digests of how the server is launched.
+	// A manifest must pin one of them.
+	Launches []string
+	// Strict is set if an unsigned or untrusted file may not serve as a baseline.
+	Strict bool
 	Gate   Gate
-	Policy policy.Policy // in place of a manifest's own
-
-	launch string // what a baseline must have pinned, if anything
+	// Policy, if there is one, takes the place of the one that a manifest holds.
+	Policy policy.Policy
 }
 
-// Verify checks each input as a signed manifest.
-func (r Reviewer) Verify(inputs []Input) *Result {
-	out := &Result{}
-	for _, in := range inputs {
-		m, err := verify.Manifest(in.Data, r.Trust, r.Expect)
+// An Input is a file or a live server.
+type Input struct {
+	File
+	// IsManifest is set if the file claims to be a manifest.
+	IsManifest bool
+	// Capture gives the surface of an input that is not a manifest. The error of
+	// a live server is a finding. That of a file stops the review.
+	Capture func(withResources bool) (*manifest.Surface, error)
+}
+
+// Verify checks each file as a signed manifest, and holds it to its policy.
+func (r Reviewer) Verify(files []File) *Result {
+	result := &Result{}
+	for _, file := range files {
+		trusted, err := r.Admit(file)
 		if err != nil {
-			r.reject(out, in, err)
+			r.reject(result, file, err)
 			continue
 		}
-		out.Subjects = append(out.Subjects, subjectOf(in, m, true))
-		findings := r.Policy.Check(m.Surface())
-		r.file(out, in, m.Surface(), append(findings, violations(policy.Stored(m, in.Name, in.Data).Check(m.Surface()))...))
+		surface := trusted.Surface()
+		result.Subjects = append(result.Subjects, subjectOf(file, trusted.Manifest, Verified))
+		r.Gate.add(result, file.Name, surface.Server.Name, r.Policy.Check(surface))
+		// A stored policy's warnings were shown when it was signed.
+		stored := only(trusted.Policy().Check(surface), finding.Violation)
+		r.Gate.add(result, file.Name, surface.Server.Name, stored)
 	}
-	return out
-}
-
-// Diff compares a source with a baseline. It captures the source only if the
-// baseline passes.
-func (r Reviewer) Diff(baseline, source Input) (*Result, error) {
-	out := &Result{Compares: true}
-	before, signed, subject, err := r.baseline(baseline)
-	if _, untrusted := errors.AsType[*verify.Error](err); untrusted {
-		r.reject(out, baseline, err)
-		return out, nil
-	} else if err != nil {
-		return nil, err
-	}
-	out.Subjects, out.Source = []Subject{subject}, File{Name: source.Name, Data: source.Data}
-	after, m, err := r.capture(out, source, before.Resources != nil)
-	if after == nil {
-		return out, err
-	}
-	// Ids may carry the server's name, which the server must not get to change.
-	named := *after
-	named.Server.Name = cmp.Or(before.Server.Name, after.Server.Name)
-	out.Subjects[0].Server.Name, out.Subjects[0].Tools = named.Server.Name, len(after.Tools)
-
-	earlier := policy.Stored(signed, baseline.Name, baseline.Data)
-	current, findings := earlier, diff.Surfaces(before, after)
-	if r.Policy != nil {
-		current = r.Policy
-		findings = append(findings, current.Check(&named)...)
-	} else if m != nil {
-		current = policy.Stored(m, source.Name, source.Data)
-	}
-	if r.Policy == nil { // a stored policy's warnings were shown when it was signed
-		findings = append(findings, violations(current.Check(&named))...)
-	}
-	r.file(out, baseline, &named, append(findings, current.Since(earlier, &named, nil)...))
-	return out, nil
+	return result
 }
 
 // Check holds a source to the MCP specification and to the policy.
 func (r Reviewer) Check(source Input, withResources bool) (*Result, error) {
-	out := &Result{Subjects: []Subject{{File: File{Name: source.Name, Data: source.Data}}}}
-	surface, m, err := r.capture(out, source, withResources)
-	if surface == nil {
-		return out, err
+	result := &Result{Subjects: []Subject{{File: source.File}}}
+	opened, err := r.openIntact(source, withResources)
+	if err != nil {
+		return r.failedToOpen(result, source, err)
 	}
-	out.Subjects[0].Server, out.Subjects[0].Tools = surface.Server, len(surface.Tools)
-	p := r.Policy.OrStored(m, source.Name, source.Data)
-	r.file(out, source, surface, append(check.Surface(surface), p.Check(surface)...))
-	return out, nil
+	surface := opened.Surface
+	result.Subjects[0].Server = surface.Server
+	result.Subjects[0].Tools = len(surface.Tools)
+	r.Gate.add(result, source.Name, surface.Server.Name, check.Surface(surface))
+	r.Gate.add(result, source.Name, surface.Server.Name, r.PolicyOr(opened.Policy).Check(surface))
+	return result, nil
 }
 
-// file gives findings their server and, unless they have one, their file.
-func (r Reviewer) file(out *Result, in Input, s *manifest.Surface, findings []finding.Finding) {
-	for _, f := range findings {
-		f.Server, f.File = s.Server.Name, cmp.Or(f.File, in.Name)
-		r.Gate.file(out, f)
+// PolicyOr returns the policy that the user gave, or else the stored one.
+func (r Reviewer) PolicyOr(stored policy.Policy) policy.Policy {
+	if r.Policy != nil {
+		return r.Policy
 	}
+	return stored
 }
 
-func violations(findings []finding.Finding) []finding.Finding {
-	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Rule.Class() != finding.Violation })
-}
-
-func (r Reviewer) reject(out *Result, in Input, err error) {
-	f := finding.Finding{Rule: finding.ManifestInvalid, File: in.Name, Message: err.Error()}
+// reject records that a manifest did not pass.
+func (r Reviewer) reject(result *Result, file File, err error) {
+	found := finding.Finding{Rule: finding.ManifestInvalid, Message: err.Error()}
 	if failure, ok := errors.AsType[*verify.Error](err); ok {
-		f.Rule, f.Message = failure.Rule, failure.Message
+		found = finding.Finding{Rule: failure.Rule, Message: failure.Message}
 	}
-	out.Subjects = append(out.Subjects, Subject{File: File{Name: in.Name, Data: in.Data}, Standing: Rejected})
-	r.Gate.file(out, f)
+	result.Subjects = append(result.Subjects, Subject{File: file, Standing: Rejected})
+	r.Gate.add(result, file.Name, "", []finding.Finding{found})
+}
+
+// failedToOpen turns an untrusted manifest or an unreachable server into a finding.
+// A file that cannot be read as a surface stays an error.
+func (r Reviewer) failedToOpen(result *Result, source Input, err error) (*Result, error) {
+	if failure, ok := errors.AsType[*verify.Error](err); ok {
+		r.Gate.add(result, source.Name, "", []finding.Finding{{Rule: failure.Rule, Message: failure.Message}})
+		return result, nil
+	}
+	if source.Data != nil {
+		return nil, err
+	}
+	subject := result.Subjects[0]
+	r.Gate.add(result, subject.Name, subject.Server.Name, []finding.Finding{unreachable(err)})
+	return result, nil
+}
+
+func unreachable(err error) finding.Finding {
+	return finding.Finding{Rule: finding.ServerUnreachable, Message: err.Error()}
+}
+
+// only returns the findings that are in one of the classes.
+func only(findings []finding.Finding, classes ...finding.Class) []finding.Finding {
+	var kept []finding.Finding
+	for _, f := range findings {
+		if slices.Contains(classes, f.Rule.Class()) {
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}
+
+// withRule returns the findings of one rule.
+func withRule(findings []finding.Finding, rule finding.Rule) []finding.Finding {
+	var kept []finding.Finding
+	for _, f := range findings {
+		if f.Rule == rule {
+			kept = append(kept, f)
+		}
+	}
+	return kept
 }

@@ -2,24 +2,27 @@ package watch
 
 import (
 	"fmt"
+	"io"
+	"net"
 	"net/http"
 	"runtime"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
-// Metrics serves /metrics, in Prometheus's text format, and /healthz.
+// Metrics say how a service and its servers are doing. The zero value is ready to use.
 type Metrics struct {
-	mu      sync.Mutex
-	servers []serverMetrics
-	rounds  int
-	ended   time.Time
-	due     time.Time // by when the next round should have ended
-	problem error
+	mu        sync.Mutex
+	servers   []serverMetrics
+	rounds    int
+	lastRound time.Time
+	deadline  time.Time // The round in progress should have ended by then.
+	problem   error     // It kept the last round from doing its whole job.
 }
 
 type serverMetrics struct {
@@ -30,81 +33,147 @@ type serverMetrics struct {
 	pending     int
 }
 
-// Expect says by when the coming round should have ended.
-func (m *Metrics) Expect(due time.Time) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.due = due
+// Listen serves /metrics, in Prometheus's text format, and /healthz, until stop is called.
+func (m *Metrics) Listen(address string) (actual net.Addr, stop func(), err error) {
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, nil, err
+	}
+	routes := http.NewServeMux()
+	routes.HandleFunc("/metrics", m.serveMetrics)
+	routes.HandleFunc("/healthz", m.serveHealth)
+	server := &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
+	go func() { _ = server.Serve(listener) }()
+	return listener.Addr(), func() { _ = server.Close() }, nil
 }
 
-// Record takes a round's results, and what kept it from doing its whole job.
-func (m *Metrics) Record(results []Result, problem error) {
+// expect says by when the coming round should have ended.
+func (m *Metrics) expect(deadline time.Time) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	succeeded := map[string]time.Time{}
-	for _, s := range m.servers {
-		succeeded[s.name] = s.lastSuccess
+	m.deadline = deadline
+}
+
+// record takes the outcome of a round.
+func (m *Metrics) record(round []checked, problem error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.rounds++
+	m.lastRound = time.Now()
+	m.problem = problem
+
+	lastSuccess := map[string]time.Time{}
+	for _, server := range m.servers {
+		lastSuccess[server.name] = server.lastSuccess
 	}
-	m.servers, m.rounds, m.ended, m.problem = nil, m.rounds+1, time.Now(), problem
-	for _, r := range results {
-		s := serverMetrics{r.Name, r.Report.State(), succeeded[r.Name], r.Took, r.Pending}
-		if s.state == review.Clean || s.state == review.Drift {
-			s.lastSuccess = m.ended
+	m.servers = nil
+	for _, server := range round {
+		state := server.result.State()
+		wasScanned := !server.result.Has(finding.Untrusted, finding.Unreachable)
+		if wasScanned {
+			lastSuccess[server.name] = m.lastRound
 		}
-		m.servers = append(m.servers, s)
+		m.servers = append(m.servers, serverMetrics{
+			name:        server.name,
+			state:       state,
+			lastSuccess: lastSuccess[server.name],
+			took:        server.took,
+			pending:     server.pending,
+		})
 	}
 }
 
-func (m *Metrics) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (m *Metrics) serveHealth(w http.ResponseWriter, _ *http.Request) {
+	if why := m.whyUnhealthy(); why != "" {
+		http.Error(w, why, http.StatusServiceUnavailable)
+		return
+	}
+	_, _ = io.WriteString(w, "ok\n")
+}
+
+func (m *Metrics) whyUnhealthy() string {
 	m.mu.Lock()
-	text, problem, late := "", m.problem, !m.due.IsZero() && time.Now().After(m.due)
-	if r.URL.Path == "/metrics" {
-		text = m.text()
-	}
-	m.mu.Unlock()
+	defer m.mu.Unlock()
 	switch {
-	case r.URL.Path == "/metrics":
-		w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
-		_, _ = fmt.Fprint(w, text)
-	case r.URL.Path != "/healthz":
-		http.NotFound(w, r)
-	case problem != nil:
-		http.Error(w, "the last round could not read its config, or send or save an alert; see the log", http.StatusServiceUnavailable)
-	case late:
-		http.Error(w, "a round is overdue", http.StatusServiceUnavailable)
-	default:
-		_, _ = fmt.Fprintln(w, "ok")
+	case m.problem != nil:
+		return "the last round could not read its config, or send or save an alert; see the log"
+	case !m.deadline.IsZero() && time.Now().After(m.deadline):
+		return "a round is overdue"
 	}
+	return ""
 }
 
-var labelValue = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+func (m *Metrics) serveMetrics(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
+	_, _ = io.WriteString(w, m.text())
+}
+
+// serverGauges have one value for each server.
+var serverGauges = []struct {
+	name  string
+	help  string
+	value func(serverMetrics) any
+}{
+	{
+		name:  "ssx_server_last_success_timestamp_seconds",
+		help:  "When a round last scanned the server, or 0.",
+		value: func(s serverMetrics) any { return unixOrZero(s.lastSuccess) },
+	},
+	{
+		name:  "ssx_server_scan_duration_seconds",
+		help:  "How long its last check took.",
+		value: func(s serverMetrics) any { return s.took.Seconds() },
+	},
+	{
+		name:  "ssx_server_alerts_pending",
+		help:  "Its alerts that could not be delivered yet.",
+		value: func(s serverMetrics) any { return s.pending },
+	},
+}
 
 func (m *Metrics) text() string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	var out strings.Builder
-	family := func(name, kind, help string) {
-		fmt.Fprintf(&out, "# HELP %s %s\n# TYPE %[1]s %[3]s\n", name, help, kind)
+	declare := func(name, kind, help string) {
+		fmt.Fprintf(&out, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, kind)
 	}
-	label := func(s serverMetrics) string { return `server="` + labelValue.Replace(safetext.Line(s.name)) + `"` }
-	gauge := func(name, help string, value func(serverMetrics) any) {
-		family(name, "gauge", help)
-		for _, s := range m.servers {
-			fmt.Fprintf(&out, "%s{%s} %v\n", name, label(s), value(s))
-		}
+	single := func(name, kind, help string, value any) {
+		declare(name, kind, help)
+		fmt.Fprintln(&out, name, value)
 	}
-	family("ssx_server_state", "gauge", "1 for the state that the server was in at the last round.")
-	for _, s := range m.servers {
+
+	declare("ssx_server_state", "gauge", "1 for the state that the server was in at the last round.")
+	for _, server := range m.servers {
 		for _, state := range []review.State{review.Clean, review.Drift, review.Untrusted, review.Unreachable} {
-			fmt.Fprintf(&out, "ssx_server_state{%s,state=%q} %d\n", label(s), state, map[bool]int{true: 1}[state == s.state])
+			value := 0
+			if state == server.state {
+				value = 1
+			}
+			fmt.Fprintf(&out, "ssx_server_state{%s,state=%q} %d\n", server.label(), state, value)
 		}
 	}
-	gauge("ssx_server_last_success_timestamp_seconds", "When a round last scanned the server, or 0.", func(s serverMetrics) any { return max(s.lastSuccess.Unix(), 0) })
-	gauge("ssx_server_scan_duration_seconds", "How long its last check took.", func(s serverMetrics) any { return s.took.Seconds() })
-	gauge("ssx_server_alerts_pending", "Its alerts that could not be delivered yet.", func(s serverMetrics) any { return s.pending })
-	family("ssx_rounds_total", "counter", "Rounds since the service started.")
-	fmt.Fprintf(&out, "ssx_rounds_total %d\n", m.rounds)
-	family("ssx_last_round_timestamp_seconds", "gauge", "When the last round ended, or 0.")
-	fmt.Fprintf(&out, "ssx_last_round_timestamp_seconds %d\n", max(m.ended.Unix(), 0))
-	family("go_goroutines", "gauge", "Goroutines that exist.")
-	fmt.Fprintf(&out, "go_goroutines %d\n", runtime.NumGoroutine())
+	for _, gauge := range serverGauges {
+		declare(gauge.name, "gauge", gauge.help)
+		for _, server := range m.servers {
+			fmt.Fprintf(&out, "%s{%s} %v\n", gauge.name, server.label(), gauge.value(server))
+		}
+	}
+	single("ssx_rounds_total", "counter", "Rounds since the service started.", m.rounds)
+	single("ssx_last_round_timestamp_seconds", "gauge", "When the last round ended, or 0.", unixOrZero(m.lastRound))
+	single("go_goroutines", "gauge", "Goroutines that exist.", runtime.NumGoroutine())
 	return out.String()
+}
+
+var labelEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+
+func (s serverMetrics) label() string {
+	return `server="` + labelEscapes.Replace(safetext.Line(s.name)) + `"`
+}
+
+func unixOrZero(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
+	}
+	return t.Unix()
 }

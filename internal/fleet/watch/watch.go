@@ -1,60 +1,138 @@
-// Package watch checks a project's servers against their pinned manifests.
+// Package watch checks a project's servers against their pinned manifests, once
+// or as a service, and has package alert tell of each change. It never changes a manifest.
 package watch
 
 import (
+	"cmp"
 	"context"
-	"runtime"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/ssx-mcp/ssx/internal/fleet"
 	"github.com/ssx-mcp/ssx/internal/fleet/alert"
-	"github.com/ssx-mcp/ssx/internal/parallel"
 	"github.com/ssx-mcp/ssx/internal/review"
 )
 
-// Each calls f for every target, with so many URLs at once. Commands have a
-// smaller pool of their own: they compete for this machine.
-func Each[T any](targets []Target, jobs int, f func(Target) T) []T {
-	isURL := func(t Target) bool { return t.URL != "" }
-	pools := parallel.MapN(2, []bool{true, false}, func(urls bool) []T {
-		limit := jobs
-		if !urls {
-			limit = min(jobs, max(8, 2*runtime.GOMAXPROCS(0)))
-		}
-		return parallel.MapN(limit, slices.DeleteFunc(slices.Clone(targets), func(t Target) bool { return isURL(t) != urls }), f)
+// Options say what to watch, and where to tell of the run's own trouble.
+type Options struct {
+	fleet.Options
+	// StateDir remembers the alerts. By default it is .ssx beside the project's file.
+	StateDir string
+	// Shard is the part of the servers to check, from 0 to Shards-1.
+	Shard  int
+	Shards int
+
+	// Say tells of trouble that does not stop the run.
+	Say func(message string)
+}
+
+// A Watcher checks the servers of one project.
+type Watcher struct {
+	options Options
+	fleet   *fleet.Fleet
+}
+
+// A Round is the outcome of checking each server once.
+type Round struct {
+	Result *review.Result
+	// Trouble is the first failure to send or save an alert. It has been told already.
+	Trouble error
+
+	servers []checked
+}
+
+// A checked is what a round found out about one server.
+type checked struct {
+	name    string
+	result  *review.Result
+	took    time.Duration
+	pending int   // So many alerts wait for the next round.
+	trouble error // It says why they could not be sent or saved.
+}
+
+// New reads the project. It runs nothing yet.
+func New(options Options) (*Watcher, error) {
+	w := &Watcher{options: options}
+	if err := w.load(); err != nil {
+		return nil, err
+	}
+	return w, nil
+}
+
+// load reads the project again. If that fails, the earlier one stays.
+func (w *Watcher) load() error {
+	loaded, err := fleet.Load(w.options.Options)
+	if err != nil {
+		return err
+	}
+	loaded.Servers = slices.DeleteFunc(loaded.Servers, func(server *fleet.Server) bool {
+		return server.Shard(w.options.Shards) != w.options.Shard
 	})
-	urls, commands := pools[0], pools[1]
-	results := make([]T, len(targets))
-	for i, t := range targets {
-		if isURL(t) {
-			results[i], urls = urls[0], urls[1:]
-		} else {
-			results[i], commands = commands[0], commands[1:]
+	for _, server := range loaded.Servers {
+		for _, warning := range observingClients(server) {
+			w.options.Warn(warning)
 		}
 	}
-	return results
+	w.fleet = loaded
+	return nil
 }
 
-// A Result is what one round found out about one server.
-type Result struct {
-	Name    string
-	Report  *review.Result
-	Took    time.Duration
-	Pending int   // alerts that wait for the next round
-	Trouble error // in sending or saving them
-}
-
-// Round checks the targets, and sends each alert as soon as it is due.
-func Round(ctx context.Context, targets []Target, jobs int, ledger *alert.Ledger, done func()) []Result {
-	return Each(targets, jobs, func(t Target) Result {
-		defer done()
-		result, start := Result{Name: t.Name}, time.Now()
-		if ctx.Err() == nil {
-			result.Report = t.check(ctx)
-		}
-		if result.Took = time.Since(start); ctx.Err() == nil { // a scan that ssx cut short says nothing of the server
-			result.Pending, result.Trouble = ledger.Notify(ctx, t.Name, result.Report)
-		}
-		return result
+// Once checks each server, and sends each alert as soon as it is due.
+// It fails only if the context ends.
+func (w *Watcher) Once(ctx context.Context) (Round, error) {
+	project := w.fleet.Project
+	stateDir := cmp.Or(w.options.StateDir, filepath.Join(project.Dir, ".ssx"))
+	// A ledger without a usable folder still sends alerts.
+	ledger, stateErr := alert.Open(ctx, stateDir, project)
+	servers := make([]checked, len(w.fleet.Servers))
+	w.fleet.Each(w.fleet.Servers, func(i int, server *fleet.Server) {
+		servers[i] = checkAndAlert(ctx, server, ledger)
 	})
+	ledger.Close()
+	if err := ctx.Err(); err != nil {
+		return Round{}, err
+	}
+
+	results := make([]*review.Result, len(servers))
+	for i, server := range servers {
+		results[i] = server.result
+	}
+	trouble := w.tellTrouble(stateErr, servers)
+	return Round{Result: review.Merge(results), Trouble: trouble, servers: servers}, nil
+}
+
+func checkAndAlert(ctx context.Context, server *fleet.Server, ledger *alert.Ledger) checked {
+	if ctx.Err() != nil {
+		return checked{}
+	}
+	start := time.Now()
+	result := check(ctx, server)
+	took := time.Since(start)
+	// A scan that ssx itself cut short says nothing about the server.
+	if ctx.Err() != nil {
+		return checked{}
+	}
+	pending, err := ledger.Notify(ctx, server.Name, result)
+	return checked{name: server.Name, result: result, took: took, pending: pending, trouble: err}
+}
+
+// tellTrouble says what went wrong with the alerts, and returns the first of it.
+func (w *Watcher) tellTrouble(stateErr error, servers []checked) error {
+	all := []error{stateErr}
+	pending := 0
+	for _, server := range servers {
+		all = append(all, server.trouble)
+		pending += server.pending
+	}
+	for _, err := range all {
+		if err != nil {
+			w.options.Say(err.Error())
+		}
+	}
+	if pending > 1 {
+		w.options.Say(fmt.Sprintf("%d alerts wait for the next run", pending))
+	}
+	return cmp.Or(all...)
 }

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/ssx-mcp/ssx/internal/fleet/config"
+	"github.com/ssx-mcp/ssx/internal/fleet/pin"
+	"github.com/ssx-mcp/ssx/internal/mcpclient"
+	"github.com/ssx-mcp/ssx/internal/mcpclient/oauth"
+	"github.com/ssx-mcp/ssx/internal/review"
+	"github.com/ssx-mcp/ssx/internal/signer"
+	"github.com/ssx-mcp/ssx/verify"
+)
+
+// A status is how ssx exits. As an error, it ends a command that has already said why.
+type status int
+
+const (
+	exitClean    status = 0
+	exitCouldNot status = 1
+	exitFindings status = 2
+)
+
+func (s status) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+var errInterrupted = errors.New("interrupted")
+
+// explain tells the user of an error, if there is one, and returns the status for it.
+func (in *invocation) explain(err error) status {
+	if err == nil {
+		return exitClean
+	}
+	if said, ok := errors.AsType[status](err); ok {
+		return said
+	}
+	in.say("ssx: %v", withHint(err))
+	_, untrusted := errors.AsType[*verify.Error](err)
+	_, refused := errors.AsType[review.Refusal](err)
+	if untrusted || refused {
+		return exitFindings
+	}
+	return exitCouldNot
+}
+
+// hints name the flags that help with an error. The packages below know no flags.
+var hints = []struct {
+	cause error
+	text  string
+}{
+	{config.ErrNoProject, "--config names another"},
+	{context.DeadlineExceeded, "--timeout allows more time"},
+	{mcpclient.ErrNeedsCredentials, "use --header 'Authorization: Bearer TOKEN', or ssx login URL"},
+	{mcpclient.ErrNeedsSignIn, "use ssx login URL, or --oauth-issuer and --oauth-client-id"},
+	{oauth.ErrIncompleteClient, "give --oauth-issuer, --oauth-client-id and SSX_OAUTH_CLIENT_SECRET"},
+	{oauth.ErrNeedsRegistration, "use --oauth-client-id and --port"},
+	{oauth.ErrSecretNeedsIssuer, "name it with --oauth-issuer"},
+	{pin.ErrHiddenText, "run ssx pin in a terminal without --yes, or give --ignore 'TOOL:text-hidden'"},
+	{pin.ErrKeyNotTrusted, "trust that key, or give another with --key"},
+	{pin.ErrNobodyToAsk, "agree with --yes"},
+	{signer.ErrNoKeyInCI, "or give --key"},
+}
+
+// A hinted is an error that has its hint.
+type hinted struct {
+	error
+	hint string
+}
+
+func (h hinted) Error() string { return h.error.Error() + "; " + h.hint }
+func (h hinted) Unwrap() error { return h.error }
+
+// withHint adds its hint to an error that a flag can help with.
+func withHint(err error) error {
+	if _, hasOne := errors.AsType[hinted](err); hasOne {
+		return err
+	}
+	for _, hint := range hints {
+		if errors.Is(err, hint.cause) {
+			return hinted{error: err, hint: hint.text}
+		}
+	}
+	return err
+}

@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/report"
+	"github.com/ssx-mcp/ssx/internal/review"
+)
+
+func reportFlags() []cli.Flag {
+	return []cli.Flag{
+		formatFlag(reportFormats()),
+		&cli.BoolFlag{Name: "full", Usage: "group nothing and shorten nothing in the report"},
+		listFlag("fail-on", "fail only on these `CLASSES`, such as breaking,risky, or on any\n(default: all but cosmetic and warning)"),
+		listFlag("ignore", "waive the findings at `'TOOL-GLOB:/pointer'`, or at 'TOOL-GLOB:rule-id'"),
+	}
+}
+
+func reportFormats() []string {
+	var names []string
+	for _, format := range report.Formats {
+		names = append(names, format.Name)
+	}
+	return names
+}
+
+// formatFlag offers some formats, of which the first is the default.
+func formatFlag(names []string) cli.Flag {
+	return &cli.StringFlag{Name: "format", Value: names[0], Usage: "write `FORMAT`: " + strings.Join(names, ", ")}
+}
+
+func chosenFormat(c *cli.Context, names []string) (string, error) {
+	name := c.String("format")
+	if !slices.Contains(names, name) {
+		return "", usage(c, "--format: there is no format %q; use %s", name, strings.Join(names, ", "))
+	}
+	return name, nil
+}
+
+// chosenGate reads --fail-on and --ignore, one by one, so that an error can name its flag.
+func chosenGate(c *cli.Context) (review.Gate, error) {
+	failOn := c.StringSlice("fail-on")
+	if _, err := review.NewGate(failOn, nil); err != nil {
+		return review.Gate{}, usage(c, "--fail-on: %v", err)
+	}
+	gate, err := review.NewGate(failOn, c.StringSlice("ignore"))
+	if err != nil {
+		return review.Gate{}, usage(c, "--ignore: %v", err)
+	}
+	return gate, nil
+}
+
+// styleFor suits a report to the stream that it goes to.
+func styleFor(stream io.Writer) report.Style {
+	var style report.Style
+	if isScreen(stream) {
+		width, _, _ := term.GetSize(int(stream.(*os.File).Fd())) // A width of 0 wraps nothing.
+		style.Width = min(width, 120)
+		style.Colour = os.Getenv("NO_COLOR") == ""
+	}
+	return style
+}
+
+// render lays a result out as the flags of reportFlags say.
+func (in *invocation) render(c *cli.Context, result *review.Result) string {
+	style := styleFor(in.stdout)
+	style.Full = c.Bool("full")
+	style.Title = c.Command.HelpName
+	style.Hints = report.Hints{Full: "--full", RequireTrust: "--trust", HTML: "--format html", JSON: "--format json"}
+	format := report.Formats[slices.Index(reportFormats(), c.String("format"))]
+	return format.Render(result, style)
+}
+
+// note writes findings to stderr, for a command whose result is something else.
+func (in *invocation) note(result *review.Result) {
+	if result != nil && len(result.Findings) > 0 {
+		in.toStderr(report.Text.Render(result, styleFor(in.stderr)) + "\n")
+	}
+}
+
+// conclude writes the report on a manifest or a source, and ends with its status.
+func (in *invocation) conclude(c *cli.Context, result *review.Result) error {
+	for _, f := range result.Findings {
+		if f.Rule.Class() == finding.Unreachable {
+			in.say("ssx: %s", f.Message)
+		}
+	}
+	// A person has just read all there is to say. A program still gets its report.
+	if result.State() == review.Unreachable && c.String("format") == report.Text.Name {
+		return exitCouldNot
+	}
+	if err := in.print(in.render(c, result)); err != nil {
+		return err
+	}
+	isUnknownSigner := func(f finding.Finding) bool { return f.Rule == finding.SignerUntrusted }
+	if c.String("format") == report.Text.Name && slices.ContainsFunc(result.Findings, isUnknownSigner) {
+		in.say("--trust KEY trusts a key for one run.")
+	}
+	return statusOf(result)
+}
+
+func statusOf(result *review.Result) status {
+	switch result.State() {
+	case review.Clean:
+		return exitClean
+	case review.Unreachable:
+		return exitCouldNot
+	}
+	return exitFindings
+}

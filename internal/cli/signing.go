@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/ssx-mcp/ssx/internal/report"
+	"github.com/ssx-mcp/ssx/internal/review"
+	"github.com/ssx-mcp/ssx/internal/safetext"
+	"github.com/ssx-mcp/ssx/internal/signer"
+	"github.com/ssx-mcp/ssx/keys"
+	"github.com/ssx-mcp/ssx/manifest"
+)
+
+func outputFlag() cli.Flag {
+	return &cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `FILE`, not to stdout"}
+}
+
+// keyFlag collects its values, only so that keyFile can refuse a second one.
+func keyFlag() cli.Flag {
+	return &cli.StringSliceFlag{
+		Name:      "key",
+		Usage:     "sign with the key in `FILE`, or through ssh-agent if that is a .pub\n(default: $SSX_KEY, else your own key)",
+		KeepSpace: true,
+	}
+}
+
+// keyFile returns the value of --key, or "".
+func keyFile(c *cli.Context) (string, error) {
+	files := c.StringSlice("key")
+	switch len(files) {
+	case 0:
+		return "", nil
+	case 1:
+		return files[0], nil
+	}
+	return "", usage(c, "--key is given %d times, and a manifest is signed with one key", len(files))
+}
+
+func (in *invocation) keyFinder() signer.Finder {
+	return signer.Finder{Read: in.read, AskPassphrase: in.askPassphrase, Say: in.sayText, Warn: in.warn}
+}
+
+func (in *invocation) signer(c *cli.Context) (signer.Signer, error) {
+	file, err := keyFile(c)
+	if err != nil {
+		return signer.Signer{}, err
+	}
+	return in.keyFinder().Find(file)
+}
+
+// heed shows what a verdict has found, and returns its refusal if it has one.
+func (in *invocation) heed(verdict review.Verdict) error {
+	in.note(verdict.Objections)
+	if verdict.Concerns != nil && len(verdict.Concerns.Findings) > 0 {
+		in.warn("ssx check finds this in what is being signed:")
+		in.note(verdict.Concerns)
+	}
+	return verdict.Refusal
+}
+
+func (in *invocation) signAndWrite(c *cli.Context, key signer.Signer, m *manifest.Manifest, source string) error {
+	signed, err := key.Sign(m)
+	if err != nil {
+		return fmt.Errorf("%s: %w", quotable(source), err)
+	}
+	return in.writeManifest(c, signed, source)
+}
+
+// writeManifest writes a manifest where -o says, and tells what it holds. An error names the source.
+func (in *invocation) writeManifest(c *cli.Context, m *manifest.Manifest, source string) error {
+	data, err := m.Encode()
+	if err != nil {
+		return fmt.Errorf("%s: %w", quotable(source), err)
+	}
+	if err := in.write(c.String("output"), data); err != nil {
+		return err
+	}
+	if expiry := m.Release().ExpiresAt; !expiry.IsZero() && expiry.Before(time.Now()) {
+		in.warn("the manifest has already expired, at " + expiry.Format(time.RFC3339))
+	}
+
+	content := safetext.Line(report.Describe(m.Surface().Server, len(m.Surface().Tools)))
+	message := "Recorded " + content + ", unsigned"
+	if m.Signature() != nil {
+		message = "Signed " + content + ", by " + keys.Fingerprint(m.Signature().Key)
+	}
+	if c.IsSet("output") {
+		in.say("%s: %s", c.String("output"), message)
+	} else if m.Signature() != nil {
+		in.sayText(message)
+	}
+	return nil
+}

@@ -1,0 +1,147 @@
+// Package fleet assembles a project's servers, each with the trust list, policy
+// and waivers that apply to it. Packages pin and watch, and guard, start from here.
+package fleet
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/ssx-mcp/ssx/internal/fleet/config"
+	"github.com/ssx-mcp/ssx/internal/policy"
+	"github.com/ssx-mcp/ssx/internal/review"
+	"github.com/ssx-mcp/ssx/internal/trust"
+	"github.com/ssx-mcp/ssx/keys"
+)
+
+// DefaultTimeout bounds a scan where nothing else does.
+const DefaultTimeout = time.Minute
+
+// Options are what the user asks of one run. They win over the project's file.
+type Options struct {
+	ConfigFile string
+	// Names select servers. With none, all that are not disabled are taken.
+	Names []string
+
+	Trust   []string
+	Policy  []string
+	FailOn  []string
+	Ignore  []string // These add to a server's own waivers.
+	Timeout time.Duration
+	// Jobs is how many servers may be scanned at once.
+	Jobs int
+
+	// Read returns the content of a trust list or a policy file. Its errors name the file.
+	Read func(path string) ([]byte, error)
+	Warn func(message string)
+	// Progress is told how many servers are done, from none to all of them.
+	Progress func(done, total int)
+}
+
+// A Fleet is the servers of a project that one run is about.
+type Fleet struct {
+	Project *config.Project
+	Servers []*Server
+
+	options Options
+}
+
+// Load reads the project's file, and all that it refers to. It runs nothing.
+func Load(options Options) (*Fleet, error) {
+	project, err := config.Load(options.ConfigFile)
+	if err != nil {
+		return nil, err
+	}
+	return Assemble(project, options)
+}
+
+// Assemble is [Load] for a project that has been read already.
+func Assemble(project *config.Project, options Options) (*Fleet, error) {
+	entries, err := project.Select(options.Names)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", project.File, err)
+	}
+	f := &Fleet{Project: project, options: options}
+	trusted, err := f.ReadTrust()
+	if err != nil {
+		return nil, err
+	}
+	inherits := project.Inherits()
+	policies := policyCache{}
+	for _, entry := range entries {
+		if f.leavesOut(entry) {
+			options.Warn(fmt.Sprintf("%s at %s is left out: %s", entry.Name, entry.Place, entry.Problem))
+			continue
+		}
+		reviewer, err := f.reviewerFor(entry, trusted, policies)
+		if err != nil {
+			return nil, err
+		}
+		f.Servers = append(f.Servers, &Server{
+			Server:      entry,
+			Reviewer:    reviewer,
+			ScanTimeout: cmp.Or(options.Timeout, entry.Timeout, DefaultTimeout),
+			inherits:    inherits,
+			warn:        options.Warn,
+		})
+	}
+	if len(f.Servers) == 0 {
+		return nil, fmt.Errorf("%s: none of its servers can be used", project.File)
+	}
+	return f, nil
+}
+
+// ReadTrust returns the trust list that applies to the project, as it is now.
+func (f *Fleet) ReadTrust() (keys.TrustList, error) {
+	loader := trust.Loader{Read: f.options.Read, Warn: f.options.Warn}
+	list, err := loader.Resolve(f.options.Trust, f.Project.Trust)
+	return list.Entries, err
+}
+
+// leavesOut is true of an unusable entry that nobody has asked for or pinned.
+// Once it has a manifest, it stays in, so that it becomes a finding.
+func (f *Fleet) leavesOut(entry *config.Server) bool {
+	if entry.Problem == "" || len(f.options.Names) > 0 {
+		return false
+	}
+	_, err := os.Lstat(entry.ManifestFile())
+	return err != nil
+}
+
+func (f *Fleet) reviewerFor(entry *config.Server, trusted keys.TrustList, policies policyCache) (review.Reviewer, error) {
+	failOn := givenOr(f.options.FailOn, entry.FailOn)
+	gate, err := review.NewGate(failOn, slices.Concat(entry.Ignore, f.options.Ignore))
+	if err != nil {
+		return review.Reviewer{}, fmt.Errorf("%s: %w", entry.Place, err)
+	}
+	configured, err := policies.load(givenOr(f.options.Policy, entry.Policy), f.options)
+	if err != nil {
+		return review.Reviewer{}, fmt.Errorf("the policy of %s: %w", entry.Name, err)
+	}
+	return review.Reviewer{Trust: trusted, Gate: gate, Policy: configured}, nil
+}
+
+func givenOr(given, configured []string) []string {
+	if len(given) > 0 {
+		return given
+	}
+	return configured
+}
+
+// A policyCache reads a policy once, however many servers share it.
+type policyCache map[string]policy.Policy
+
+func (c policyCache) load(paths []string, options Options) (policy.Policy, error) {
+	key := fmt.Sprintf("%q", paths)
+	if loaded, ok := c[key]; ok {
+		return loaded, nil
+	}
+	loaded, err := policy.Load(paths, options.Read, options.Warn)
+	if err != nil {
+		return nil, err
+	}
+	c[key] = loaded
+	return loaded, nil
+}

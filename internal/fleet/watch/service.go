@@ -1,0 +1,51 @@
+package watch
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/ssx-mcp/ssx/internal/review"
+)
+
+// Serve runs a round at every interval, and hands each result to report. It returns
+// nil when the context ends, and stops earlier only if report fails.
+//
+// The project is read again for each round. If it has become unreadable, the last good one stays in force.
+func (w *Watcher) Serve(ctx context.Context, every time.Duration, metrics *Metrics, report func(*review.Result) error) error {
+	ticker := time.NewTicker(every)
+	defer ticker.Stop()
+	var configErr error
+	for {
+		metrics.expect(time.Now().Add(2*every + w.longestRound()))
+		round, err := w.Once(ctx)
+		if err != nil {
+			return nil //nolint:nilerr // The end of the context is how a service is stopped.
+		}
+		metrics.record(round.servers, cmp.Or(configErr, round.Trouble))
+		if err := report(round.Result); err != nil {
+			return err
+		}
+
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticker.C:
+		}
+		configErr = w.load()
+		if configErr != nil {
+			w.options.Say(configErr.Error() + "\nThe last good config stays in force.")
+		}
+	}
+}
+
+// longestRound returns how long a round takes if every server uses up its timeout.
+func (w *Watcher) longestRound() time.Duration {
+	var longestScan time.Duration
+	for _, server := range w.fleet.Servers {
+		longestScan = max(longestScan, server.ScanTimeout)
+	}
+	// The two spare turns are for a last batch that is not full, and for alerts.
+	turns := 2 + len(w.fleet.Servers)/w.fleet.CommandJobs()
+	return longestScan * time.Duration(turns)
+}

@@ -1,0 +1,109 @@
+package guard
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ssx-mcp/ssx/internal/fleet"
+	"github.com/ssx-mcp/ssx/internal/fleet/config"
+	"github.com/ssx-mcp/ssx/internal/guard/enforce"
+	"github.com/ssx-mcp/ssx/internal/policy"
+	"github.com/ssx-mcp/ssx/internal/review"
+	"github.com/ssx-mcp/ssx/internal/trust"
+)
+
+// admit returns the trusted manifest, and the reviewer that holds the user's policy and waivers.
+func (g *Guard) admit(options fleet.Options) (review.Reviewer, *review.Trusted, error) {
+	if len(options.Names) > 0 {
+		return g.admitNamed(options)
+	}
+	return g.admitManifest(options)
+}
+
+// admitManifest is for a manifest and a source that the user gave directly.
+func (g *Guard) admitManifest(options fleet.Options) (review.Reviewer, *review.Trusted, error) {
+	path := g.options.Manifest
+	data, err := options.Read(path)
+	if err != nil {
+		return review.Reviewer{}, nil, err
+	}
+	list, err := trust.Loader{Read: options.Read, Warn: options.Warn}.Resolve(options.Trust, nil)
+	if err != nil {
+		return review.Reviewer{}, nil, err
+	}
+	given, err := policy.Load(options.Policy, options.Read, options.Warn)
+	if err != nil {
+		return review.Reviewer{}, nil, err
+	}
+	reviewer := review.Reviewer{Trust: list.Entries, Policy: given}
+	trusted, err := reviewer.Admit(review.File{Name: path, Data: data})
+	if err != nil {
+		return review.Reviewer{}, nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return reviewer, trusted, nil
+}
+
+// admitNamed is for a server of a project. Its manifest must pin the launch that is running.
+func (g *Guard) admitNamed(options fleet.Options) (review.Reviewer, *review.Trusted, error) {
+	server, err := g.loadServer(options)
+	if err != nil {
+		return review.Reviewer{}, nil, err
+	}
+	configured, err := server.Launches()
+	if err != nil {
+		return review.Reviewer{}, nil, err
+	}
+	if g.running.digests == nil {
+		// This is the first decision, so what is configured is what will run.
+		source, err := server.Source()
+		if err != nil {
+			return review.Reviewer{}, nil, err
+		}
+		g.running = launched{source: source, timeout: server.ScanTimeout, digests: configured}
+	}
+	g.files.add(server.ManifestFile())
+	pin, err := server.ReadPin()
+	if err != nil {
+		return review.Reviewer{}, nil, err
+	}
+
+	// Either launch is let through here, so that a pin of the new one can be told from a bad pin.
+	either := slices.Concat(configured, g.running.digests)
+	trusted, err := server.Reviewer.For(server.Name, either...).Admit(pin)
+	if err != nil {
+		return review.Reviewer{}, nil, fmt.Errorf("%s: %w", pin.Name, err)
+	}
+	if !trusted.Pins(g.running.digests) {
+		return review.Reviewer{}, nil, enforce.ErrRestartNeeded
+	}
+	if !trusted.Pins(configured) && g.notedLaunch != configured[0] {
+		g.notedLaunch = configured[0]
+		g.options.Say(fmt.Sprintf("the launch of %s has changed in %s; the pinned one goes on running, "+
+			"and the new one needs ssx pin and a restart", server.Name, options.ConfigFile))
+	}
+	return server.Reviewer, trusted, nil
+}
+
+func (g *Guard) loadServer(options fleet.Options) (*fleet.Server, error) {
+	g.files.add(options.ConfigFile)
+	project, err := config.Load(options.ConfigFile)
+	if err != nil {
+		return nil, err
+	}
+	// A policy's folders are noted before they are read, so that no new file in them is missed.
+	for _, entry := range project.Servers {
+		if entry.Name == options.Names[0] {
+			g.files.add(entry.Policy...)
+		}
+	}
+	assembled, err := fleet.Assemble(project, options)
+	if err != nil {
+		return nil, err
+	}
+	server := assembled.Servers[0]
+	if !server.Own {
+		return nil, fmt.Errorf("%s is imported from %s; move its launch to servers.%s in %s, "+
+			"since its client's entry is to run guard", server.Name, server.Place, server.Name, project.File)
+	}
+	return server, nil
+}

@@ -1,0 +1,99 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/policy"
+	"github.com/ssx-mcp/ssx/manifest"
+	"github.com/ssx-mcp/ssx/verify"
+)
+
+// Trusted is a manifest that [Reviewer.Admit] has accepted.
+type Trusted struct {
+	*manifest.Manifest
+	File File
+	// Until is when the manifest or the trust in its signer runs out. It is zero for never.
+	Until time.Time
+}
+
+// Admit decides whether a manifest is trusted for a server. It must be intact,
+// signed by a key that is trusted for the server's name, unexpired, and all
+// that the reviewer expects. Every error is a [*verify.Error].
+//
+// A server that has no manifest is given as a file without data.
+func (r Reviewer) Admit(file File) (*Trusted, error) {
+	needsLaunch := len(r.Launches) > 0
+	if needsLaunch && file.Data == nil {
+		return nil, r.unpinned("it is not pinned")
+	}
+	m, err := verify.Manifest(file.Data, r.Trust, r.Expect)
+	if err != nil {
+		return nil, err
+	}
+	trusted := &Trusted{Manifest: m, File: file, Until: r.trustedUntil(m)}
+	if !needsLaunch || trusted.Pins(r.Launches) {
+		return trusted, nil
+	}
+	if m.Release().Launch == "" {
+		return nil, r.unpinned("its manifest pins no launch")
+	}
+	// The digest makes each further change to the launch a new alert.
+	return nil, r.unpinned("its command, folder, URL or variables have changed since it was pinned " +
+		"(the launch is now " + ShortDigest(r.Launches[0]) + ")")
+}
+
+// For returns a reviewer that admits only manifests of the named server.
+// If launches are given, a manifest must also pin one of them.
+func (r Reviewer) For(server string, launches ...string) Reviewer {
+	r.Expect.ServerName = server
+	r.Launches = launches
+	return r
+}
+
+func (r Reviewer) unpinned(why string) error {
+	return &verify.Error{
+		Rule:    finding.ServerUnpinned,
+		Message: fmt.Sprintf("%s, so it was not run; review it with ssx pin %s", why, r.Expect.ServerName),
+	}
+}
+
+// trustedUntil returns the next moment at which the clock alone could change the decision.
+func (r Reviewer) trustedUntil(m *manifest.Manifest) time.Time {
+	until := m.Release().ExpiresAt
+	for _, entry := range r.Trust {
+		isAhead := entry.Key.Equal(m.Signature().Key) && entry.ValidBefore.After(r.now())
+		if isAhead && (until.IsZero() || entry.ValidBefore.Before(until)) {
+			until = entry.ValidBefore
+		}
+	}
+	return until
+}
+
+func (r Reviewer) now() time.Time {
+	if r.Expect.Now.IsZero() {
+		return time.Now()
+	}
+	return r.Expect.Now
+}
+
+// Pins reports whether the manifest pins one of the launches.
+func (t *Trusted) Pins(launches []string) bool {
+	return slices.Contains(launches, t.Release().Launch)
+}
+
+// Policy returns the policy that the manifest holds. Where there is no manifest, there is none.
+func (t *Trusted) Policy() policy.Policy {
+	if t == nil {
+		return nil
+	}
+	return policy.Stored(t.Manifest, t.File.Name, t.File.Data)
+}
+
+// ShortDigest returns enough of a launch's digest to tell it from another.
+func ShortDigest(digest string) string {
+	return fmt.Sprintf("%.12s", strings.TrimPrefix(digest, "sha256:"))
+}

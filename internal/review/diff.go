@@ -1,0 +1,73 @@
+package review
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+
+	"github.com/ssx-mcp/ssx/diff"
+	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/verify"
+)
+
+// Diff compares a source with a baseline. It captures the source only if the baseline passes.
+func (r Reviewer) Diff(baseline, source Input) (*Result, error) {
+	result := &Result{Compares: true}
+	before, err := r.Open(baseline, false)
+	if _, untrusted := errors.AsType[*verify.Error](err); untrusted {
+		r.reject(result, baseline.File, err)
+		return result, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	result.Subjects = []Subject{r.describeBaseline(baseline.File, before)}
+	result.Source = source.File
+
+	withResources := before.Surface.Resources != nil
+	after, err := r.openIntact(source, withResources)
+	if err != nil {
+		return r.failedToOpen(result, source, err)
+	}
+	// A policy's ids may carry the server's name, so the server must not get to change it.
+	named := *after.Surface
+	named.Server.Name = cmp.Or(before.Surface.Server.Name, named.Server.Name)
+	after.Surface = &named
+
+	result.Subjects[0].Server.Name = named.Server.Name
+	result.Subjects[0].Tools = len(named.Tools)
+	r.Gate.add(result, baseline.Name, named.Server.Name, r.compare(before, after))
+	return result, nil
+}
+
+// compare finds the changes to the surface, the violations of the policy, and the changes to the policy.
+func (r Reviewer) compare(before, after Opened) []finding.Finding {
+	findings := diff.Surfaces(before.Surface, after.Surface)
+	renames := formerNames(findings)
+
+	// A source that is not a manifest has no policy of its own, and so drops none.
+	stored := before.Policy
+	if after.Manifest != nil {
+		stored = after.Policy
+	}
+	current := r.PolicyOr(stored)
+	conformity := current.Check(after.Surface)
+	if r.Policy == nil {
+		// A stored policy's warnings were shown when it was signed.
+		conformity = only(conformity, finding.Violation)
+	}
+	findings = append(findings, conformity...)
+	return append(findings, current.Since(before.Policy, after.Surface, renames)...)
+}
+
+// formerNames maps each tool that the changes rename to the name that it had.
+func formerNames(changes []finding.Finding) map[string]string {
+	names := map[string]string{}
+	for _, f := range withRule(changes, finding.ToolRenamed) {
+		var former string
+		if f.Kind == finding.Tool && json.Unmarshal(f.Before, &former) == nil {
+			names[f.Name] = former
+		}
+	}
+	return names
+}
