@@ -59,6 +59,7 @@ func (j *jsonSource) find(at string) span {
 	return value
 }
 
+// prepare decodes the text and finds its lines, on the first question.
 func (j *jsonSource) prepare() {
 	j.text, _ = canon.Text(j.data) // It has been parsed before.
 	j.parts = map[span]map[string]span{}

@@ -43,6 +43,8 @@ type block struct {
 	text   []byte
 }
 
+// yamlBlocks returns the blocks that are marked as YAML. It follows the others too,
+// because a yaml fence inside one of them is only an example.
 func yamlBlocks(markdown []byte) ([]*block, error) {
 	if !bytes.Contains(markdown, []byte("```")) && !bytes.Contains(markdown, []byte("~~~")) {
 		return nil, nil

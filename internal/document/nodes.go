@@ -20,6 +20,7 @@ func membersOf(mapping *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 	}
 }
 
+// followAlias returns the node that an alias stands for, and any other node as it is.
 func followAlias(n *yaml.Node) *yaml.Node {
 	if n.Kind == yaml.AliasNode {
 		return n.Alias

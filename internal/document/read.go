@@ -91,6 +91,8 @@ func (r reader) read(data []byte) ([]Doc, error) {
 	return nil, jsonErr
 }
 
+// readYAMLOrMarkdown takes a text for Markdown only if it is not YAML with some structure.
+// Prose often parses as one YAML string.
 func (r reader) readYAMLOrMarkdown(text []byte) ([]Doc, error) {
 	// YAML comes first, because a fence may also stand in one of its strings.
 	docs, yamlErr := r.newYAMLReader().read(text, 0)

@@ -43,6 +43,7 @@ func (d Doc) Replace(v any) ([]byte, error) {
 	return edited, nil
 }
 
+// withCRLF gives the new lines the same ends as the rest of a Windows file.
 func withCRLF(text []byte) []byte {
 	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 	return bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))

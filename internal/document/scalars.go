@@ -10,6 +10,7 @@ import (
 // makes one. It serves as text or as a boolean, whichever is asked for.
 type typedBool string
 
+// textOf accepts a string, and a boolean that was kept as typed.
 func textOf(v any) (text string, ok bool) {
 	switch v := v.(type) {
 	case string:
@@ -20,6 +21,7 @@ func textOf(v any) (text string, ok bool) {
 	return "", false
 }
 
+// boolOf accepts a boolean, but no string: "true" in quotes is text.
 func boolOf(v any) (value, ok bool) {
 	switch v := v.(type) {
 	case bool:

@@ -190,6 +190,7 @@ func (f Fields) shapeOf(member string) Shape {
 	return f["*"]
 }
 
+// missingFrom returns the required fields that an object lacks, sorted.
 func (f Fields) missingFrom(members map[string]any) []string {
 	var missing []string
 	for field := range f {

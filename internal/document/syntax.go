@@ -42,6 +42,7 @@ func splitParserMessage(err error) (line int, problem string) {
 	return line, problem
 }
 
+// isUnreadable reports whether the YAML parser refuses a character.
 func isUnreadable(r rune) bool {
 	return r == utf8.RuneError || (unicode.IsControl(r) && !unicode.IsSpace(r))
 }

@@ -19,6 +19,7 @@ func YAML(key string, v any) string {
 	return encodeMember(nodeOf(key, nil), nodeOf(v, nil))
 }
 
+// encodeMember writes a mapping that has one member.
 func encodeMember(key, value *yaml.Node) string {
 	var out strings.Builder
 	encoder := yaml.NewEncoder(&out)
@@ -58,6 +59,7 @@ func nodeOf(v any, earlier *yaml.Node) *yaml.Node {
 	return n
 }
 
+// mappingNode writes the members in their earlier order, and new ones after them.
 func mappingNode(members map[string]any, earlier *yaml.Node) *yaml.Node {
 	var order []string
 	if earlier.Kind == yaml.MappingNode {
@@ -83,6 +85,7 @@ func mappingNode(members map[string]any, earlier *yaml.Node) *yaml.Node {
 	return n
 }
 
+// sequenceNode keeps a list on one line if the earlier one was.
 func sequenceNode(items []any, earlier *yaml.Node) *yaml.Node {
 	n := &yaml.Node{Kind: yaml.SequenceNode, Style: earlier.Style & yaml.FlowStyle}
 	for i, item := range items {
@@ -98,6 +101,7 @@ var (
 	bareExponent  = lazy.Regexp(`^(-?\d+)e`)
 )
 
+// textNode quotes all text that some version of YAML could read as anything else.
 func textNode(text string) *yaml.Node {
 	n := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
 	if !needsNoQuotes().MatchString(text) || yamlKeyword().MatchString(text) {

@@ -68,6 +68,7 @@ func (r *yamlReader) read(text []byte, linesBefore int) ([]Doc, error) {
 	}
 }
 
+// value converts a node. Whatever is reached through an alias counts against the limit.
 func (r *yamlReader) value(n *yaml.Node, depth int, inAlias bool) (any, error) {
 	if inAlias {
 		r.expansionLeft -= nodeCost + len(n.Value)
@@ -101,6 +102,8 @@ func (r *yamlReader) sequence(n *yaml.Node, depth int, inAlias bool) (any, error
 	return items, nil
 }
 
+// mapping refuses a repeated key, since readers disagree on which one counts.
+// It fills in what the merge key << brings, and its own members win.
 func (r *yamlReader) mapping(n *yaml.Node, depth int, inAlias bool) (any, error) {
 	members := make(map[string]any, len(n.Content)/2)
 	var merged []any
@@ -148,6 +151,7 @@ func addMissing(members, defaults map[string]any) {
 	}
 }
 
+// scalar keeps a date as text, since JSON has no dates.
 func (r *yamlReader) scalar(n *yaml.Node) (any, error) {
 	tag := n.ShortTag()
 	switch tag {

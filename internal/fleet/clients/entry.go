@@ -65,6 +65,7 @@ type commandFields struct {
 	env     document.Doc
 }
 
+// commandOf finds the fields of a command, which may be missing.
 func commandOf(entry document.Doc) commandFields {
 	command := entry.Get("/command")
 	if command.Members() != nil {
@@ -87,6 +88,7 @@ func (c commandFields) words(d dialect) []string {
 	return words
 }
 
+// variablesOf returns the entry's variables in the syntax of ssx.yaml.
 func variablesOf(entry document.Doc, command commandFields, d dialect) map[string]string {
 	variables := d.translateMembers(command.env, entry.Get("/environment"))
 	// Codex lists the variables that it passes on, whether they are set or not.
@@ -96,6 +98,7 @@ func variablesOf(entry document.Doc, command commandFields, d dialect) map[strin
 	return variables
 }
 
+// headersOf returns the entry's headers in the syntax of ssx.yaml.
 func headersOf(entry document.Doc, d dialect) map[string]string {
 	headers := d.translateMembers(
 		entry.Get("/headers"),
@@ -126,6 +129,8 @@ func withoutUnusedFields(l launch.Launch) launch.Launch {
 
 var argsShape = document.OrNull(document.List(0, document.NoMost, document.Scalar))
 
+// problemWith returns why the entry cannot be used, or "". Such an entry is
+// not an error, since a config may hold servers that only its client can run.
 func (e *Entry) problemWith(l launch.Launch, doc document.Doc, command commandFields) string {
 	switch {
 	case e.Name == "":
@@ -144,6 +149,7 @@ func (e *Entry) problemWith(l launch.Launch, doc document.Doc, command commandFi
 	return ""
 }
 
+// mayBeHTTP also accepts a URL that opens with a variable, whose scheme is not known yet.
 func mayBeHTTP(url string) bool {
 	return strings.HasPrefix(strings.ToLower(url), "http") || strings.HasPrefix(url, "${")
 }

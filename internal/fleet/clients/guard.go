@@ -38,6 +38,8 @@ func isSSX(program string) bool {
 	return name == "ssx" || strings.EqualFold(name, "ssx.exe")
 }
 
+// parse reads the arguments as ssx does: flags may follow operands, may have one
+// dash or two, and may be joined to their value by an equals sign.
 func (g *Guard) parse(args []string) {
 	if dashes := slices.Index(args, "--"); dashes >= 0 {
 		g.Command = args[dashes+1:]

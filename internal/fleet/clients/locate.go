@@ -33,6 +33,7 @@ func Locate(projectDir string, includeUser bool) []File {
 	return files
 }
 
+// filesMatching returns the files that one glob of the table finds.
 func filesMatching(projectDir, glob string) []string {
 	base, pattern := splitGlob(projectDir, glob)
 	names, _ := fs.Glob(os.DirFS(base), pattern) // It fails only on a bad pattern.

@@ -22,6 +22,7 @@ type parsedFile struct {
 	text []byte
 }
 
+// parseFile picks the syntax by the file's extension. An error names the file.
 func parseFile(path string) (parsedFile, error) {
 	data, err := document.Content(path)
 	if err != nil {
@@ -55,6 +56,7 @@ func parseJSONC(path string, text []byte) (document.Doc, error) {
 	return document.InJSON(path, text, value), err
 }
 
+// parseYAML keeps scalars as they were typed. Clients read only the first document.
 func parseYAML(path string, text []byte) (document.Doc, error) {
 	docs, err := document.ReadAsTyped(path, text)
 	if len(docs) == 0 {
@@ -77,6 +79,7 @@ func parseTOML(path string, text []byte) (document.Doc, error) {
 	return document.Doc{File: path, Value: value}, err
 }
 
+// withTOMLLine adds the line and a hint to a syntax error.
 func withTOMLLine(err error, text []byte) error {
 	syntax, ok := errors.AsType[*toml.DecodeError](err)
 	if !ok {

@@ -45,6 +45,7 @@ type section struct {
 	doc document.Doc
 }
 
+// sectionsOf returns each place where the client may list servers, even if it is empty.
 func sectionsOf(config document.Doc, c client, fileScope scope) []section {
 	var sections []section
 	for _, at := range c.sections {
@@ -76,6 +77,7 @@ func serversIn(section document.Doc) []namedDoc {
 	return servers
 }
 
+// membersOf returns the members of an object, sorted by name.
 func membersOf(object document.Doc) []namedDoc {
 	var members []namedDoc
 	for _, name := range slices.Sorted(maps.Keys(object.Members())) {

@@ -81,6 +81,7 @@ func (p *Project) Expand(words []string) ([]string, error) {
 	return launch.Expand(p.Dir, words)
 }
 
+// resolve returns where a path in ssx.yaml leads.
 func (p *Project) resolve(path string) string {
 	return launch.Resolve(p.Dir, path)
 }

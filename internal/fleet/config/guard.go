@@ -74,6 +74,7 @@ func (c guardCheck) target(upstream launch.Launch) error {
 	return c.server.checkSameLaunch(upstream)
 }
 
+// namedTarget checks that the guard looks up this server's name in this project's file.
 func (c guardCheck) namedTarget(name string) error {
 	if name != c.server.Name {
 		return errors.New("it guards another server")
@@ -88,6 +89,7 @@ func (c guardCheck) namedTarget(name string) error {
 	return nil
 }
 
+// flag checks that all the values of one flag are harmless, or are the project's own.
 func (c guardCheck) flag(name string, values []string) error {
 	s := c.server
 	var allowed bool
@@ -127,6 +129,8 @@ func (c guardCheck) variables(started launch.Launch) error {
 	return nil
 }
 
+// allowsVariable reports whether an entry may set a variable for its guard. Tokens are
+// fine, since that is how a guard gets them from a client that passes on none.
 func (c guardCheck) allowsVariable(name, value string) bool {
 	if value == "${"+name+"}" || value == "${"+name+":-}" {
 		return true // It only passes on the user's own value.

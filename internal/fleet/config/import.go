@@ -30,12 +30,14 @@ func (p *Project) readImports(imports document.Doc) ([]clients.Entry, error) {
 	return all, nil
 }
 
+// noteFile adds a file to those that [Project.Files] returns.
 func (p *Project) noteFile(path string) {
 	if !slices.Contains(p.importedFiles, path) {
 		p.importedFiles = append(p.importedFiles, path)
 	}
 }
 
+// importedServers makes a server of each entry. Behind a guard, that is the guarded one.
 func (p *Project) importedServers(entries []clients.Entry) []*Server {
 	var servers []*Server
 	for _, entry := range entries {
@@ -97,6 +99,8 @@ func chooseName(s *Server, byName map[string]*Server) string {
 	return name
 }
 
+// canShareName reports whether an imported server needs no name of its own beside the
+// holder of a name, because one of them gives way or because both are the same.
 func canShareName(holder, s *Server) bool {
 	if holder.Own && holder.Name == s.Name {
 		return true

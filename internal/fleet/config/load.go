@@ -46,6 +46,7 @@ func Load(path string) (*Project, error) {
 	return p, nil
 }
 
+// readProjectFile returns the one document of ssx.yaml, once it has the right shape.
 func readProjectFile(path string) (document.Doc, error) {
 	data, err := document.Content(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -64,6 +65,7 @@ func readProjectFile(path string) (document.Doc, error) {
 	return docs[0], document.Join(docs[0].Check(projectShape))
 }
 
+// readTrust keeps keys as they are, and starts paths at the project's folder.
 func (p *Project) readTrust(doc document.Doc) []string {
 	var sources []string
 	for _, source := range doc.Scalars() {
@@ -80,6 +82,7 @@ func isPublicKey(source string) bool {
 	return strings.Contains(source, " AAAA")
 }
 
+// readChannels leaves variables unexpanded, so that an unset one fails only its own channel.
 func readChannels(alerts document.Doc) ([]Channel, error) {
 	var channels []Channel
 	for _, alert := range alerts.Items() {
@@ -143,6 +146,7 @@ func (p *Project) readServer(name string, doc document.Doc) *Server {
 	return s
 }
 
+// checkOwnServer finds the mistakes that involve more than one member of an entry.
 func checkOwnServer(s *Server) error {
 	switch {
 	case s.Disabled:

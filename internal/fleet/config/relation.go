@@ -54,6 +54,7 @@ func (p *Project) linkEntries(entries []clients.Entry) {
 	}
 }
 
+// compare relates an imported entry to the server whose name it has.
 func (s *Server) compare(entry clients.Entry) ClientEntry {
 	digest, _ := entry.Launch.Digest() // An unreadable env file also fails the comparison.
 	relation, err := s.relationTo(entry)
@@ -84,6 +85,7 @@ func (s *Server) relationTo(entry clients.Entry) (Relation, error) {
 	return Guarded, nil
 }
 
+// checkSameLaunch returns how another launch differs from the server's, or nil.
 func (s *Server) checkSameLaunch(other launch.Launch) error {
 	// A client signs in by itself, so its entry has no OAuth settings to compare.
 	other.OAuth = s.OAuth

@@ -81,6 +81,7 @@ func isPositiveDuration(v any) bool {
 	return err == nil && length > 0
 }
 
+// hasOneLaunch reports whether an entry has a command or a url, and not both.
 func hasOneLaunch(v any) bool {
 	server := document.Doc{Value: v}
 	members := server.Members()

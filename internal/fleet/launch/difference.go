@@ -24,7 +24,7 @@ func (l Launch) Difference(pinnedDigest string, otherWorkspaces []string) string
 		return ""
 	}
 	guesses := slices.Concat(
-		[]guess{{earlier: l}},
+		[]guess{{earlier: l}}, // If the launch itself fits, there is no difference to tell.
 		l.guessFolder(otherWorkspaces),
 		guessValues("variable", l.Env, l.withEnv),
 		guessValues("header", l.Headers, l.withHeaders),
@@ -32,14 +32,14 @@ func (l Launch) Difference(pinnedDigest string, otherWorkspaces []string) string
 		l.guessArguments(),
 	)
 	for _, g := range guesses {
-		digests, _ := g.earlier.EquivalentDigests(otherWorkspaces) // It has no env file to fail on.
-		if slices.Contains(digests, pinnedDigest) {
+		if slices.Contains(g.earlier.spellingDigests(otherWorkspaces), pinnedDigest) {
 			return g.difference
 		}
 	}
 	return ""
 }
 
+// guessFolder tries the launch at the top of each workspace that is known.
 func (l Launch) guessFolder(otherWorkspaces []string) []guess {
 	var guesses []guess
 	for _, workspace := range append([]string{l.Workspace, l.ProjectDir}, otherWorkspaces...) {

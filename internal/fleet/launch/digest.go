@@ -71,4 +71,5 @@ func withoutSecrets(values map[string]string, isPublic func(name string) bool) m
 // Any header may hold a token, whatever its name.
 func isPublicHeader(string) bool { return false }
 
+// isPublicOAuth reports whether an OAuth setting may be shown and hashed.
 func isPublicOAuth(name string) bool { return name != "client_secret" }

@@ -59,6 +59,7 @@ func (l Launch) Variables() (map[string]string, error) {
 	return variables, nil
 }
 
+// readEnvFile escapes the values, since the library has already expanded them.
 func readEnvFile(path string) (map[string]string, error) {
 	data, err := document.Content(path)
 	if err != nil {

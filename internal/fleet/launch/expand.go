@@ -51,6 +51,7 @@ func (x *expander) text(template string) string {
 	return reference().ReplaceAllStringFunc(template, x.replace)
 }
 
+// path expands a path, and starts a relative one at the workspace.
 func (x *expander) path(template string) string {
 	return Resolve(x.workspace, x.text(template))
 }

@@ -16,6 +16,7 @@ func shownCommand(command []string, withPaths bool) string {
 	return strings.Join(shownWords(command, withPaths), " ")
 }
 
+// shownWords masks each word, and quotes those whose bounds would not be clear.
 func shownWords(command []string, withPaths bool) []string {
 	var words []string
 	previous := ""
@@ -65,6 +66,7 @@ var (
 	urlParts = lazy.Regexp(`(?s)^(` + urlScheme + `)?(?:[^/?#\\]*@)?([^/?#]*)([^?#]*)(\?[^#]*)?(.*)$`)
 )
 
+// maskURLs masks every URL in a word, and leaves the text around them.
 func maskURLs(word string, withPaths bool) string {
 	if match := wholeURL().FindStringSubmatch(word); match != nil {
 		return match[1] + maskURL(match[2], withPaths)
@@ -74,6 +76,7 @@ func maskURLs(word string, withPaths bool) string {
 	})
 }
 
+// maskURL always drops the credentials and hides the values of the query.
 func maskURL(url string, withPath bool) string {
 	match := urlParts().FindStringSubmatch(url)
 	scheme, host, path, query, fragment := match[1], match[2], match[3], match[4], match[5]

@@ -18,13 +18,17 @@ func (l Launch) EquivalentDigests(otherWorkspaces []string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	return l.spellingDigests(otherWorkspaces), nil
+}
+
+// spellingDigests tries each workspace with each folder and command that fit it.
+// The env file must have been read.
+func (l Launch) spellingDigests(otherWorkspaces []string) []string {
 	digests := []string{l.digest()}
-	if l.URL != "" {
-		return digests, nil
-	}
 	target, err := l.WorkingDir()
-	if err != nil {
-		return digests, nil // Its folder is not known, and starting it will say why.
+	// A URL has one spelling. So has a launch whose folder is not known, and starting that says why.
+	if l.URL != "" || err != nil {
+		return digests
 	}
 	argv := l.Argv()
 	l.ProjectDir = absolute(l.ProjectDir)
@@ -39,7 +43,7 @@ func (l Launch) EquivalentDigests(otherWorkspaces []string) ([]string, error) {
 			}
 		}
 	}
-	return digests, nil
+	return digests
 }
 
 func appendIfNew(digests []string, digest string) []string {
@@ -148,6 +152,7 @@ func (l Launch) dirSpellings(target string) []string {
 	return dirs
 }
 
+// dirCandidates returns the usual ways to name a folder. Not all of them need lead to the target.
 func (l Launch) dirCandidates(target string) []string {
 	dirs := []string{l.Dir}
 	if slices.ContainsFunc(References(l.Dir), isFromEnvironment) {
@@ -168,6 +173,7 @@ func (l Launch) dirCandidates(target string) []string {
 	return dirs
 }
 
+// isFromEnvironment tells a variable of the user from a name that editors define.
 func isFromEnvironment(name string) bool {
 	return !isWorkspaceVariable(name) && name != "userHome" && name != "pathSeparator"
 }
