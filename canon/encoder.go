@@ -4,14 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // An encoding is one of the two that this package writes itself.
@@ -22,26 +18,12 @@ const (
 	fileEncoding
 )
 
-// An array of more than minBatches batches is written in parallel.
-const minBatches = 4
-
-// batchSize is a variable so that tests can have short arrays written in parallel.
-var batchSize = 64
-
 // An encoder writes a value, or one batch of the items of a long array.
 type encoder struct {
 	encoding encoding
 	isBatch  bool // A batch is not split again.
-
-	// The output is the parts, followed by buf.
-	parts [][]byte
-	buf   []byte
-
-	// partsSize counts the bytes in the parts of all the encoders that work on one value.
-	partsSize *atomic.Int64
-
-	// members is a stack of the members of the objects that are open.
-	members []member
+	buf      []byte
+	members  []member // This is a stack of the members of the objects that are open.
 }
 
 type member struct {
@@ -52,11 +34,13 @@ type member struct {
 // encoders lets buffers be used again, since a large surface has thousands of schemas to encode.
 var encoders = sync.Pool{New: func() any { return new(encoder) }}
 
-// newEncoder takes an encoder from the pool. The caller must release it.
-func newEncoder(encoding encoding, partsSize *atomic.Int64) *encoder {
+// maxPooledSize is the most that a buffer may hold to be copied and used again.
+const maxPooledSize = 1 << 20
+
+// newEncoder takes an encoder from the pool. Releasing it afterwards is optional.
+func newEncoder(encoding encoding) *encoder {
 	e := encoders.Get().(*encoder)
 	e.encoding = encoding
-	e.partsSize = partsSize
 	return e
 }
 
@@ -66,8 +50,7 @@ func (e *encoder) release() {
 }
 
 func encode(v any, encoding encoding) ([]byte, error) {
-	e := newEncoder(encoding, new(atomic.Int64))
-	defer e.release()
+	e := newEncoder(encoding)
 	if err := e.writeValue(v, 0); err != nil {
 		return nil, err
 	}
@@ -75,13 +58,18 @@ func encode(v any, encoding encoding) ([]byte, error) {
 	if err := e.checkSize(); err != nil {
 		return nil, err
 	}
-	return bytes.Join(append(e.parts, e.buf), nil), nil
+	if len(e.buf) > maxPooledSize {
+		return e.buf, nil
+	}
+	text := bytes.Clone(e.buf)
+	e.release()
+	return text, nil
 }
 
 // checkSize stops a file that could not be read again. It is called as the
 // file grows, because indentation can make a small value very large.
 func (e *encoder) checkSize() error {
-	if e.encoding == fileEncoding && e.partsSize.Load()+int64(len(e.buf)) > MaxSize {
+	if e.encoding == fileEncoding && len(e.buf) > MaxSize {
 		return errSize
 	}
 	return nil
@@ -184,40 +172,6 @@ func (e *encoder) writeItems(items []any, firstIndex, depth int) error {
 		}
 	}
 	return nil
-}
-
-// writeBatches writes the items of a long array in parallel, as one part for each batch.
-func (e *encoder) writeBatches(items []any, depth int) error {
-	e.parts = append(e.parts, e.takePart())
-	batches := slices.Collect(slices.Chunk(items, batchSize))
-	parts := make([][]byte, len(batches))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, batch := range batches {
-		group.Go(func() error {
-			worker := newEncoder(e.encoding, e.partsSize)
-			defer worker.release()
-			worker.isBatch = true
-			if err := worker.writeItems(batch, i*batchSize, depth); err != nil {
-				return err
-			}
-			parts[i] = worker.takePart()
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	e.parts = append(e.parts, parts...)
-	return nil
-}
-
-// takePart empties the buffer, and returns what it held.
-func (e *encoder) takePart() []byte {
-	part := bytes.Clone(e.buf)
-	e.partsSize.Add(int64(len(part)))
-	e.buf = e.buf[:0]
-	return part
 }
 
 // writeSeparator writes what comes before the item or member with that index.
