@@ -17,27 +17,30 @@ import (
 // A bench is a folder with the binaries and a key, which is also their HOME.
 type bench struct {
 	dir    string
-	missed bool
+	missed int // the rows that were past their bound
 }
 
-func newBench(dir string) *bench {
+// newBench builds ssx and the sample server as a release is built, and makes a key.
+func newBench(dir string) (*bench, error) {
 	const module = "github.com/ssx-mcp/ssx"
-	build := exec.Command("go", "build", "-tags", "urfave_cli_no_docs", "-o", dir, module, module+"/examples/notes") // as a release is built
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-	check(build.Run())
+	build := exec.Command("go", "build", "-tags", "urfave_cli_no_docs", "-o", dir, module, module+"/examples/notes")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	build.Stderr = os.Stderr
+	if err := build.Run(); err != nil {
+		return nil, fmt.Errorf("go build: %w", err)
+	}
 	b := &bench{dir: dir}
-	b.ssx(0, "keygen")()
-	return b
+	return b, b.run("keygen")
 }
 
-func (b *bench) write(name string, data []byte) string {
-	check(os.WriteFile(filepath.Join(b.dir, name), data, 0o600))
-	return name
+func (b *bench) write(name string, data []byte) error {
+	return os.WriteFile(filepath.Join(b.dir, name), data, 0o600)
 }
 
 func (b *bench) command(argv ...string) *exec.Cmd {
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env = b.dir, []string{"HOME=" + b.dir, "PATH=" + os.Getenv("PATH")}
+	cmd.Dir = b.dir
+	cmd.Env = []string{"HOME=" + b.dir, "PATH=" + os.Getenv("PATH")}
 	return cmd
 }
 
@@ -54,44 +57,66 @@ func (c cost) String() string {
 	return fmt.Sprintf("%.1f s", c.seconds)
 }
 
-type job func() cost
+// A job does some work once each time that it is called, and says what that cost.
+type job func() (cost, error)
 
+// run runs ssx to prepare for a measurement.
+func (b *bench) run(args ...string) error {
+	_, err := b.measure(0, append([]string{"./ssx"}, args...))
+	return err
+}
+
+// ssx returns a job that runs ssx, which must end with the status.
 func (b *bench) ssx(status int, args ...string) job {
-	return b.job(status, append([]string{"./ssx"}, args...)...)
+	return func() (cost, error) { return b.measure(status, append([]string{"./ssx"}, args...)) }
 }
 
-// job runs a command that must end with the status.
-func (b *bench) job(status int, argv ...string) job {
-	return func() cost {
-		// A child's peak starts from its parent's, so that is brought down first.
-		debug.FreeOSMemory()
-		check(os.WriteFile("/proc/self/clear_refs", []byte("5"), 0))
+// jq returns a job that has jq sort and print a file.
+func (b *bench) jq(file string) job {
+	return func() (cost, error) { return b.measure(0, []string{"jq", "-cS", ".", file}) }
+}
 
-		var stderr strings.Builder
-		cmd := b.command(argv...)
-		cmd.Stderr = &stderr
-		start := time.Now()
-		if err := cmd.Run(); cmd.ProcessState.ExitCode() != status {
-			panic(fmt.Sprintln(argv, err, &stderr))
-		}
-		return cost{time.Since(start).Seconds(), float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) * 1024 / 1e6}
+func (b *bench) measure(status int, argv []string) (cost, error) {
+	// A child's peak memory starts from its parent's, so that is reset first.
+	debug.FreeOSMemory()
+	if err := os.WriteFile("/proc/self/clear_refs", []byte("5"), 0); err != nil {
+		return cost{}, err
 	}
+	var stderr strings.Builder
+	cmd := b.command(argv...)
+	cmd.Stderr = &stderr
+	start := time.Now()
+	err := cmd.Run()
+	elapsed := time.Since(start)
+	if cmd.ProcessState == nil {
+		return cost{}, err
+	}
+	if cmd.ProcessState.ExitCode() != status {
+		return cost{}, fmt.Errorf("%q: want status %d, got %v: %s", argv, status, cmd.ProcessState, &stderr)
+	}
+	kibibytes := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
+	return cost{seconds: elapsed.Seconds(), megabytes: float64(kibibytes) * 1024 / 1e6}, nil
 }
 
-// byTurns gives each job's median cost. Taking turns has all meet the same load.
-func byTurns(rounds int, jobs ...job) []cost {
-	seconds, megabytes := make([][]float64, len(jobs)), make([][]float64, len(jobs))
+// medians returns each job's median cost. The jobs take turns, so that all meet the same load.
+func medians(rounds int, jobs ...job) ([]cost, error) {
+	seconds := make([][]float64, len(jobs))
+	megabytes := make([][]float64, len(jobs))
 	for range rounds {
 		for i, run := range jobs {
-			c := run()
-			seconds[i], megabytes[i] = append(seconds[i], c.seconds), append(megabytes[i], c.megabytes)
+			c, err := run()
+			if err != nil {
+				return nil, err
+			}
+			seconds[i] = append(seconds[i], c.seconds)
+			megabytes[i] = append(megabytes[i], c.megabytes)
 		}
 	}
-	medians := make([]cost, len(jobs))
+	costs := make([]cost, len(jobs))
 	for i := range jobs {
-		medians[i] = cost{percentile(seconds[i], 50), percentile(megabytes[i], 50)}
+		costs[i] = cost{seconds: percentile(seconds[i], 50), megabytes: percentile(megabytes[i], 50)}
 	}
-	return medians
+	return costs, nil
 }
 
 func percentile(values []float64, percent int) float64 {
@@ -99,8 +124,13 @@ func percentile(values []float64, percent int) float64 {
 	return values[len(values)*percent/100]
 }
 
-func residentMegabytes(pid int) float64 {
-	var size, resident float64
-	must(fmt.Sscan(string(must(os.ReadFile(fmt.Sprint("/proc/", pid, "/statm")))), &size, &resident))
-	return resident * float64(os.Getpagesize()) / 1e6
+// residentMegabytes returns the memory that a running process holds.
+func residentMegabytes(pid int) (float64, error) {
+	statm, err := os.ReadFile(fmt.Sprint("/proc/", pid, "/statm"))
+	if err != nil {
+		return 0, err
+	}
+	var totalPages, residentPages float64
+	_, err = fmt.Sscan(string(statm), &totalPages, &residentPages)
+	return residentPages * float64(os.Getpagesize()) / 1e6, err
 }

@@ -14,52 +14,66 @@ import (
 	"slices"
 )
 
+// A group is some rows of the table, which can be measured by themselves.
 type group struct {
 	name    string
-	measure func(*bench)
+	measure func(*bench) error
 }
 
-var groups = []group{{"files", files}, {"live", live}, {"growth", growth}, {"watch", watch}, {"guard", guard}}
+var groups = []group{
+	{name: "files", measure: measureFiles},
+	{name: "live", measure: measureLive},
+	{name: "growth", measure: measureGrowth},
+	{name: "watch", measure: measureWatch},
+	{name: "guard", measure: measureGuard},
+}
 
 func main() {
 	log.SetFlags(0)
-	chosen := slices.DeleteFunc(groups, func(g group) bool { return len(os.Args) > 1 && !slices.Contains(os.Args[1:], g.name) })
-	if len(chosen) < len(os.Args)-1 {
-		log.Fatal("usage: go run ./tools/speed [files] [live] [growth] [watch] [guard]")
-	}
-	if !measure(chosen) {
-		os.Exit(1)
+	if err := run(os.Args[1:]); err != nil {
+		log.Fatal(err)
 	}
 }
 
-func measure(groups []group) (withinBounds bool) {
-	dir := must(os.MkdirTemp("", "ssx-speed"))
-	defer os.RemoveAll(dir)
-	b := newBench(dir)
-	fmt.Println("| Work | Measured | Ratio | At most |\n|---|---|---|---|")
-	for _, g := range groups {
-		g.measure(b)
-	}
-	return !b.missed
-}
-
-// row prints a ratio, and the figures that it comes from.
-func (b *bench) row(work string, ratio, most float64, figures string, args ...any) {
-	verdict := ""
-	if ratio > most {
-		verdict, b.missed = " **missed**", true
-	}
-	fmt.Printf("| %s | %s | %.2f×%s | %g× |\n", work, fmt.Sprintf(figures, args...), ratio, verdict, most)
-}
-
-// A measurement cannot go on after an error. A panic lets its servers be stopped.
-func check(err error) {
+func run(names []string) error {
+	chosen, err := choose(names)
 	if err != nil {
-		panic(err)
+		return err
 	}
+	dir, err := os.MkdirTemp("", "ssx-speed")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	b, err := newBench(dir)
+	if err != nil {
+		return err
+	}
+	fmt.Println("| Work | Measured | Ratio | At most |")
+	fmt.Println("|---|---|---|---|")
+	for _, g := range chosen {
+		if err := g.measure(b); err != nil {
+			return fmt.Errorf("%s: %w", g.name, err)
+		}
+	}
+	if b.missed > 0 {
+		return fmt.Errorf("rows past their bound: %d", b.missed)
+	}
+	return nil
 }
 
-func must[T any](v T, err error) T {
-	check(err)
-	return v
+// choose returns the named groups, or all of them if there are no names.
+func choose(names []string) ([]group, error) {
+	if len(names) == 0 {
+		return groups, nil
+	}
+	var chosen []group
+	for _, name := range names {
+		i := slices.IndexFunc(groups, func(g group) bool { return g.name == name })
+		if i < 0 {
+			return nil, fmt.Errorf("unknown group %q; the groups are files, live, growth, watch and guard", name)
+		}
+		chosen = append(chosen, groups[i])
+	}
+	return chosen, nil
 }
