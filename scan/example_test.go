@@ -15,10 +15,12 @@ import (
 func ExampleLive() {
 	server := mcp.NewServer(&mcp.Implementation{Name: "notes", Version: "1.0.0"}, nil)
 	server.AddTool(&mcp.Tool{Name: "ping", InputSchema: map[string]any{"type": "object"}}, nil)
-	web := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
+	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil)
+	web := httptest.NewServer(handler)
 
 	surface, err := scan.Live(context.Background(), scan.Server{URL: web.URL}, scan.Options{})
-	if web.Close(); err != nil {
+	web.Close()
+	if err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(surface.Server.Name, surface.Tools)
@@ -26,7 +28,8 @@ func ExampleLive() {
 }
 
 func ExampleFile() {
-	surface, err := scan.File([]byte(`{"tools": [{"name": "ping", "input_schema": {"type": "object"}}]}`), scan.Options{})
+	data := []byte(`{"tools": [{"name": "ping", "input_schema": {"type": "object"}}]}`)
+	surface, err := scan.File(data, scan.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

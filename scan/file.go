@@ -9,6 +9,9 @@ import (
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
+var errNoTools = errors.New(`no tools found: expected an array of tools, {"tools": […]}, ` +
+	"a JSON-RPC reply, a manifest, tool specs or toolmodel records")
+
 // File returns the surface in a file's content: an array of tools, an object
 // with a tools array, or a JSON-RPC reply that holds one. An object with
 // serverInfo is a whole capture, so the sections that it lacks are empty. The
@@ -19,71 +22,76 @@ func File(data []byte, opts Options) (*manifest.Surface, error) {
 	if manifest.Is(data) {
 		return nil, errors.New("this is a manifest: open it with package verify")
 	}
-	members, err := read(data)
+	members, err := readMembers(data)
 	if err != nil {
 		return nil, err
 	}
-	info, whole := members["serverInfo"].(map[string]any)
-	if whole {
-		fillAbsent(members)
+	info, isWholeCapture := members["serverInfo"].(map[string]any)
+	if isWholeCapture {
+		fillAbsentSections(members)
 	}
 	if !opts.Resources {
 		delete(members, "resources")
 	}
 	if members["tools"] == nil {
-		return nil, errors.New(`no tools found: expected an array of tools, {"tools": […]}, a JSON-RPC reply, a manifest, tool specs or toolmodel records`)
+		return nil, errNoTools
 	}
 	surface, err := manifest.NewSurface(members)
 	if err != nil {
 		return nil, err
 	}
 	for _, tool := range surface.Tools {
-		schema, snakeCase := tool["input_schema"]
-		if _, camelCase := tool["inputSchema"]; snakeCase && !camelCase {
-			tool["inputSchema"] = schema
-			delete(tool, "input_schema")
-		}
+		renameInputSchema(tool)
 	}
 	surface.Server = serverOf(info)
 	surface.Protocol, _ = members["protocolVersion"].(string)
 	return surface, nil
 }
 
-func read(data []byte) (map[string]any, error) {
+// readMembers returns a file's sections under the names that MCP gives them.
+func readMembers(data []byte) (map[string]any, error) {
 	docs, err := document.Read("", data)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case len(docs) == 0:
+	}
+	if len(docs) == 0 {
 		return nil, errors.New("no tools found: the file is empty, or has only comments")
 	}
-	members, err := unwrap(docs[0].Value)
-	sent := members["serverInfo"] != nil || docs[0].Members()["result"] != nil
-	if len(docs) == 1 && (err != nil || sent) { // what a server sent is never read as another format
-		return members, err
+	members := map[string]any{}
+	if len(docs) == 1 {
+		unwrapped, err := unwrap(docs[0].Value)
+		if err != nil {
+			return nil, err
+		}
+		// What a server sent is never read as another format.
+		if unwrapped["serverInfo"] != nil || docs[0].Members()["result"] != nil {
+			return unwrapped, nil
+		}
+		if unwrapped["tools"] != nil {
+			members = unwrapped
+		}
 	}
-	if len(docs) > 1 || members["tools"] == nil {
-		members = map[string]any{}
+	converted, err := formats.Tools(docs)
+	if err != nil {
+		return nil, err
 	}
-	tools, err := formats.Tools(docs)
-	if tools != nil {
-		members["tools"] = tools
+	if converted != nil {
+		members["tools"] = converted
 	}
-	return members, err
+	return members, nil
 }
 
+// unwrap finds the object with the sections in an array of tools, a JSON-RPC reply, or that object itself.
 func unwrap(v any) (map[string]any, error) {
 	if tools, ok := v.([]any); ok {
 		return map[string]any{"tools": tools}, nil
 	}
 	members, _ := v.(map[string]any)
-	if members["tools"] == nil {
-		if members["error"] != nil {
-			return nil, errors.New("this is an error reply, not a list of tools")
-		}
-		if result := members["result"]; result != nil {
-			return unwrap(result)
-		}
+	if members["tools"] == nil && members["error"] != nil {
+		return nil, errors.New("this is an error reply, not a list of tools")
+	}
+	if members["tools"] == nil && members["result"] != nil {
+		return unwrap(members["result"])
 	}
 	if cursor := members["nextCursor"]; cursor != nil && cursor != "" {
 		return nil, errors.New("it has a nextCursor, so it is one page of many; scan the server, or join the pages")
@@ -91,15 +99,29 @@ func unwrap(v any) (map[string]any, error) {
 	return members, nil
 }
 
-func fillAbsent(members map[string]any) {
+// fillAbsentSections makes the sections that a whole capture lacks empty.
+func fillAbsentSections(members map[string]any) {
 	if members["instructions"] == nil {
 		members["instructions"] = ""
 	}
 	capabilities, _ := members["capabilities"].(map[string]any)
-	for _, l := range mcpclient.Lists {
+	for _, list := range mcpclient.Lists {
 		// A saved initialize result advertises tools without listing them.
-		if members[l.Member] == nil && (l.Member != "tools" || capabilities["tools"] == nil) {
-			members[l.Member] = []any{}
+		if list.Member == "tools" && capabilities["tools"] != nil {
+			continue
 		}
+		if members[list.Member] == nil {
+			members[list.Member] = []any{}
+		}
+	}
+}
+
+// renameInputSchema reads input_schema, as some SDKs save it, as inputSchema.
+func renameInputSchema(tool manifest.Definition) {
+	schema, hasSnakeCase := tool["input_schema"]
+	_, hasCamelCase := tool["inputSchema"]
+	if hasSnakeCase && !hasCamelCase {
+		tool["inputSchema"] = schema
+		delete(tool, "input_schema")
 	}
 }

@@ -3,7 +3,6 @@ package scan
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -35,42 +34,70 @@ type Server struct {
 type Options struct {
 	// Resources adds the list of resources, which on many servers changes by itself.
 	Resources bool
-	// Retry scans a URL again after a connection error, a 429 or a 5xx, a few
-	// times, and as Retry-After and the context allow.
+	// Retry scans a URL again after a connection error, an unreadable reply, a 429
+	// or a 5xx. It does so a few times, and as Retry-After and the context allow.
 	Retry bool
-	// MaxSize, if positive, lowers the limit on the bytes of a live server's replies.
+	// MaxSize, if positive, lowers the limit of 128 MiB on the bytes that a live
+	// server sends in one scan. Reading stops there, and the scan is not retried.
 	MaxSize int
 	// Warn, if set, is told of what was skipped. The text may quote the server.
 	Warn func(message string)
 }
 
+// The pause before a retry doubles from the first to the last.
+const (
+	firstPause = 250 * time.Millisecond
+	lastPause  = 4 * time.Second
+)
+
 // Live returns all that the server offers, as it was sent, or an error: never
 // a part. It calls no tool. The context bounds the whole scan, and the server's
-// processes have ended when it returns.
+// processes have ended when it returns. A timeout wraps [context.DeadlineExceeded].
 func Live(ctx context.Context, server Server, opts Options) (*manifest.Surface, error) {
-	if (len(server.Command) > 0) == (server.URL != "") {
+	hasCommand := len(server.Command) > 0
+	hasURL := server.URL != ""
+	if hasCommand == hasURL {
 		return nil, errors.New("a server needs either a command or a URL")
 	}
-	for pause := firstPause; ; pause *= 2 {
-		surface, err := attempt(ctx, server, opts)
-		asked, transient := mcpclient.Transient(err)
-		deadline, bounded := ctx.Deadline()
-		wait := max(asked, pause)
-		if !opts.Retry || server.URL == "" || !transient || pause > lastPause || bounded && time.Until(deadline) < wait {
-			return surface, err
+	surface, err := scanOnce(ctx, server, opts)
+	if !opts.Retry || !hasURL {
+		return surface, err
+	}
+	for pause := firstPause; pause <= lastPause; pause *= 2 {
+		retryAfter, transient := mcpclient.Transient(err)
+		if !transient {
+			break
 		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return nil, err
+		slept := sleep(ctx, max(retryAfter, pause))
+		if !slept {
+			break
 		}
+		surface, err = scanOnce(ctx, server, opts)
+	}
+	return surface, err
+}
+
+// sleep reports whether the whole pause went by. It does not begin one that the deadline would cut short.
+func sleep(ctx context.Context, pause time.Duration) bool {
+	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) < pause {
+		return false
+	}
+	select {
+	case <-time.After(pause):
+		return true
+	case <-ctx.Done():
+		return false
 	}
 }
 
-const firstPause, lastPause = 250 * time.Millisecond, 4 * time.Second
-
-func attempt(ctx context.Context, server Server, opts Options) (surface *manifest.Surface, _ error) {
-	err := mcpclient.Use(ctx, mcpclient.Server(server), mcpclient.Client{Warn: opts.Warn, ListLimit: func() int { return opts.MaxSize }}, func(session *mcpclient.Session) (err error) {
+func scanOnce(ctx context.Context, server Server, opts Options) (*manifest.Surface, error) {
+	client := mcpclient.Client{
+		Warn:      opts.Warn,
+		ListLimit: func() int { return opts.MaxSize },
+	}
+	var surface *manifest.Surface
+	err := mcpclient.Use(ctx, mcpclient.Server(server), client, func(session *mcpclient.Session) error {
+		var err error
 		surface, err = capture(ctx, session, opts)
 		return err
 	})
@@ -83,17 +110,18 @@ func attempt(ctx context.Context, server Server, opts Options) (surface *manifes
 	return surface, nil
 }
 
+// capture asks a session for each list, and makes a surface of them.
 func capture(ctx context.Context, session *mcpclient.Session, opts Options) (*manifest.Surface, error) {
 	members := map[string]any{"instructions": session.Instructions}
-	for _, l := range mcpclient.Lists {
-		if l.Member == "resources" && !opts.Resources {
+	for _, list := range mcpclient.Lists {
+		if list.Member == "resources" && !opts.Resources {
 			continue
 		}
-		items, _, err := l.Fetch(ctx, session)
+		items, _, err := list.Fetch(ctx, session)
 		if err != nil {
 			return nil, err
 		}
-		members[l.Member] = items
+		members[list.Member] = items
 	}
 	if secret := session.Leak([]any{members, session.Info}); secret != "" {
 		return nil, fmt.Errorf("what it offers repeats the value of %s, which must not reach a manifest or a report", secret)
@@ -102,17 +130,7 @@ func capture(ctx context.Context, session *mcpclient.Session, opts Options) (*ma
 	if err != nil {
 		return nil, fmt.Errorf("in what it sent, %w", err)
 	}
-	surface.Protocol, surface.Server = session.Protocol, serverOf(session.Info)
+	surface.Protocol = session.Protocol
+	surface.Server = serverOf(session.Info)
 	return surface, nil
-}
-
-func serverOf(info map[string]any) manifest.Server {
-	text := func(v any) string {
-		if number, ok := v.(json.Number); ok {
-			return number.String()
-		}
-		s, _ := v.(string)
-		return s
-	}
-	return manifest.Server{Name: text(info["name"]), Version: text(info["version"])}
 }

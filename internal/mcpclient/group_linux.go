@@ -2,7 +2,7 @@ package mcpclient
 
 import "syscall"
 
-// Pdeathsig ends the server even if ssx itself is killed.
+// groupAttributes has Pdeathsig, which ends the server even if ssx itself is killed.
 func groupAttributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 }

@@ -10,20 +10,23 @@ import (
 // A group is a job object.
 type group windows.Handle
 
+// startGroup starts a command in a job of its own, which its children join.
 func startGroup(cmd *exec.Cmd) (group, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return 0, err
 	}
-	if err = cmd.Start(); err == nil {
-		if err = assign(job, cmd.Process.Pid); err != nil {
-			_, _ = cmd.Process.Kill(), cmd.Wait()
-		}
-	}
-	if err != nil {
+	if err := cmd.Start(); err != nil {
 		_ = windows.CloseHandle(job)
+		return 0, err
 	}
-	return group(job), err
+	if err := assign(job, cmd.Process.Pid); err != nil {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+		_ = windows.CloseHandle(job)
+		return 0, err
+	}
+	return group(job), nil
 }
 
 func assign(job windows.Handle, pid int) error {
@@ -31,11 +34,11 @@ func assign(job windows.Handle, pid int) error {
 	if err != nil {
 		return err
 	}
-	defer windows.CloseHandle(process) //nolint:errcheck // nothing can be done about it
+	defer windows.CloseHandle(process) //nolint:errcheck // Nothing can be done about it.
 	return windows.AssignProcessToJobObject(job, process)
 }
 
-// Windows has no way to ask a process to leave, beyond closing its input.
+// terminate does nothing. Windows has no way to ask a process to leave, beyond closing its input.
 func (g group) terminate() {}
 
 func (g group) kill() {
@@ -43,6 +46,8 @@ func (g group) kill() {
 	_ = windows.CloseHandle(windows.Handle(g))
 }
 
-// Looking into a pipe blocks while the server reads it. Without that, a slow
-// start ends in initializeFirst, which waits.
-func hasInput(*os.File) bool { return false }
+// hasInput cannot tell, since looking into a pipe blocks while the server reads it.
+// A slow start therefore ends in initializeFirst, which waits.
+func hasInput(*os.File) bool {
+	return false
+}

@@ -1,11 +1,21 @@
 package mcpclient
 
-import (
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-)
+import "github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
-// answer gives a server no roots, no model and no user.
-func answer(request *jsonrpc.Request) *jsonrpc.Response {
+var scannerInfo = map[string]any{"name": "ssx", "version": "1"}
+
+// Servers show more tools to a client that declares these.
+var scannerCapabilities = map[string]any{
+	"roots":       struct{}{},
+	"sampling":    struct{}{},
+	"elicitation": map[string]any{"form": struct{}{}, "url": struct{}{}},
+}
+
+// codeUserRejected is the code that the specification shows for declined sampling.
+const codeUserRejected = -1
+
+// scannerAnswer gives a server no roots, no model and no user.
+func scannerAnswer(request *jsonrpc.Request) *jsonrpc.Response {
 	response := &jsonrpc.Response{ID: request.ID}
 	switch request.Method {
 	case "ping":
@@ -15,18 +25,9 @@ func answer(request *jsonrpc.Request) *jsonrpc.Response {
 	case "elicitation/create":
 		response.Result = []byte(`{"action":"decline"}`)
 	case "sampling/createMessage":
-		response.Error = &jsonrpc.Error{Code: -1, Message: "ssx declines sampling"}
+		response.Error = &jsonrpc.Error{Code: codeUserRejected, Message: "ssx declines sampling"}
 	default:
 		response.Error = &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "Method not found"}
 	}
 	return response
-}
-
-var scannerInfo = map[string]any{"name": "ssx", "version": "1"}
-
-// Servers show more tools to a client that declares these.
-var scannerCapabilities = map[string]any{
-	"roots":       struct{}{},
-	"sampling":    struct{}{},
-	"elicitation": map[string]any{"form": struct{}{}, "url": struct{}{}},
 }

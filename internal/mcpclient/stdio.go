@@ -4,60 +4,68 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"sync"
 	"sync/atomic"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-
-	"github.com/ssx-mcp/ssx/canon"
-	"github.com/ssx-mcp/ssx/internal/lazy"
 )
 
-// stdioLink stands in for go-sdk's CommandTransport, which gives up on a log
+const byteOrderMark = "\ufeff"
+
+// A stdioLink stands in for go-sdk's CommandTransport, which gives up on a log
 // line, discards stderr and leaves grandchildren running.
 type stdioLink struct {
-	*process
+	process *process
 	dialer  *dialer
 	ctx     context.Context
-	lines   *bufio.Reader
-	queue   []jsonrpc.Message
-	writing sync.Mutex
-	written atomic.Bool
-	started bool
+
+	lines *bufio.Reader
+	queue []jsonrpc.Message // the rest of a batch
+
+	writeMu    sync.Mutex
+	hasWritten atomic.Bool
+	started    bool
 }
 
-func (v *dialer) dialStdio(ctx context.Context) (link, error) {
-	p, err := start(v.server)
+func (d *dialer) dialStdio(ctx context.Context) (link, error) {
+	p, err := startProcess(d.server)
 	if err != nil {
 		return nil, err
 	}
-	return &stdioLink{process: p, dialer: v, ctx: ctx, lines: bufio.NewReaderSize(meter{p.stdout, v}, 64<<10)}, nil
+	lines := bufio.NewReaderSize(meter{ReadCloser: p.stdout, dialer: d}, 64<<10)
+	return &stdioLink{process: p, dialer: d, ctx: ctx, lines: lines}, nil
 }
 
 func (l *stdioLink) starting() bool {
-	l.started = l.started || l.written.Load() && l.hasRead()
+	if !l.started {
+		l.started = l.hasWritten.Load() && l.process.hasReadInput()
+	}
 	return !l.started
 }
 
-func (l *stdioLink) hearsAll() bool { return true }
+func (l *stdioLink) setVersion(string) {}
 
-func (l *stdioLink) agreed(string) {}
+func (l *stdioLink) hearsAll() bool {
+	return true
+}
 
+// close returns the server's exit status and its last lines on stderr, where it has them.
 func (l *stdioLink) close() string {
-	status := l.stop()
+	details := ""
+	status := l.process.stop()
 	if status != "" {
-		status = " (" + status + ")"
+		details += " (" + status + ")"
 	}
-	lines := l.stderr.lastLines(l.dialer.secrets)
-	if lines == "" {
-		return status
+	lines := l.process.stderr.lastLines(l.dialer.secrets)
+	if len(lines) > 0 {
+		details += "\nIts last lines on stderr:"
 	}
-	return status + "\nIts last lines on stderr:" + lines
+	for _, line := range lines {
+		details += "\n  | " + line
+	}
+	return details
 }
 
 func (l *stdioLink) Write(_ context.Context, message jsonrpc.Message) error {
@@ -65,29 +73,32 @@ func (l *stdioLink) Write(_ context.Context, message jsonrpc.Message) error {
 	if err != nil {
 		return err
 	}
-	l.writing.Lock()
-	defer l.writing.Unlock()
+	l.writeMu.Lock()
+	defer l.writeMu.Unlock()
 	// A server that has stopped reading must not outlast the timeout.
-	defer context.AfterFunc(l.ctx, func() { _ = l.stdin.Close() })()
-	_, err = l.stdin.Write(append(line, '\n'))
-	l.written.Store(true)
+	stopWatching := context.AfterFunc(l.ctx, func() { _ = l.process.stdin.Close() })
+	defer stopWatching()
+	_, err = l.process.stdin.Write(append(line, '\n'))
+	l.hasWritten.Store(true)
 	return err
 }
 
+// Read returns the next message, and skips the lines that hold none.
 func (l *stdioLink) Read(context.Context) (jsonrpc.Message, error) {
 	for len(l.queue) == 0 {
 		line, err := l.readLine()
 		if err != nil {
 			return nil, err
 		}
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) == 0 {
+		if len(line) == 0 {
 			continue
 		}
-		if l.queue, err = decodeLine(line); err != nil {
+		l.queue, err = decodeLine(line, l.dialer.client.listLimit)
+		if err != nil {
 			return nil, err
 		}
-		if len(l.queue) == 0 && l.dialer.stray.Load() == nil {
-			l.dialer.stray.Store(new(l.dialer.secrets.quote(string(line))))
+		if len(l.queue) == 0 {
+			l.dialer.noteStrayOutput(line)
 		}
 	}
 	message := l.queue[0]
@@ -95,54 +106,13 @@ func (l *stdioLink) Read(context.Context) (jsonrpc.Message, error) {
 	return message, nil
 }
 
+// readLine returns a line without the white space around it. The last line needs no newline.
 func (l *stdioLink) readLine() ([]byte, error) {
 	line, err := l.lines.ReadBytes('\n')
-	if errors.Is(err, io.EOF) && len(line) > 0 {
-		return line, nil
+	isLastLine := errors.Is(err, io.EOF) && len(line) > 0
+	if err != nil && !isLastLine {
+		return nil, err
 	}
-	return line, err
-}
-
-var replyOpening = lazy.Regexp(`^\{\s*"(jsonrpc|id|result|error)"\s*:`)
-
-// decodeLine returns no messages for stray output. A damaged reply is an
-// error, since skipping it would only turn its cause into a timeout.
-func decodeLine(line []byte) ([]jsonrpc.Message, error) {
-	if line[0] != '{' && line[0] != '[' || !bytes.Contains(line, []byte(`"jsonrpc"`)) && !bytes.HasPrefix(line, []byte(`{"result"`)) {
-		return nil, nil
-	}
-	if line[0] == '[' {
-		return decodeBatch(line)
-	}
-	message, err := jsonrpc.DecodeMessage(line)
-	if _, request := message.(*jsonrpc.Request); request || err == nil && jsontext.Value(line).IsValid() {
-		return []jsonrpc.Message{message}, nil
-	}
-	if err != nil && !replyOpening().Match(line) {
-		return nil, nil
-	}
-	v, err := canon.Parse(line)
-	if err != nil {
-		return nil, fmt.Errorf("the reply is refused: %w", err)
-	}
-	if envelope, _ := v.(map[string]any); envelope["jsonrpc"] != nil && envelope["error"] != nil {
-		return nil, fmt.Errorf("the server sent an error that answers no request: %s", errorIn(line).message)
-	}
-	return nil, nil
-}
-
-func decodeBatch(line []byte) (messages []jsonrpc.Message, _ error) {
-	var items []json.RawMessage
-	_ = json.Unmarshal(line, &items) // what is no array is stray
-	for _, item := range items {
-		if item[0] != '{' {
-			continue
-		}
-		decoded, err := decodeLine(item)
-		if err != nil {
-			return nil, err
-		}
-		messages = append(messages, decoded...)
-	}
-	return messages, nil
+	line = bytes.TrimPrefix(line, []byte(byteOrderMark))
+	return bytes.TrimSpace(line), nil
 }

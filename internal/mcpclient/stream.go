@@ -6,116 +6,134 @@ import (
 	"context"
 	"io"
 	"net/http"
-	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 )
 
-// A stream is the GET on which an older streamable server speaks unasked.
-// go-sdk opens it only for its own client.
+const (
+	streamStartGrace  = 250 * time.Millisecond
+	streamReopenPause = time.Second
+)
+
+// A stream is the GET on which an older streamable server speaks unasked. go-sdk
+// opens that only for its own client. The stream merges what comes on it with the
+// messages of the go-sdk connection.
 type stream struct {
 	link     *httpLink
-	ctx      context.Context
+	ctx      context.Context // ends when the connection fails
 	open     atomic.Bool
 	messages chan jsonrpc.Message
 	failure  chan error
 }
 
-func (l *httpLink) addStream(ctx context.Context) {
+// newStream passes on the connection's messages. The GET waits for start.
+func newStream(ctx context.Context, l *httpLink) *stream {
 	ctx, stop := context.WithCancel(ctx)
-	l.stream = &stream{link: l, ctx: ctx, messages: make(chan jsonrpc.Message), failure: make(chan error, 1)}
+	s := &stream{link: l, ctx: ctx, messages: make(chan jsonrpc.Message), failure: make(chan error, 1)}
 	go func() {
 		defer stop()
 		for {
-			message, err := l.Connection.Read(ctx)
+			message, err := l.readConnection(ctx)
 			if err != nil {
-				l.stream.failure <- err
+				s.failure <- err
 				return
 			}
-			l.stream.pass(message)
+			s.deliver(message)
 		}
 	}()
+	return s
 }
 
-// Read returns messages from the stream too, where there is one.
-func (l *httpLink) Read(ctx context.Context) (jsonrpc.Message, error) {
-	if l.stream == nil {
-		return l.Connection.Read(ctx)
-	}
+func (s *stream) read() (jsonrpc.Message, error) {
 	select {
-	case message := <-l.stream.messages:
+	case message := <-s.messages:
 		return message, nil
-	case err := <-l.stream.failure:
+	case err := <-s.failure:
 		return nil, err
 	}
 }
 
-func (s *stream) pass(message jsonrpc.Message) {
+func (s *stream) deliver(message jsonrpc.Message) {
 	select {
 	case s.messages <- message:
 	case <-s.ctx.Done():
 	}
 }
 
-// start waits a moment for the stream, since a server may speak as soon as the handshake ends.
+// start waits a moment for the GET, since a server may speak as soon as the handshake ends.
 func (s *stream) start() {
-	answered := make(chan struct{}, 1)
-	go func() {
-		for s.listen(answered) {
-			select {
-			case <-time.After(time.Second):
-			case <-s.ctx.Done():
-				return
-			}
-		}
-	}()
-	within(time.Second/4, answered)
+	answered := make(chan struct{})
+	go s.keepOpen(sync.OnceFunc(func() { close(answered) }))
+	waitFor(answered, streamStartGrace)
 }
 
-// listen reports whether it is worth trying again.
-func (s *stream) listen(answered chan<- struct{}) bool {
-	request, err := http.NewRequestWithContext(s.ctx, http.MethodGet, s.link.endpoint, nil)
+// keepOpen repeats the GET until the server shows that it has no stream.
+func (s *stream) keepOpen(onAnswer func()) {
+	for {
+		tryAgain := s.listen(onAnswer)
+		if !tryAgain {
+			return
+		}
+		select {
+		case <-time.After(streamReopenPause):
+		case <-s.ctx.Done():
+			return
+		}
+	}
+}
+
+// listen makes one GET, and delivers its messages until it ends.
+func (s *stream) listen(onAnswer func()) (tryAgain bool) {
+	response, err := s.get()
+	onAnswer()
 	if err != nil {
-		return false
-	}
-	request.Header.Set("Accept", "text/event-stream")
-	if id := s.link.SessionID(); id != "" {
-		request.Header.Set("Mcp-Session-Id", id)
-	}
-	response, err := (&http.Client{Transport: s.link, CheckRedirect: checkRedirect}).Do(request)
-	select {
-	case answered <- struct{}{}:
-	default:
-	}
-	if err != nil {
-		_, transient := Transient(s.link.dialer.secrets.explain(err))
+		_, transient := Transient(s.link.transport.dialer.secrets.explain(err))
 		return transient
 	}
 	defer response.Body.Close()
-	if !strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
+	if mediaType(response) != eventStreamType {
 		return false
 	}
 	s.open.Store(true)
 	defer s.open.Store(false)
-	readEvents(response.Body, s.pass)
+	readEvents(response.Body, s.deliver)
 	return true
 }
 
-// readEvents passes on the message in each server-sent event, until the stream ends.
-func readEvents(stream io.Reader, pass func(jsonrpc.Message)) {
+func (s *stream) get() (*http.Response, error) {
+	transport := s.link.transport
+	request, err := http.NewRequestWithContext(s.ctx, http.MethodGet, transport.endpoint, nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Accept", eventStreamType)
+	if id := s.link.connection.SessionID(); id != "" {
+		request.Header.Set("Mcp-Session-Id", id)
+	}
+	return transport.client().Do(request)
+}
+
+// readEvents delivers the message in each server-sent event, until the body ends.
+// It skips an event that holds none.
+func readEvents(body io.Reader, deliver func(jsonrpc.Message)) {
+	lines := bufio.NewReader(body)
 	var data []byte
-	for lines := bufio.NewReader(stream); ; {
+	for {
 		line, err := lines.ReadBytes('\n')
 		if err != nil {
 			return
 		}
 		if rest, ok := bytes.CutPrefix(line, []byte("data:")); ok {
 			data = append(data, rest...)
-		} else if len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		// A blank line ends an event.
+		if len(bytes.TrimSpace(line)) == 0 {
 			if message, err := jsonrpc.DecodeMessage(data); err == nil {
-				pass(message)
+				deliver(message)
 			}
 			data = nil
 		}

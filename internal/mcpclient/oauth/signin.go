@@ -44,8 +44,11 @@ func fetchChallenge(ctx context.Context, address string) (http.Header, error) {
 	}
 	server := mcpclient.Server{URL: address, Token: noToken}
 	err := mcpclient.Use(ctx, server, mcpclient.Client{}, func(session *mcpclient.Session) error {
-		// Some servers allow the handshake, and refuse only a list.
+		// Some servers allow the handshake, and refuse only a list. This asks for those that a scan would.
 		for _, list := range mcpclient.Lists {
+			if list.Member == "resources" {
+				continue
+			}
 			if _, _, err := list.Fetch(ctx, session); err != nil {
 				return err
 			}

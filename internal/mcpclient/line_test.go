@@ -19,7 +19,7 @@ func FuzzLines(f *testing.F) {
 		if line = bytes.TrimSpace(line); len(line) == 0 {
 			return
 		}
-		messages, _ := decodeLine(line)
+		messages, _ := decodeLine(line, Client{}.listLimit)
 		v, _ := canon.Parse(line)
 		envelope, single := v.(map[string]any)
 		for _, message := range messages {

@@ -1,0 +1,23 @@
+package mcpclient
+
+import (
+	"net/url"
+	"strings"
+)
+
+// Origin returns the part of a URL that may be shown: scheme, host and port.
+// It leaves out a default port, so that two spellings of one origin are equal.
+func Origin(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || u.Host == "" {
+		return "the URL"
+	}
+	host := strings.ToLower(u.Host)
+	switch u.Scheme {
+	case "http":
+		host = strings.TrimSuffix(host, ":80")
+	case "https":
+		host = strings.TrimSuffix(host, ":443")
+	}
+	return u.Scheme + "://" + host
+}

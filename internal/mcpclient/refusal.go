@@ -1,0 +1,166 @@
+package mcpclient
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/ssx-mcp/ssx/canon"
+)
+
+// A 401 or a 403 wraps one of these.
+var (
+	// ErrNeedsSignIn means that the server denies access, and names its OAuth metadata.
+	ErrNeedsSignIn = errors.New("the server uses OAuth")
+	// ErrNeedsCredentials means that the server denies access, and does not name OAuth.
+	ErrNeedsCredentials = errors.New("the server needs valid credentials")
+)
+
+// maxRefusalSize bounds what is read of the body that comes with a failing status.
+const maxRefusalSize = 64 << 10
+
+// A refusal is a server's own answer that it will not do something. It is a
+// JSON-RPC error, a failing HTTP status, or both.
+type refusal struct {
+	code    int64
+	message string
+	data    []byte
+	sent    *jsonrpc.Error // the JSON-RPC error with its words unchanged, or nil
+
+	status     int // 0 where HTTP was not at fault
+	namesOAuth bool
+	retryAfter time.Duration
+}
+
+func (r *refusal) Error() string {
+	if r.status == 0 {
+		return fmt.Sprintf("the server answered with error %d: %s", r.code, r.message)
+	}
+	text := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", r.status, http.StatusText(r.status)))
+	if r.message != "" {
+		text += ": " + r.message
+	}
+	switch {
+	case r.deniesAccess() && r.namesOAuth:
+		text += "; the server uses OAuth: sign in, or for unattended runs give client credentials"
+	case r.deniesAccess():
+		text += "; give valid credentials, or sign in"
+	case r.status == http.StatusNotFound || r.status == http.StatusMethodNotAllowed:
+		text += "; check the URL's path, which is often /mcp or /sse"
+	}
+	return text
+}
+
+func (r *refusal) Unwrap() error {
+	switch {
+	case r.deniesAccess() && r.namesOAuth:
+		return ErrNeedsSignIn
+	case r.deniesAccess():
+		return ErrNeedsCredentials
+	}
+	return nil
+}
+
+func (r *refusal) deniesAccess() bool {
+	return r.status == http.StatusUnauthorized || r.status == http.StatusForbidden
+}
+
+// readRefusal reads a response that has a failing status.
+func readRefusal(response *http.Response, secrets *secrets) *refusal {
+	var body []byte
+	// A web page is no use in a message, and a stream may never end.
+	kind := mediaType(response)
+	if kind != "text/html" && kind != eventStreamType {
+		body, _ = io.ReadAll(io.LimitReader(response.Body, maxRefusalSize))
+	}
+	r := parseRefusal(body)
+	r.message = secrets.quote(r.message)
+	r.status = response.StatusCode
+	r.namesOAuth = strings.Contains(response.Header.Get("WWW-Authenticate"), "resource_metadata")
+	r.retryAfter = parseRetryAfter(response.Header.Get("Retry-After"))
+	return r
+}
+
+// parseRefusal reads the JSON-RPC error in a body, whatever its id. Failing that,
+// the body is the message.
+func parseRefusal(body []byte) *refusal {
+	v, _ := canon.Parse(body)
+	envelope, _ := v.(map[string]any)
+	members, _ := envelope["error"].(map[string]any)
+	message, _ := members["message"].(string)
+	number, _ := members["code"].(json.Number)
+	code, _ := number.Int64()
+	data, _ := canon.Scroll(members["data"])
+	r := &refusal{code: code, message: cmp.Or(message, string(body)), data: data}
+	if code != 0 {
+		r.sent = &jsonrpc.Error{Code: code, Message: message, Data: data}
+	}
+	return r
+}
+
+// parseRetryAfter reads a number of seconds or a date. It returns 0 for anything else.
+func parseRetryAfter(value string) time.Duration {
+	// More than 31 bits of seconds could overflow a Duration.
+	if seconds, err := strconv.ParseUint(value, 10, 31); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if date, err := http.ParseTime(value); err == nil {
+		return time.Until(date)
+	}
+	return 0
+}
+
+// IsRefusal reports whether the server itself turned the request down, and not
+// because of credentials, load or a gateway.
+func IsRefusal(err error) bool {
+	r, ok := errors.AsType[*refusal](err)
+	if !ok || r.deniesAccess() {
+		return false
+	}
+	isBusy := r.status == http.StatusRequestTimeout || r.status == http.StatusTooManyRequests
+	return !isBusy && r.status < http.StatusBadGateway
+}
+
+// IsMethodNotFound reports whether the server does not have the method.
+func IsMethodNotFound(err error) bool {
+	r, ok := errors.AsType[*refusal](err)
+	return ok && IsRefusal(err) && r.code == jsonrpc.CodeMethodNotFound
+}
+
+// Sent returns the JSON-RPC error that the server sent, or nil if err is another.
+func Sent(err error) *jsonrpc.Error {
+	if r, ok := errors.AsType[*refusal](err); ok {
+		return r.sent
+	}
+	return nil
+}
+
+func deniesAccess(err error) bool {
+	r, ok := errors.AsType[*refusal](err)
+	return ok && r.deniesAccess()
+}
+
+// suggestsLegacySSE looks for the statuses on which the specification has a client fall back.
+func suggestsLegacySSE(err error) bool {
+	return hasStatus(err, http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed)
+}
+
+// isOverload reports a refusal after which another request at once would only add to the load.
+func isOverload(err error) bool {
+	return hasStatus(err,
+		http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout)
+}
+
+func hasStatus(err error, statuses ...int) bool {
+	r, ok := errors.AsType[*refusal](err)
+	return ok && slices.Contains(statuses, r.status)
+}

@@ -1,0 +1,62 @@
+package mcpclient
+
+import "net/http"
+
+// sendWithToken adds the OAuth token, and tries once more with a new one if that
+// is refused. An Authorization header that the user gave wins.
+func (t *httpTransport) sendWithToken(request *http.Request) (*http.Response, error) {
+	getToken := t.dialer.server.Token
+	if getToken == nil || t.header.Get("Authorization") != "" {
+		return t.base.RoundTrip(request)
+	}
+	token, err := getToken(request.Context(), nil)
+	if err != nil {
+		return nil, t.tokenError(err)
+	}
+	t.setToken(request, token)
+	response, err := t.base.RoundTrip(request)
+	if err != nil || response.StatusCode != http.StatusUnauthorized {
+		return response, err
+	}
+
+	newToken, err := getToken(request.Context(), response)
+	if err == nil && (newToken == "" || newToken == token) {
+		return response, nil // There is nothing better to try, so the refusal stands.
+	}
+	_ = response.Body.Close()
+	if err != nil {
+		return nil, t.tokenError(err)
+	}
+	retry, err := rewind(request)
+	if err != nil {
+		return nil, err
+	}
+	t.setToken(retry, newToken)
+	return t.base.RoundTrip(retry)
+}
+
+// setToken also makes the token a secret, before the server has a chance to repeat it.
+func (t *httpTransport) setToken(request *http.Request, token string) {
+	if token != "" {
+		t.dialer.secrets.addToken(token)
+		request.Header.Set("Authorization", "Bearer "+token)
+	}
+}
+
+func (t *httpTransport) tokenError(cause error) error {
+	return tokenError{message: t.dialer.secrets.quote(cause.Error()), cause: cause}
+}
+
+// rewind returns a copy of a request that has been sent, with a body that can be read again.
+func rewind(request *http.Request) (*http.Request, error) {
+	again := request.Clone(request.Context())
+	if request.GetBody == nil {
+		return again, nil
+	}
+	body, err := request.GetBody()
+	if err != nil {
+		return nil, err
+	}
+	again.Body = body
+	return again, nil
+}
