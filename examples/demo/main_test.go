@@ -7,6 +7,11 @@ import (
 	"testing"
 )
 
+// withoutFingerprints drops what differs between runs, since each makes a new key.
+func withoutFingerprints(text string) string {
+	return regexp.MustCompile(`SHA256:\S+`).ReplaceAllString(text, "")
+}
+
 func TestDemoPrintsWhatTheReadmeShowsAndLeavesNothing(t *testing.T) {
 	scratch := t.TempDir()
 	t.Setenv("TMPDIR", scratch)
@@ -21,10 +26,9 @@ func TestDemoPrintsWhatTheReadmeShowsAndLeavesNothing(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	fingerprints := regexp.MustCompile(`SHA256:\S+`)
 	_, shown, _ := strings.Cut(string(readme), "```console\n")
 	shown, _, _ = strings.Cut(shown, "```")
-	if shown == "" || !strings.Contains(fingerprints.ReplaceAllString(out.String(), ""), fingerprints.ReplaceAllString(shown, "")) {
+	if shown == "" || !strings.Contains(withoutFingerprints(out.String()), withoutFingerprints(shown)) {
 		t.Errorf("the README shows\n%s\nbut the demo prints\n%s", shown, &out)
 	}
 }

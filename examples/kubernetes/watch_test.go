@@ -14,6 +14,19 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
+// decodeStrictly fails on a key that Kubernetes does not know, even one that is only in the wrong case.
+func decodeStrictly(t *testing.T, document string, into any) {
+	t.Helper()
+	text, err := yaml.YAMLToJSONStrict([]byte(document))
+	if err != nil {
+		t.Fatal(err)
+	}
+	unknown, err := json.UnmarshalStrict(text, into)
+	if err != nil || unknown != nil {
+		t.Fatal(unknown, err)
+	}
+}
+
 func TestManifestsFitTheAPI(t *testing.T) {
 	data, err := os.ReadFile("watch.yaml")
 	if err != nil {
@@ -21,18 +34,17 @@ func TestManifestsFitTheAPI(t *testing.T) {
 	}
 	var claim core.PersistentVolumeClaim
 	var cron batch.CronJob
-	for i, document := range strings.Split(string(data), "---\n") {
-		text, err := yaml.YAMLToJSONStrict([]byte(document))
-		if err != nil {
-			t.Fatal(err)
-		}
-		if unknown, err := json.UnmarshalStrict(text, []any{&claim, &cron}[i]); err != nil || unknown != nil {
-			t.Fatal(unknown, err)
-		}
+	documents := strings.Split(string(data), "---\n")
+	if len(documents) != 2 {
+		t.Fatalf("watch.yaml has %d documents, not a claim and a cron job", len(documents))
 	}
+	decodeStrictly(t, documents[0], &claim)
+	decodeStrictly(t, documents[1], &cron)
+
 	job := cron.Spec.JobTemplate.Spec
 	pod := job.Template.Spec
-	if *job.CompletionMode != batch.IndexedCompletion || !slices.Contains(pod.Containers[0].Args, fmt.Sprint("--shard=$(SHARD)/", *job.Completions)) {
+	shard := fmt.Sprint("--shard=$(SHARD)/", *job.Completions)
+	if *job.CompletionMode != batch.IndexedCompletion || !slices.Contains(pod.Containers[0].Args, shard) {
 		t.Error("the jobs do not cover the shards")
 	}
 	if pod.Volumes[0].PersistentVolumeClaim.ClaimName != claim.Name {
