@@ -103,6 +103,7 @@ func greeting(version string) string {
 	return "initialize\n result {\"protocolVersion\":\"" + version + "\",\"serverInfo\":{\"version\":2}}\n"
 }
 
+// run scans the server of each case, which is a script and a part of the outcome.
 func run(t *testing.T, start func(*testing.T, string) Server, cases map[string][2]string) {
 	for name, c := range cases {
 		t.Run(name, func(t *testing.T) {
@@ -238,7 +239,8 @@ func TestWhatTheServerIsTold(t *testing.T) {
 func TestTimeout(t *testing.T) {
 	for name, start := range transports {
 		ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
-		if _, err := Live(ctx, start(t, first), Options{}); !errors.Is(err, context.DeadlineExceeded) || !strings.Contains(err.Error(), "allow it more time") {
+		_, err := Live(ctx, start(t, first), Options{})
+		if !errors.Is(err, context.DeadlineExceeded) || !strings.Contains(err.Error(), "allow it more time") {
 			t.Errorf("%s: %v", name, err)
 		}
 		cancel()
@@ -269,7 +271,8 @@ func TestHeadersAfterTheHandshake(t *testing.T) {
 	})
 	server := serve(t, mux)
 	origin := strings.TrimSuffix(server.URL, "/v1")
-	server.URL, server.Header = strings.Replace(server.URL, "//", "//me:secret@", 1), http.Header{"x-team": {"a, b"}}
+	server.URL = strings.Replace(server.URL, "//", "//me:secret@", 1)
+	server.Header = http.Header{"x-team": {"a, b"}}
 	if s, err := live(t, server); err != nil || s.Server.URL != origin || last.Load() != "mesecret[2025-06-18] [a, b]" {
 		t.Error(s, err, last.Load())
 	}
@@ -280,12 +283,18 @@ func TestNoSecretIsRepeated(t *testing.T) {
 	echo := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, fmt.Sprint("echo ", r.URL, r.URL.Query()["k"], strings.Fields(r.Header.Get("Authorization"))[1]), http.StatusForbidden)
 	}))
-	echo.URL, echo.Header = echo.URL+"/hunter2?k=hunter3", http.Header{"Authorization": {"Bearer hunter4"}}
+	echo.URL += "/hunter2?k=hunter3"
+	echo.Header = http.Header{"Authorization": {"Bearer hunter4"}}
 	crash := stdio(t, "start\n stderr echo $GIVEN $DATABASE_URL hunter1\n exit 1")
 	crash.Env = append(crash.Env, "GIVEN=hunter5")
 	leak := stdio(t, first+page("hunter6", ""))
 	leak.Env = append(leak.Env, "API_TOKEN=hunter6")
-	for want, server := range map[string]Server{"403": echo, "echo $GIVEN": crash, "repeats the value of $API_TOKEN": leak, "not a valid": {URL: "http://[hunter7"}} {
+	for want, server := range map[string]Server{
+		"403":                             echo,
+		"echo $GIVEN":                     crash,
+		"repeats the value of $API_TOKEN": leak,
+		"not a valid":                     {URL: "http://[hunter7"},
+	} {
 		if got := outcome(live(t, server)); strings.Contains(got, "hunter") || !strings.Contains(got, want) {
 			t.Errorf("got %s, want %s", got, want)
 		}

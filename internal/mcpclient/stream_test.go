@@ -13,7 +13,8 @@ func FuzzEvents(f *testing.F) {
 	f.Add("data:{\"jsonrpc\":\"2.0\",\"id\":1,\"result\":{}}\r\n\r\n")
 	f.Fuzz(func(t *testing.T, before string) {
 		var last jsonrpc.Message
-		readEvents(strings.NewReader(before+"\n\nevent: message\r\ndata: {\"jsonrpc\":\"2.0\",\ndata:\"method\":\"last\"}\r\n\r\n"), func(m jsonrpc.Message) { last = m })
+		const event = "\n\nevent: message\r\ndata: {\"jsonrpc\":\"2.0\",\ndata:\"method\":\"last\"}\r\n\r\n"
+		readEvents(strings.NewReader(before+event), func(m jsonrpc.Message) { last = m })
 		if request, ok := last.(*jsonrpc.Request); !ok || request.Method != "last" {
 			t.Fatalf("the last message is %+v", last)
 		}

@@ -1,9 +1,9 @@
 package oauth
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -29,6 +29,8 @@ type world struct {
 	issuer, url   string
 	manager       *manage.Manager
 	tokenRequests atomic.Int32
+	// brokenPath is a path at which the issuer answers with a 500.
+	brokenPath string
 }
 
 func newWorld(t *testing.T, transport func(*mock.Server) http.Handler) *world {
@@ -51,8 +53,12 @@ func newWorld(t *testing.T, transport func(*mock.Server) http.Handler) *world {
 	mux := http.NewServeMux()
 	mux.HandleFunc("/.well-known/oauth-authorization-server", func(rw http.ResponseWriter, _ *http.Request) {
 		reply(rw, map[string]any{
-			"issuer": w.issuer, "authorization_endpoint": w.issuer + "/authorize", "token_endpoint": w.issuer + "/token", "registration_endpoint": w.issuer + "/register",
-			"code_challenge_methods_supported": []string{"S256"}, "token_endpoint_auth_methods_supported": []string{"client_secret_post"},
+			"issuer":                                w.issuer,
+			"authorization_endpoint":                w.issuer + "/authorize",
+			"token_endpoint":                        w.issuer + "/token",
+			"registration_endpoint":                 w.issuer + "/register",
+			"code_challenge_methods_supported":      []string{"S256"},
+			"token_endpoint_auth_methods_supported": []string{"client_secret_post"},
 		})
 	})
 	mux.HandleFunc("/register", func(rw http.ResponseWriter, _ *http.Request) {
@@ -61,12 +67,19 @@ func newWorld(t *testing.T, transport func(*mock.Server) http.Handler) *world {
 	})
 	mux.HandleFunc("/authorize", func(rw http.ResponseWriter, r *http.Request) { _ = issuer.HandleAuthorizeRequest(rw, r) })
 	mux.HandleFunc("/token", func(rw http.ResponseWriter, r *http.Request) {
-		if w.tokenRequests.Add(1); r.Header.Get("X-Team") != "" {
+		w.tokenRequests.Add(1)
+		if r.Header.Get("X-Team") != "" {
 			t.Error("the issuer got the server's header")
 		}
 		_ = issuer.HandleTokenRequest(rw, r)
 	})
-	web := httptest.NewServer(mux)
+	web := httptest.NewServer(http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == w.brokenPath {
+			rw.WriteHeader(http.StatusInternalServerError)
+			return
+		}
+		mux.ServeHTTP(rw, r)
+	}))
 	t.Cleanup(web.Close)
 
 	inner := transport(mock.New("tools/list\n result {\"tools\":[{\"name\":\"a\"}]}"))
@@ -81,7 +94,8 @@ func newWorld(t *testing.T, transport func(*mock.Server) http.Handler) *world {
 		}
 	}))
 	t.Cleanup(resource.Close)
-	w.issuer, w.url = web.URL, resource.URL+"/mcp"
+	w.issuer = web.URL
+	w.url = resource.URL + "/mcp"
 	return w
 }
 
@@ -97,7 +111,9 @@ func TestClientCredentials(t *testing.T) {
 	for _, transport := range []func(*mock.Server) http.Handler{(*mock.Server).Streamable, func(s *mock.Server) http.Handler { return s.SSE("") }} {
 		w := newWorld(t, transport)
 		for want, client := range map[string]Client{
-			"uses OAuth: sign in": {}, "does not match": {"http://127.0.0.1:1", "robot", "hunter2"}, "need an issuer": {"", "robot", "hunter2"},
+			"uses OAuth: sign in": {},
+			"does not match":      {"http://127.0.0.1:1", "robot", "hunter2"},
+			"need an issuer":      {"", "robot", "hunter2"},
 		} {
 			if err := w.scan(t, client); !strings.Contains(fmt.Sprint(err), want) || w.tokenRequests.Load() > 0 {
 				t.Errorf("got %v after %d token requests, want %s", err, w.tokenRequests.Load(), want)
@@ -112,19 +128,19 @@ func TestClientCredentials(t *testing.T) {
 	}
 }
 
-func TestLoginAndRefresh(t *testing.T) {
+// openPage is a browser whose user agrees at once.
+func openPage(page string) {
+	if response, err := http.Get(page); err == nil {
+		_ = response.Body.Close()
+	}
+}
+
+func TestSignInAndRefresh(t *testing.T) {
 	w := newWorld(t, (*mock.Server).Streamable)
-	challenge, err := http.Get(w.url)
-	if err != nil {
+	if err := SignIn(t.Context(), w.url, Client{}, 0, openPage); err != nil {
 		t.Fatal(err)
 	}
-	defer challenge.Body.Close()
-	browser := func(page string) {
-		if response, err := http.Get(page); err == nil {
-			_ = response.Body.Close()
-		}
-	}
-	if err := cmp.Or(Login(t.Context(), w.url, challenge.Header, Client{}, 0, browser), w.scan(t, Client{})); err != nil {
+	if err := w.scan(t, Client{}); err != nil {
 		t.Fatal(err)
 	}
 	h, _ := home.Find()
@@ -145,8 +161,58 @@ func TestLoginAndRefresh(t *testing.T) {
 	}
 	runs.Wait()
 	second, _ := loadGrant(h.TokenFile(w.url))
-	_, _ = w.manager.RemoveAccessToken(context.Background(), second.AccessToken), w.manager.RemoveRefreshToken(context.Background(), second.RefreshToken)
-	if err := w.scan(t, Client{}); second.RefreshToken == first.RefreshToken || !strings.Contains(fmt.Sprint(err), "sign in again") || strings.Contains(err.Error(), second.AccessToken) {
+	_ = w.manager.RemoveAccessToken(context.Background(), second.AccessToken)
+	_ = w.manager.RemoveRefreshToken(context.Background(), second.RefreshToken)
+	if second.RefreshToken == first.RefreshToken {
+		t.Error("the refresh token was not replaced")
+	}
+	err := w.scan(t, Client{})
+	if !strings.Contains(fmt.Sprint(err), "sign in again") || strings.Contains(err.Error(), second.AccessToken) {
+		t.Error(err)
+	}
+}
+
+func TestAnIncompleteClient(t *testing.T) {
+	w := newWorld(t, (*mock.Server).Streamable)
+	if err := w.scan(t, Client{ID: "robot"}); !errors.Is(err, ErrIncompleteClient) {
+		t.Error(err)
+	}
+	err := SignIn(t.Context(), w.url, Client{ID: "robot", Secret: "hunter2"}, 0, openPage)
+	if !errors.Is(err, ErrSecretNeedsIssuer) {
+		t.Error(err)
+	}
+}
+
+func TestOnlyAFailedRegistrationAsksForOne(t *testing.T) {
+	for path, want := range map[string]bool{
+		"/register": true,
+		"/token":    false,
+		"/.well-known/oauth-authorization-server": false,
+	} {
+		w := newWorld(t, (*mock.Server).Streamable)
+		w.brokenPath = path
+		err := SignIn(t.Context(), w.url, Client{}, 0, openPage)
+		if err == nil || errors.Is(err, ErrNeedsRegistration) != want {
+			t.Errorf("with %s broken: %v", path, err)
+		}
+	}
+}
+
+func TestNobodySignsIn(t *testing.T) {
+	w := newWorld(t, (*mock.Server).Streamable)
+	ctx, cancel := context.WithCancelCause(t.Context())
+	defer cancel(nil)
+	err := SignIn(ctx, w.url, Client{}, 0, func(string) { cancel(context.DeadlineExceeded) })
+	if !errors.Is(err, context.DeadlineExceeded) {
+		t.Error(err)
+	}
+}
+
+func TestAnOpenServerNeedsNoSignIn(t *testing.T) {
+	web := httptest.NewServer(mock.New("").Streamable())
+	defer web.Close()
+	err := SignIn(t.Context(), web.URL+"/hunter2", Client{}, 0, openPage)
+	if fmt.Sprint(err) != web.URL+" asks for no sign-in" {
 		t.Error(err)
 	}
 }
