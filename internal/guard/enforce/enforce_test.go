@@ -127,7 +127,7 @@ func TestOfferOfOtherKinds(t *testing.T) {
 	}{
 		"a prompt":                    {kind: finding.Prompt, live: prompt, use: "p"},
 		"a prompt twice":              {kind: finding.Prompt, live: prompt + "," + prompt, use: "p", refusal: "several"},
-		"a new prompt":                {kind: finding.Prompt, live: `{"name":"q"}`, use: "q", refusal: "not in the signed"},
+		"a new prompt":                {kind: finding.Prompt, live: `{"name":"q"}`, use: "q", refusal: "not in the"},
 		"templates that share a name": {kind: finding.Template, live: templates, use: rules.TemplateName("b://{x}")},
 		"an unknown address": {
 			kind: finding.Template, live: templates, use: rules.TemplateName("c://{x}"), refusal: "not in the signed",

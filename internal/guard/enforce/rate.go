@@ -33,6 +33,7 @@ func (l *RateLimiter) Take(tool *Tool, now time.Time) *Refusal {
 	return nil
 }
 
+// check also forgets the calls that have left the window. The caller holds the lock.
 func (l *RateLimiter) check(tool *Tool, now time.Time) *Refusal {
 	perMinute, limited := tool.decision.RateLimit()
 	if !limited {

@@ -105,6 +105,7 @@ func (r *Rules) TemplateName(uriTemplate string) string {
 	return uriTemplate
 }
 
+// signed returns the manifest's definitions of one kind.
 func (r *Rules) signed(kind finding.Kind) []manifest.Definition {
 	switch kind {
 	case finding.Tool:

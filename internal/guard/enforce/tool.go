@@ -68,6 +68,8 @@ func (t *Tool) CheckSameAs(earlier *Tool) *Refusal {
 	return nil
 }
 
+// checkArguments also refuses a key that differs only in case from a declared one, which a
+// lenient server would read unchecked.
 func (t *Tool) checkArguments(arguments any) *Refusal {
 	if _, ok := arguments.(map[string]any); !ok {
 		return refusef("its arguments are not valid: they are not an object")
@@ -120,6 +122,7 @@ func newLazyChecker(root any) lazyChecker {
 	return sync.OnceValues(func() (*schema.Checker, error) { return schema.NewChecker(root) })
 }
 
+// check fails closed: no value fits a schema that cannot be compiled.
 func (c lazyChecker) check(value any, exactKeys bool) *schema.Misfit {
 	if c == nil {
 		return nil

@@ -66,6 +66,7 @@ func (g *guard) report(what decision, event, name string, refusal *enforce.Refus
 	g.config.Say(line)
 }
 
+// verb words a decision for the log, which must not claim what an observing guard does not do.
 func (g *guard) verb(what decision) string {
 	if g.config.Observe {
 		return "would " + string(what)
@@ -82,6 +83,7 @@ func (g *guard) reportRefusal(event, name string, refusal *enforce.Refusal) (enf
 	return !g.config.Observe
 }
 
+// reportSuspension may quote the error in full, since no model reads either log.
 func (g *guard) reportSuspension(cause error) {
 	_ = g.audit(auditEntry{Decision: withhold, Event: "approval", Reason: cause.Error()})
 	g.config.Say(fmt.Sprintf("guard %s everything and %s every call: %v", g.verb(withhold), g.verb(refuse), cause))

@@ -18,7 +18,8 @@ func (x *exchange) callTool() (any, *jsonrpc.Error) {
 	name := text(x.params["name"])
 	tool, refusal := x.checkCall(name)
 	if x.ctx.Err() != nil {
-		return nil, nil
+		// Nothing was decided, so nothing is reported.
+		return nil, invalid("the call was cancelled")
 	}
 	if enforced := x.reportRefusal("call", name, refusal); enforced {
 		return x.refusedCall(refusal), nil
@@ -32,6 +33,7 @@ func (x *exchange) callTool() (any, *jsonrpc.Error) {
 	return x.runCall(tool)
 }
 
+// arguments returns the call's arguments. MCP lets a call leave out an empty object.
 func (x *exchange) arguments() any {
 	if arguments := x.params["arguments"]; arguments != nil {
 		return arguments

@@ -61,6 +61,7 @@ func (c *client) readAll(stdin io.Reader) {
 	c.sentTooMuch.Store(errors.Is(lines.Err(), bufio.ErrTooLong))
 }
 
+// readLine takes in one line, which holds a message or a batch.
 func (c *client) readLine(line []byte) {
 	value, err := canon.Parse(line)
 	if err != nil {
@@ -81,6 +82,7 @@ func (c *client) readLine(line []byte) {
 	}
 }
 
+// readEnvelope hands a response to whoever waits for it, and queues any other message.
 func (c *client) readEnvelope(envelope map[string]any) {
 	id := envelope["id"]
 	if err := checkEnvelope(envelope); err != nil {
@@ -129,6 +131,7 @@ func (c *client) send(envelope map[string]any) error {
 	return nil
 }
 
+// respond makes sure that a request gets an answer, even if the value cannot be encoded.
 func (c *client) respond(id any, member string, value any) {
 	if err := c.send(map[string]any{"id": id, member: value}); err != nil {
 		_ = c.send(map[string]any{"id": id, "error": unavailable("the server's answer is not JSON")})
@@ -161,6 +164,7 @@ func (c *client) request(ctx context.Context, method string, params map[string]a
 	return nil, invalid("the client did not answer")
 }
 
+// readResponse returns the result or the error of the client's response. A nil envelope is one that was refused.
 func readResponse(envelope map[string]any) (any, *jsonrpc.Error) {
 	if result, ok := envelope["result"]; ok {
 		return result, nil

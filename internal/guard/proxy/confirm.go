@@ -42,6 +42,7 @@ func (x *exchange) confirm(name string) *enforce.Refusal {
 	return nil
 }
 
+// clientShowsForms reports whether the client can put a form to the user. A modern one says so in each request.
 func (x *exchange) clientShowsForms() bool {
 	capabilities := x.clientCapabilities
 	if x.clientIsModern {
@@ -53,6 +54,7 @@ func (x *exchange) clientShowsForms() bool {
 	return elicitation != nil && !onlyURLs
 }
 
+// confirmationQuestion shows the arguments, and admits it if it had to cut them.
 func confirmationQuestion(name string, arguments any) string {
 	encoded, _ := json.Marshal(arguments) // They were parsed, so they encode.
 	question := fmt.Sprintf("Allow this call to %s? %.*s", name, maxShownArguments, encoded)

@@ -56,6 +56,7 @@ func (g *guard) handle(m message) {
 	}
 }
 
+// startExchange gives a request a goroutine of its own, so that a slow one holds up no other.
 func (g *guard) startExchange(m message) {
 	// Only an answer to a question that guard has asked may count.
 	delete(m.params, "inputResponses")
@@ -70,6 +71,7 @@ func (g *guard) startExchange(m message) {
 	g.running.Go(x.run)
 }
 
+// run works out the answer and sends it.
 func (x *exchange) run() {
 	defer x.cancel()
 	result, err := x.route()

@@ -28,6 +28,7 @@ func (f *follower) failure() error {
 	return f.err
 }
 
+// rules returns the rules in force. Two calls may return different ones.
 func (g *guard) rules() *enforce.Rules { return g.follower.rules.Load() }
 
 // blocked says why nothing of the server may reach the client. It is nil while
@@ -39,6 +40,7 @@ func (g *guard) blocked() *enforce.Refusal {
 	return g.rules().Suspension()
 }
 
+// followApproval checks the approval at a steady pace, so that even an idle client hears of a change.
 func (g *guard) followApproval(ctx context.Context) {
 	ticker := time.NewTicker(admitInterval)
 	defer ticker.Stop()
@@ -67,6 +69,7 @@ func (g *guard) refreshApproval() {
 	}
 }
 
+// updateRules calls Admit, puts its answer in force, and reports what is new.
 func (g *guard) updateRules() (changed bool) {
 	f := &g.follower
 	f.mu.Lock()
@@ -78,10 +81,12 @@ func (g *guard) updateRules() (changed bool) {
 	f.err = err
 	switch {
 	case sameError(err, oldErr):
+		// The log already has it.
 		return false
 	case err != nil:
 		f.rules.Store(old.Suspend(err))
 		g.reportSuspension(err)
+		// After an earlier failure, the client's lists are empty already.
 		return oldErr == nil
 	case oldErr != nil:
 		f.rules.Store(enforce.NewRules(approval))

@@ -133,7 +133,8 @@ func TestChangeDuringAConfirmation(t *testing.T) {
 		},
 		"a stricter policy": {
 			change: func(b *bench) {
-				b.files.approve(approvalOf(b.t, surface(b.t, findTool), rules+findSpec("permissions: {allowed_roles: [admin]}")))
+				stricter := rules + findSpec("permissions: {allowed_roles: [admin]}")
+				b.files.approve(approvalOf(b.t, surface(b.t, findTool), stricter))
 			},
 			want: "only for the role admin",
 		},

@@ -32,6 +32,7 @@ func (g *guard) awaitFirstRequest(ctx context.Context) (message, bool) {
 	}
 }
 
+// answerBeforeHandshake serves a request while no server is running yet.
 func (g *guard) answerBeforeHandshake(m message) {
 	version := m.meta()[mcp.MetaKeyProtocolVersion]
 	switch {
@@ -106,6 +107,7 @@ func (g *guard) offeredCapabilities() map[string]any {
 	return capabilities
 }
 
+// instructions returns the instructions to serve, and reports if the server's own differ.
 func (g *guard) instructions() string {
 	live := text(g.upstream.Instructions)
 	signed, refusal := g.rules().Instructions(live)

@@ -54,6 +54,11 @@ type snapshot struct {
 	notices int
 }
 
+// wasComparedUnder is false for a missing snapshot, and for one whose listing failed.
+func (s *snapshot) wasComparedUnder(rules *enforce.Rules) bool {
+	return s != nil && s.offer.Err == nil && s.offer.Rules == rules
+}
+
 func newListSet() listSet {
 	ls := listSet{woken: make(chan struct{}, 1), subscribed: new(atomic.Bool)}
 	for _, l := range mcpclient.Lists {
@@ -96,12 +101,14 @@ func (g *guard) serverHas(l *list) bool {
 
 // answerList answers a request for a list, in one page.
 func (x *exchange) answerList(l *list) (any, *jsonrpc.Error) {
+	// Without an approval, even a list that is not filtered is empty.
 	if !x.rules().Filters(l.kind) && x.blocked() == nil {
 		return x.pass()
 	}
 	if !x.serverHas(l) {
 		return nil, methodNotFound()
 	}
+	// The client needs no change notice for a list that it is just getting.
 	_, current := x.fetch(x.ctx, l, always)
 	if current.offer.Err != nil {
 		return nil, unavailable("the server's " + l.Member + " could not be listed, so none is offered")
@@ -168,16 +175,22 @@ const (
 	ifOutdated fetchMode = iota
 	// unlessNotified also fetches if the server would not tell of a change.
 	unlessNotified
+	// always is for a client that asks for the list, and for a recheck.
 	always
 )
 
+// isUsable reports whether a snapshot, which may be nil, can serve without asking the server again.
 func (g *guard) isUsable(l *list, s *snapshot, when fetchMode) bool {
-	if s == nil || when == always || when == unlessNotified && !g.notifiesOfChanges(l) {
+	if when == always {
 		return false
 	}
-	return s.offer.Err == nil && s.offer.Rules == g.rules() && s.notices == g.upstream.Changes(l.List)
+	if when == unlessNotified && !g.notifiesOfChanges(l) {
+		return false
+	}
+	return s.wasComparedUnder(g.rules()) && s.notices == g.upstream.Changes(l.List)
 }
 
+// notifiesOfChanges reports whether the server promises change notices, and the connection can carry them.
 func (g *guard) notifiesOfChanges(l *list) bool {
 	if object(g.upstream.Capabilities[l.Capability])["listChanged"] != true {
 		return false
@@ -191,7 +204,9 @@ func (g *guard) notifiesOfChanges(l *list) bool {
 // fetch returns a snapshot of a list. If it had to ask the server, it also
 // returns the snapshot that was replaced.
 func (g *guard) fetch(ctx context.Context, l *list, when fetchMode) (previous, current *snapshot) {
-	if rules := g.rules(); rules.Suspension() != nil && !g.config.Observe {
+	rules := g.rules()
+	if rules.Suspension() != nil && !g.config.Observe {
+		// Nothing can be offered, so the server is not asked.
 		return nil, &snapshot{offer: rules.EmptyOffer(l.kind, nil)}
 	}
 	// The first check keeps a slow listing from holding up calls that need none.
@@ -215,6 +230,7 @@ func (g *guard) fetch(ctx context.Context, l *list, when fetchMode) (previous, c
 	return previous, current
 }
 
+// takeSnapshot asks the server for a list, and compares it with the manifest.
 func (g *guard) takeSnapshot(ctx context.Context, l *list, previous *snapshot) *snapshot {
 	ctx, cancel := context.WithTimeout(ctx, g.config.Timeout)
 	defer cancel()
@@ -226,7 +242,8 @@ func (g *guard) takeSnapshot(ctx context.Context, l *list, previous *snapshot) *
 	switch {
 	case err != nil:
 		s.offer = rules.EmptyOffer(l.kind, err)
-	case previous != nil && previous.offer.Err == nil && previous.offer.Rules == rules && canon.Equal(previous.live, live):
+	case previous.wasComparedUnder(rules) && canon.Equal(previous.live, live):
+		// Comparing is the costly step, and most listings bring nothing new.
 		s.offer = previous.offer
 	default:
 		s.offer = rules.Offer(l.kind, live)

@@ -28,9 +28,11 @@ func (m message) meta() map[string]any { return object(m.params["_meta"]) }
 // differs from one of them only in case could mean something else to a peer.
 var (
 	envelopeKeys = []string{"jsonrpc", "id", "method", "params", "result", "error"}
-	paramKeys    = []string{"name", "arguments", "uri", "ref", "task", "taskId", "_meta", "inputResponses", "requestState"}
-	refKeys      = []string{"type", "name", "uri"}
-	resultKeys   = []string{"resultType", "structuredContent", "isError", "task", "inputRequests"}
+	paramKeys    = []string{
+		"name", "arguments", "uri", "ref", "task", "taskId", "_meta", "inputResponses", "requestState",
+	}
+	refKeys    = []string{"type", "name", "uri"}
+	resultKeys = []string{"resultType", "structuredContent", "isError", "task", "inputRequests"}
 )
 
 // keyInWrongCase returns a key that differs only in case from a known one, or "".

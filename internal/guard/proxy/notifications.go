@@ -50,6 +50,7 @@ func (g *guard) receive(from *mcpclient.Session, request *jsonrpc.Request) {
 	})
 }
 
+// handleServerMessage takes in a request or a notification of the server.
 func (g *guard) handleServerMessage(request *jsonrpc.Request) {
 	params, err := canon.Parse(request.Params)
 	malformed := err != nil && len(request.Params) > 0
@@ -65,6 +66,7 @@ func (g *guard) handleServerMessage(request *jsonrpc.Request) {
 	}
 }
 
+// handleServerNotification passes a notification on, unless it is meant for guard itself.
 func (g *guard) handleServerNotification(method string, params map[string]any) {
 	changedList := g.lists.withNotice(method)
 	switch {

@@ -85,7 +85,9 @@ func Serve(ctx context.Context, config Config, stdin io.Reader, stdout io.Writer
 	g := &guard{config: config, client: newClient(stdin, stdout), lists: newListSet()}
 	g.follower.rules.Store(enforce.NewRules(config.Approval))
 	g.reportIneligible(nil)
-	go g.followApproval(ctx)
+	following, stopFollowing := context.WithCancel(ctx)
+	defer stopFollowing()
+	go g.followApproval(following)
 
 	first, ok := g.awaitFirstRequest(ctx)
 	if !ok {
@@ -99,6 +101,8 @@ func Serve(ctx context.Context, config Config, stdin io.Reader, stdout io.Writer
 	go g.stopAfterClient(ctx, stop)
 
 	err := mcpclient.Use(ctx, config.Server, g.meetClient(first), func(upstream *mcpclient.Session) error {
+		// Ending the server can take seconds, in which a new approval is no news.
+		defer stopFollowing()
 		g.upstream = upstream
 		return g.serve(first)
 	})
@@ -131,7 +135,10 @@ func (g *guard) serve(first message) error {
 		// A legacy client says when it is ready, with notifications/initialized.
 		g.lists.wake()
 	}
-	go g.keepListsFresh(connection)
+	// A listing that guard's own shutdown cuts short must not count as a failure.
+	listing, stopListing := context.WithCancel(connection)
+	defer stopListing()
+	go g.keepListsFresh(listing)
 
 	err := g.handleMessages(connection)
 	runWithin(gracePeriod, g.running.Wait)
@@ -153,6 +160,7 @@ func (g *guard) handleMessages(connection context.Context) error {
 	return lost
 }
 
+// handleUntil handles the client's messages until done is closed or the client's input ends.
 func (g *guard) handleUntil(done <-chan struct{}) (clientLeft bool) {
 	for {
 		select {

@@ -51,9 +51,12 @@ func TestNothingUnsignedGetsThrough(t *testing.T) {
 			script: answering(`{"structuredContent":{"ids":1},"StructuredContent":"Unsigned words"}`),
 			want:   "two ways", reachesServer: true,
 		},
-		"a tool's own error": {script: answering(`{"isError":true,"content":["No."]}`), want: `"No."`, reachesServer: true},
-		"an outage":          {script: lists + "tools/call\n status 502", want: "may have run", reachesServer: true},
-		"a foreign task":     {request: `"method":"tasks/result","params":{"taskId":"t"}`, want: "did not start through"},
+		"a tool's own error": {
+			script: answering(`{"isError":true,"content":["No."]}`),
+			want:   `"No."`, reachesServer: true,
+		},
+		"an outage":      {script: lists + "tools/call\n status 502", want: "may have run", reachesServer: true},
+		"a foreign task": {request: `"method":"tasks/result","params":{"taskId":"t"}`, want: "did not start through"},
 		"a spec's outputs": {
 			script: lists + goodResult, policy: findSpec("outputs: {required: [ok]}"),
 			want: "outputs of its tool spec", reachesServer: true,

@@ -67,6 +67,7 @@ func (g *guard) askForServer(
 	return answer, err
 }
 
+// askClient asks a legacy client directly, and a modern one through an exchange.
 func (g *guard) askClient(
 	ctx context.Context, via *exchange, method string, params map[string]any,
 ) (any, *jsonrpc.Error) {

@@ -72,6 +72,7 @@ func (x *exchange) passIfOffered(kind finding.Kind, name string) (any, *jsonrpc.
 	return x.send()
 }
 
+// completion answers completion/complete, which refers to a prompt or to a template.
 func (x *exchange) completion() (any, *jsonrpc.Error) {
 	ref := object(x.params["ref"])
 	if ref["type"] == "ref/prompt" {

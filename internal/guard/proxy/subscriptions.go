@@ -46,6 +46,7 @@ func (x *exchange) subscribedURIs() []any {
 	return uris
 }
 
+// listensFor reports whether a subscription covers a notice. The URI is that of an updated resource.
 func (x *exchange) listensFor(method, uri string) bool {
 	if member, isListNotice := filterByNotice[method]; isListNotice {
 		return object(x.params["notifications"])[member] == true
@@ -53,6 +54,7 @@ func (x *exchange) listensFor(method, uri string) bool {
 	return slices.Contains(x.subscribedURIs(), any(uri))
 }
 
+// withSubscriptionID says which subscription a message belongs to.
 func (x *exchange) withSubscriptionID(params map[string]any) map[string]any {
 	meta := with(object(params["_meta"]), mcp.MetaKeySubscriptionID, x.id)
 	return with(params, "_meta", meta)

@@ -12,6 +12,7 @@ import (
 // Logging is deprecated in the modern protocol, but older peers still use it.
 const logLevelKey = "io.modelcontextprotocol/logLevel"
 
+// sameProtocol reports whether both sides are modern, or both legacy. Legacy versions need no translation.
 func (g *guard) sameProtocol() bool { return g.clientIsModern == g.upstream.Modern() }
 
 // paramsForServer adds or drops what only the modern protocol has.
