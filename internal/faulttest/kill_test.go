@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -23,98 +24,149 @@ func newKey() string {
 	return base64.StdEncoding.EncodeToString(public)
 }
 
-// stop runs a command and sends it a signal: by turns at any moment within a
-// time, and just after it creates a file in a folder, when most is at stake. It
-// reports whether the signal came before the command had ended by itself.
-func (s *site) stop(line string, status int, signal syscall.Signal, folder string, within time.Duration, random *rand.Rand) bool {
-	events, err := unix.InotifyInit1(unix.IN_CLOEXEC)
-	s.check(err)
-	defer func() { go unix.Close(events) }() // closing it takes the kernel a while
-	_, err = unix.InotifyAddWatch(events, filepath.Join(s.dir, folder), unix.IN_CREATE)
-	s.check(err)
-	cmd := s.command(line)
-	s.check(cmd.Start())
-	if random.IntN(2) == 0 {
-		_, _ = unix.Poll([]unix.PollFd{{Fd: int32(events), Events: unix.POLLIN}}, 1000)
-		within /= 20
-	}
-	time.Sleep(time.Duration(random.Float64() * float64(within)))
-	_ = cmd.Process.Signal(signal)
-	_ = cmd.Wait()
-	return cmd.ProcessState.ExitCode() != status
+// A victim is a command that the tests stop with signals.
+type victim struct {
+	name   string
+	folder string // It creates its files here.
+	status int    // It ends with this if it is left alone.
+	// prepare gives the command something new to write, and returns its line.
+	prepare func(s *site, version string) string
 }
 
-// Each command is stopped by 50 kills and by 10 Ctrl-Cs. No outcome depends on when they come.
+var victims = []victim{
+	{name: "scan", folder: ".", prepare: func(_ *site, version string) string {
+		return "scan --sign -o m.json tools.json --server-version " + version
+	}},
+	{name: "pin", folder: "manifests", prepare: func(s *site, version string) string {
+		s.offer(version)
+		return "pin --yes"
+	}},
+	{name: "trust", folder: "home", prepare: func(_ *site, version string) string {
+		if len(version)%2 == 0 {
+			return "trust add " + newKey()
+		}
+		return "trust revoke " + newKey()
+	}},
+	{name: "watch", folder: ".ssx", status: 2, prepare: func(s *site, version string) string {
+		s.offer(version)
+		return "watch --once"
+	}},
+}
+
+// A killer sends signals at random moments.
+type killer struct {
+	*site
+	victim victim
+	random *rand.Rand
+	window time.Duration // A signal comes within this time of the start.
+}
+
+func newKiller(t *testing.T, v victim) *killer {
+	return &killer{site: newSite(t), victim: v, random: rand.New(rand.NewPCG(1, 1))}
+}
+
+// stop runs a command and sends it a signal. Half of the signals come just after
+// it creates a file, when most is at stake. It reports whether the signal came
+// before the command had ended by itself.
+func (k *killer) stop(line string, signal syscall.Signal) bool {
+	events, err := unix.InotifyInit1(unix.IN_CLOEXEC)
+	k.check(err)
+	defer func() { go unix.Close(events) }() // Closing it takes the kernel a while.
+	_, err = unix.InotifyAddWatch(events, filepath.Join(k.dir, k.victim.folder), unix.IN_CREATE)
+	k.check(err)
+
+	cmd := k.command(line)
+	k.check(cmd.Start())
+	window := k.window
+	if k.random.IntN(2) == 0 {
+		_, _ = unix.Poll([]unix.PollFd{{Fd: int32(events), Events: unix.POLLIN}}, 1000)
+		window /= 20
+	}
+	time.Sleep(time.Duration(k.random.Float64() * float64(window)))
+	_ = cmd.Process.Signal(signal)
+	_ = cmd.Wait()
+	return cmd.ProcessState.ExitCode() != k.victim.status
+}
+
+// finish runs a command to its end, and takes that time as the window for the next signal.
+func (k *killer) finish(line string) {
+	start := time.Now()
+	k.run(k.victim.status, line)
+	k.window = time.Since(start)
+}
+
+// attempt signals one run, repeats it in peace, and checks what the first one left.
+func (k *killer) attempt(version string, signal syscall.Signal) (stopped bool) {
+	line := k.victim.prepare(k.site, version)
+	before := k.files()
+	stopped = k.stop(line, signal)
+	left := k.files()
+	k.finish(line)
+	after := k.files()
+
+	if stopped {
+		k.checkOldOrNew(before, left, after)
+	}
+	if k.victim.name == "watch" {
+		k.checkAlerted(version)
+	} else if !stopped && !maps.Equal(left, after) {
+		k.Errorf("%s ended with status 0 before its work was done", line)
+	}
+	return stopped
+}
+
+// checkOldOrNew fails if a file that was left is neither as it was before nor as it is after a whole run.
+func (s *site) checkOldOrNew(before, left, after map[string]string) {
+	for name := range before {
+		text := left[name]
+		// State also has steps in between. Each is whole, or a later run would repeat every alert.
+		isWholeState := strings.HasPrefix(name, ".ssx/") && json.Valid([]byte(text))
+		if text != before[name] && text != after[name] && !isWholeState {
+			s.Errorf("%s is neither the old file nor the new:\n%.500s", name, text)
+		}
+	}
+}
+
+func (s *site) checkAlerted(version string) {
+	for _, server := range servers {
+		if s.alerted(server, version) == 0 {
+			s.Errorf("the alert on %s, %s was lost", server, version)
+		}
+	}
+}
+
+// No outcome depends on when the signals come.
 func TestKills(t *testing.T) {
-	for name, c := range map[string]struct {
-		folder  string
-		status  int
-		prepare func(s *site, version string) (line string)
-	}{
-		"scan": {".", 0, func(_ *site, version string) string {
-			return "scan --sign -o m.json tools.json --server-version " + version
-		}},
-		"pin": {"manifests", 0, func(s *site, version string) string { s.offer(version); return "pin --yes" }},
-		"trust": {"home", 0, func(_ *site, version string) string {
-			return []string{"trust add ", "trust revoke "}[len(version)%2] + newKey()
-		}},
-		"watch": {".ssx", 2, func(s *site, version string) string { s.offer(version); return "watch --once" }},
-	} {
-		t.Run(name, func(t *testing.T) {
-			s, random := newSite(t), rand.New(rand.NewPCG(1, 1))
-			start := time.Now()
-			s.run(c.status, c.prepare(s, "First."))
-			took, signals, changed := time.Since(start), 0, 0
-			for attempt := 0; signals < 60 && attempt < 600 && !t.Failed(); attempt++ {
-				version, signal := fmt.Sprintf("Version%d.", attempt), syscall.SIGKILL
-				if signals >= 50 {
+	const kills, interrupts, maxAttempts = 50, 10, 600
+	for _, v := range victims {
+		t.Run(v.name, func(t *testing.T) {
+			k := newKiller(t, v)
+			k.finish(v.prepare(k.site, "First."))
+			stopped := 0
+			for i := 0; i < maxAttempts && stopped < kills+interrupts && !t.Failed(); i++ {
+				signal := syscall.SIGKILL
+				if stopped >= kills {
 					signal = syscall.SIGINT
 				}
-				line, before := c.prepare(s, version), s.files()
-				stopped := s.stop(line, c.status, signal, c.folder, took, random)
-				left := s.files()
-				start = time.Now()
-				s.run(c.status, line)
-				took = time.Since(start)
-				if stopped {
-					signals++
-					changed += s.oldOrNew(before, left, s.files())
-				} else if name != "watch" && s.oldOrNew(s.files(), left, nil) > 0 {
-					t.Errorf("%s ended with status 0 before its work was done", line)
-				}
-				for _, server := range servers {
-					if name == "watch" && s.alerted(server, version) == 0 {
-						t.Errorf("the alert on %s, %s was lost", server, version)
-					}
+				if k.attempt(fmt.Sprintf("Version%d.", i), signal) {
+					stopped++
 				}
 			}
-			t.Logf("%d signals, after which %d files were already new", signals, changed)
+			t.Logf("%d runs were stopped", stopped)
 		})
 	}
 }
 
-// oldOrNew returns how many of the files that were left are not the old ones.
-func (s *site) oldOrNew(old, left, fresh map[string]string) (changed int) {
-	for name := range old {
-		// State also has steps in between. Each is whole, or a later run would repeat every alert.
-		if left[name] != old[name] && left[name] != fresh[name] && (!strings.HasPrefix(name, ".ssx/") || !json.Valid([]byte(left[name]))) {
-			s.Errorf("%s is neither the old file nor the new:\n%.500s", name, left[name])
-		}
-		if left[name] != old[name] {
-			changed++
-		}
-	}
-	return changed
-}
-
 func TestAKillDuringFirstUseLeavesAKeyThatIsTrusted(t *testing.T) {
-	s, random := newSite(t), rand.New(rand.NewPCG(1, 1))
-	s.write("tools.json", "[]")
+	const line = "scan --sign -o m.json tools.json"
+	k := newKiller(t, victim{folder: "home"})
+	k.window = 100 * time.Millisecond
+	k.write("tools.json", "[]")
 	for range 20 {
-		s.check(os.RemoveAll(filepath.Join(s.dir, "home")))
-		s.write("home/.trusted.lock", "")
-		s.stop("scan --sign -o m.json tools.json", 0, syscall.SIGKILL, "home", 100*time.Millisecond, random)
-		s.run(0, "scan --sign -o m.json tools.json")
-		s.run(0, "verify m.json")
+		k.check(os.RemoveAll(filepath.Join(k.dir, "home")))
+		k.write("home/.trusted.lock", "") // The folder must exist to be watched.
+		k.stop(line, syscall.SIGKILL)
+		k.run(0, line)
+		k.run(0, "verify m.json")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -58,17 +59,20 @@ const unedited = "artifact.txt project/state/notes.json tokens.json"
 func TestFrozenFilesHoweverTheyAreSaved(t *testing.T) {
 	s := &site{T: t, dir: t.TempDir()}
 	s.check(os.CopyFS(s.dir, os.DirFS("../../testdata/frozen/v1")))
-	originals, opened := s.files(), " "+unedited+" "
+	originals := s.files()
+	opened := strings.Fields(unedited)
 	for _, use := range uses {
 		output := func() string {
 			var stdout bytes.Buffer
 			cmd := s.command(use.line)
-			cmd.Stdout, cmd.Env = &stdout, append(cmd.Env, "SSX_KEY_PASSPHRASE=open sesame", "SERVERS=.", "PATH=")
+			cmd.Stdout = &stdout
+			cmd.Env = append(cmd.Env, "SSX_KEY_PASSPHRASE=open sesame", "SERVERS=.", "PATH=")
 			_ = cmd.Run()
 			return stdout.String() + cmd.ProcessState.String()
 		}
 		clean := output()
-		if opened += use.files + " "; !strings.Contains(clean, use.want) {
+		opened = append(opened, strings.Fields(use.files)...)
+		if !strings.Contains(clean, use.want) {
 			t.Errorf("%s gives %s", use.line, clean)
 		}
 		for way, save := range waysToSave {
@@ -84,7 +88,7 @@ func TestFrozenFilesHoweverTheyAreSaved(t *testing.T) {
 		}
 	}
 	for file := range originals {
-		if !strings.Contains(opened, " "+file+" ") {
+		if !slices.Contains(opened, file) {
 			t.Errorf("no test opens the frozen %s", file)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -23,6 +24,7 @@ import (
 	"github.com/ssx-mcp/ssx/internal/testkit/mock"
 )
 
+// program is the path of the ssx that the tests run.
 var program string
 
 // The binary is built as users get it, since the race detector changes its memory and its timing.
@@ -38,7 +40,8 @@ func TestMain(m *testing.M) {
 	if out, err := build.CombinedOutput(); err != nil {
 		panic(string(out))
 	}
-	if signal.Ignored(os.Interrupt) { // as in a shell's background job; children would ignore it too
+	// A shell's background job ignores Ctrl-C, and its children would too.
+	if signal.Ignored(os.Interrupt) {
 		signal.Notify(make(chan os.Signal, 1), os.Interrupt)
 	}
 	m.Run()
@@ -48,6 +51,7 @@ func TestMain(m *testing.M) {
 type site struct {
 	*testing.T
 	dir string
+	url string // Every path but /hook reaches the MCP server.
 
 	mu     sync.Mutex
 	server http.Handler
@@ -56,12 +60,17 @@ type site struct {
 
 var servers = []string{"a", "b", "c"}
 
+const project = `alerts: [webhook: URL/hook]
+servers: {a: {url: URL/a}, b: {url: URL/b}, c: {url: URL/c}}
+`
+
 func newSite(t *testing.T) *site {
 	s := &site{T: t, dir: t.TempDir()}
 	web := httptest.NewServer(s)
 	t.Cleanup(web.Close)
+	s.url = web.URL
 	s.offer("Pinned.")
-	s.write("ssx.yaml", strings.ReplaceAll("alerts: [webhook: URL/hook]\nservers: {a: {url: URL/a}, b: {url: URL/b}, c: {url: URL/c}}\n", "URL", web.URL))
+	s.write("ssx.yaml", strings.ReplaceAll(project, "URL", web.URL))
 	s.write("tools.json", string(fixture.Tools(200, false)))
 	s.run(0, "scan --sign -o m.json tools.json")
 	s.run(0, "pin --yes")
@@ -69,26 +78,38 @@ func newSite(t *testing.T) *site {
 }
 
 func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if r.URL.Path != "/hook" {
-		s.mu.Lock()
-		server := s.server
-		s.mu.Unlock()
-		server.ServeHTTP(w, r)
+	if r.URL.Path == "/hook" {
+		s.receiveAlert(r)
 		return
 	}
+	s.mu.Lock()
+	server := s.server
+	s.mu.Unlock()
+	server.ServeHTTP(w, r)
+}
+
+// receiveAlert takes a moment, and drops an alert whose sender is gone by then.
+func (s *site) receiveAlert(r *http.Request) {
 	alert, err := io.ReadAll(r.Body)
-	if time.Sleep(2 * time.Millisecond); err == nil && r.Context().Err() == nil { // a delivery that is cut short is none
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.alerts = append(s.alerts, string(alert))
+	time.Sleep(2 * time.Millisecond)
+	if err != nil || r.Context().Err() != nil {
+		return
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.alerts = append(s.alerts, string(alert))
 }
 
-// offer has every server describe its tool so.
+// offer has every server list one tool, with that description.
 func (s *site) offer(description string) {
-	s.serve(fmt.Sprintf("tools/list\n result {\"tools\":[{\"name\":\"find\",\"description\":%q}]}", description))
+	s.serveTools(fmt.Sprintf(`[{"name":"find","description":%q}]`, description))
 }
 
+func (s *site) serveTools(tools string) {
+	s.serve("tools/list\n result {\"tools\":" + tools + "}")
+}
+
+// serve has every server follow a script of package mock.
 func (s *site) serve(script string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -134,9 +155,10 @@ func (s *site) files() map[string]string {
 
 // command prepares ssx, behind any wrapper's words.
 func (s *site) command(line string, wrapper ...string) *exec.Cmd {
-	argv := append(append(wrapper, program), strings.Fields(line)...)
+	argv := slices.Concat(wrapper, []string{program}, strings.Fields(line))
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir, cmd.Stderr = s.dir, new(bytes.Buffer)
+	cmd.Dir = s.dir
+	cmd.Stderr = new(bytes.Buffer)
 	cmd.Env = []string{"SSX_HOME=home", "SOURCE_DATE_EPOCH=1798156800", "PATH=" + os.Getenv("PATH")}
 	return cmd
 }
@@ -145,8 +167,10 @@ func (s *site) command(line string, wrapper ...string) *exec.Cmd {
 func (s *site) expect(cmd *exec.Cmd, status int, message string) {
 	s.Helper()
 	err := cmd.Run()
-	if said := fmt.Sprint(cmd.Stderr); cmd.ProcessState.ExitCode() != status || !strings.Contains(said, message) || strings.Contains(said, "goroutine ") {
-		s.Errorf("%q: want status %d and %q, got %v: %.500s", cmd.Args, status, message, err, said)
+	stderr := fmt.Sprint(cmd.Stderr)
+	crashed := strings.Contains(stderr, "goroutine ")
+	if cmd.ProcessState.ExitCode() != status || !strings.Contains(stderr, message) || crashed {
+		s.Errorf("%q: want status %d and %q, got %v: %.500s", cmd.Args, status, message, err, stderr)
 	}
 }
 

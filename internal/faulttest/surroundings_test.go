@@ -12,13 +12,13 @@ import (
 	"testing"
 )
 
-// onDisk wraps a command so that it runs in a copy of the site, on a small disk of its own that
-// the spoiler has been run on. The status is 99 if a file that was there is changed.
-func onDisk(mountPoint, spoiler string) []string {
+// onDisk wraps a command so that it runs in a copy of the site, on a small disk of its own. The
+// script runs first, to spoil that disk. The status is 99 if a file that was there is changed.
+func onDisk(mountPoint, script string) []string {
 	return []string{"unshare", "--map-root-user", "--mount", "sh", "-c", `
 		site=$PWD
 		mount -t tmpfs -o size=4m tmpfs "$0" && cp -a . "$0" && cd "$0" || exit 98
-		` + spoiler + `
+		` + script + `
 		"$@"
 		status=$?
 		diff -r . "$site" | grep -v '^Only in \.' >&2 && exit 99
@@ -26,26 +26,29 @@ func onDisk(mountPoint, spoiler string) []string {
 }
 
 func TestDisksThatTakeNothing(t *testing.T) {
-	if exec.Command("unshare", "--map-root-user", "--mount", "mount", "-t", "tmpfs", "tmpfs", t.TempDir()).Run() != nil {
+	mount := exec.Command("unshare", "--map-root-user", "--mount", "mount", "-t", "tmpfs", "tmpfs", t.TempDir())
+	if err := mount.Run(); err != nil {
 		t.Skip("this user cannot mount a disk in a namespace")
 	}
-	for cause, spoiler := range map[string]string{
+	for cause, script := range map[string]string{
 		"no space left on device": "cat /dev/zero >filler 2>/dev/null",
 		"read-only file system":   `mount -o remount,bind,ro "$0"`,
 	} {
 		t.Run(cause, func(t *testing.T) {
 			s := newSite(t)
 			s.write("new/.mcp.json", `{"mcpServers": {"a": {"command": "a"}}}`)
-			disk := onDisk(t.TempDir(), spoiler)
+			disk := onDisk(t.TempDir(), script)
 			s.offer("Changed.")
 			for _, line := range []string{
-				"scan --sign --server-version 2 -o m.json tools.json", "sign -o m.json m.json", "keygen -o key", "trust add " + newKey(),
-				"trust revoke home/key.pub", "pin --yes", "policy init -o policy tools.json", "init --config new/ssx.yaml",
+				"scan --sign --server-version 2 -o m.json tools.json", "sign -o m.json m.json", "keygen -o key",
+				"trust add " + newKey(), "trust revoke home/key.pub", "pin --yes",
+				"policy init -o policy tools.json", "init --config new/ssx.yaml",
 			} {
 				s.expect(s.command(line, disk...), 1, cause)
 			}
 			// Alerts go out even where they cannot be remembered.
-			if s.expect(s.command("watch --once", disk...), 2, cause); s.alerted("a", "Changed.") != 1 {
+			s.expect(s.command("watch --once", disk...), 2, cause)
+			if s.alerted("a", "Changed.") != 1 {
 				t.Error(s.alerts)
 			}
 			s.run(2, "watch --once")
@@ -65,8 +68,9 @@ func TestOutputThatTakesNothing(t *testing.T) {
 	for cause, stdout := range map[string]*os.File{"broken pipe": closed, "no space left on device": full} {
 		s.offer("Pinned.")
 		for _, line := range []string{
-			"scan tools.json", "sign m.json", "verify m.json", "diff m.json tools.json", "show m.json", "check m.json", "catalog m.json",
-			"watch --once", "watch --every 1s", "trust list", "rules", "completion bash", "--help", "scan --help", "--version", "pin --yes",
+			"scan tools.json", "sign m.json", "verify m.json", "diff m.json tools.json", "show m.json",
+			"check m.json", "catalog m.json", "watch --once", "watch --every 1s", "trust list", "rules",
+			"completion bash", "--help", "scan --help", "--version", "pin --yes",
 		} {
 			if strings.HasPrefix(line, "pin") {
 				s.offer("Changed.")
@@ -79,6 +83,7 @@ func TestOutputThatTakesNothing(t *testing.T) {
 	}
 }
 
+// atOnce runs eight commands at the same time.
 func (s *site) atOnce(status int, line func(i int) string) {
 	var runs sync.WaitGroup
 	for i := range 8 {
@@ -98,7 +103,8 @@ func TestRunsAtOnce(t *testing.T) {
 	}
 
 	s.offer("Changed.")
-	if s.atOnce(2, func(int) string { return "watch --once" }); s.alerted("b", "Changed.") != 1 {
+	s.atOnce(2, func(int) string { return "watch --once" })
+	if s.alerted("b", "Changed.") != 1 {
 		t.Error(s.alerts)
 	}
 	s.atOnce(0, func(int) string { return "pin --yes" })
