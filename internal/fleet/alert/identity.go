@@ -14,7 +14,7 @@ import (
 )
 
 // maxSortedSize is how many bytes of findings are copied in order to sort them.
-const maxSortedSize = 8 << 20
+const maxSortedSize = 1 << 20
 
 // identity names a server's state. It is the same for as long as the same
 // things are wrong. State files hold it, so another way to compute it would repeat alerts.
