@@ -5,6 +5,8 @@
 package report
 
 import (
+	"cmp"
+
 	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
@@ -48,6 +50,8 @@ type Format struct {
 	write func(result, Style) string
 	// serverInName is set for a format that has no other place for a finding's server.
 	serverInName bool
+	// fleetSize takes the place of maxFleetSize for a format that needs more memory for each finding.
+	fleetSize int
 }
 
 // Text is the format for a terminal.
@@ -58,7 +62,7 @@ var Formats = []Format{
 	Text,
 	{Name: "json", write: jsonReport},
 	{Name: "markdown", write: markdownReport, serverInName: true},
-	{Name: "sarif", write: sarifReport},
+	{Name: "sarif", write: sarifReport, fleetSize: 8 << 20},
 	{Name: "junit", write: junitReport, serverInName: true},
 	{Name: "html", write: htmlReport, serverInName: true},
 }
@@ -68,7 +72,7 @@ var Formats = []Format{
 func (f Format) Render(r *review.Result, style Style) string {
 	shown := everything(r)
 	if r.PerServer {
-		shown = limited(r, maxFleetSize)
+		shown = limited(r, cmp.Or(f.fleetSize, maxFleetSize))
 	}
 	if r.PerServer && f.serverInName {
 		shown.findings = withServerNames(shown.findings)
