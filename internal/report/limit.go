@@ -130,8 +130,9 @@ func brief(f *finding.Finding) *finding.Finding {
 	return &short
 }
 
-// findingFrame is about what the JSON report writes around the texts and values of a finding.
-const findingFrame = 200
+// findingFrame stands for what a report writes around the texts and values of
+// a finding, and for the memory that sorting and grouping it take.
+const findingFrame = 320
 
 // rawSize is a lower bound on printedSize that takes no time to find.
 func rawSize(f *finding.Finding) int {
@@ -140,7 +141,7 @@ func rawSize(f *finding.Finding) int {
 	return findingFrame + texts + values
 }
 
-// printedSize is about how many bytes a finding takes in the JSON report.
+// printedSize is about how many bytes a finding adds to a report.
 func printedSize(f *finding.Finding) int {
 	size := rawSize(f)
 	for _, text := range []string{f.Name, f.Path, f.Message} {

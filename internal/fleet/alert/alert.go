@@ -37,7 +37,7 @@ func newAlert(server, state string, r *review.Result, hints Hints) channel.Alert
 		alert.Summary = "matches its manifest again"
 		return alert
 	}
-	alert.Event = string(r.State())
+	alert.Event = string(failing.state())
 	alert.Summary, alert.Next = failing.words(server, hints)
 	alert.Text = text
 	return alert
@@ -72,6 +72,17 @@ func failuresOf(r *review.Result) failures {
 		}
 	}
 	return failing
+}
+
+// state is what [review.Result.State] gives for a result that fails, without copying its findings.
+func (f failures) state() review.State {
+	switch {
+	case f.untrusted:
+		return review.Untrusted
+	case f.changed, f.clientDiffers:
+		return review.Drift
+	}
+	return review.Unreachable
 }
 
 // words returns what is wrong, to follow the server's name, and what to do about it.
