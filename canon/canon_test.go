@@ -97,8 +97,10 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestEqual(t *testing.T) {
 	for pair, want := range map[string]bool{
-		`[100, 1.0e2]`: true, `[0, -0.0]`: true, `[1e21, 1000000000000000000000]`: true, `[{"a":1,"b":2}, {"b":2,"a":1}]`: true,
-		`[9007199254740992, 9007199254740993]`: false, `[1, "1"]`: false, `[[], {}]`: false, `[{"a":null}, {}]`: false, `[null, {}]`: false,
+		`[100, 1.0e2]`: true, `[0, -0.0]`: true, `[1e21, 1000000000000000000000]`: true,
+		`[{"a":1,"b":2}, {"b":2,"a":1}]`:       true,
+		`[9007199254740992, 9007199254740993]`: false, `[1, "1"]`: false,
+		`[[], {}]`: false, `[{"a":null}, {}]`: false, `[null, {}]`: false,
 	} {
 		if v := parse(t, pair).([]any); Equal(v[0], v[1]) != want || Equal(v[1], v[0]) != want {
 			t.Errorf("%s: want %v", pair, want)

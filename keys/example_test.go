@@ -9,7 +9,8 @@ import (
 )
 
 func Example() {
-	list, err := keys.ParseTrust([]byte(`acme-* ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIDtqJ7zOtqQtYqOo0CpvDXNlMhV3HeJDpjrASKGLWdop`))
+	const line = "acme-* ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIDtqJ7zOtqQtYqOo0CpvDXNlMhV3HeJDpjrASKGLWdop"
+	list, err := keys.ParseTrust([]byte(line))
 	if err != nil {
 		log.Fatal(err)
 	}

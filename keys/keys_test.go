@@ -74,7 +74,10 @@ func TestTrustLists(t *testing.T) {
 		list, err := ParseTrust([]byte(fill(c.list)))
 		if err != nil {
 			t.Errorf("%q: %v", c.list, err)
-		} else if err := list.Check(public, c.server, now); (err == nil) != (c.want == "") || !strings.Contains(fmt.Sprint(err), c.want) {
+			continue
+		}
+		err = list.Check(public, c.server, now)
+		if (err == nil) != (c.want == "") || !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("%q for %q: got %v, want %q", c.list, c.server, err, c.want)
 		}
 	}
@@ -105,7 +108,10 @@ func TestBadTrustLists(t *testing.T) {
 }
 
 func FuzzParseTrust(f *testing.F) {
-	for _, seed := range []string{"KEY c", `"a b,!c" namespaces="ssx",valid-after=20200101 KEY`, "@revoked * KEY", "PEM", "\n\n0\x00 KEY", "\n\ufeff\ufeff* KEY"} {
+	for _, seed := range []string{
+		"KEY c", `"a b,!c" namespaces="ssx",valid-after=20200101 KEY`,
+		"@revoked * KEY", "PEM", "\n\n0\x00 KEY", "\n\ufeff\ufeff* KEY",
+	} {
 		f.Add(fill(seed), "a b")
 	}
 	f.Fuzz(func(t *testing.T, text, server string) {
@@ -153,7 +159,8 @@ func FuzzParsePrivate(f *testing.F) {
 	f.Add([]byte(openSSH))
 	f.Add([]byte(`{"private_key": "` + b64(private.Seed()) + `"}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if key, err := ParsePrivate(data, nil); err == nil && !ed25519.Verify(key.Public().(ed25519.PublicKey), nil, ed25519.Sign(key, nil)) {
+		key, err := ParsePrivate(data, nil)
+		if err == nil && !ed25519.Verify(key.Public().(ed25519.PublicKey), nil, ed25519.Sign(key, nil)) {
 			t.Fatal("the key's halves do not match")
 		}
 	})
@@ -176,10 +183,12 @@ func TestAgent(t *testing.T) {
 		t.Fatal(err)
 	}
 	signer := must(Agent(socket, public))
-	if signature := must(signer.Sign(nil, []byte("hello"), crypto.Hash(0))); !ed25519.Verify(public, []byte("hello"), signature) {
+	signature := must(signer.Sign(nil, []byte("hello"), crypto.Hash(0)))
+	if !ed25519.Verify(public, []byte("hello"), signature) {
 		t.Error("the signature does not verify")
 	}
-	if _, err := signer.Sign(nil, make([]byte, 256<<10), crypto.Hash(0)); err == nil || !strings.Contains(err.Error(), "limit") {
+	_, err := signer.Sign(nil, make([]byte, 256<<10), crypto.Hash(0))
+	if err == nil || !strings.Contains(err.Error(), "limit") {
 		t.Errorf("a large message: %v", err)
 	}
 }

@@ -9,7 +9,8 @@ import (
 )
 
 func Example() {
-	surface := &manifest.Surface{Tools: []manifest.Definition{{"name": "ping", "inputSchema": map[string]any{"type": "object"}}}}
+	ping := manifest.Definition{"name": "ping", "inputSchema": map[string]any{"type": "object"}}
+	surface := &manifest.Surface{Tools: []manifest.Definition{ping}}
 	m, err := manifest.Build(surface, manifest.Release{ScannedAt: time.Unix(1700000000, 0)})
 	if err != nil {
 		log.Fatal(err)

@@ -26,7 +26,8 @@ func build(t testing.TB, tools string) *Manifest {
 	}
 	s.Server = Server{Name: "notes", URL: "https://example.com"}
 	at := time.Unix(1700000000, 0)
-	m, err := Build(s, Release{ScannedAt: at, ExpiresAt: at.Add(time.Hour), Artifacts: []Artifact{{"a.tgz", "sha256:" + strings.Repeat("a", 64)}}})
+	artifact := Artifact{Name: "a.tgz", Digest: "sha256:" + strings.Repeat("a", 64)}
+	m, err := Build(s, Release{ScannedAt: at, ExpiresAt: at.Add(time.Hour), Artifacts: []Artifact{artifact}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -43,7 +44,10 @@ func encode(t testing.TB, m *Manifest) string {
 }
 
 func TestOneSurfaceOneFile(t *testing.T) {
-	tools := []string{`{"name":"😀"}`, `{"name":"～","description":null}`, `{"name":"Z"}`, `{"name":"a","title":"1"}`, `{"name":"a","title":"2","inputSchema":{"maximum":100}}`}
+	tools := []string{
+		`{"name":"😀"}`, `{"name":"～","description":null}`, `{"name":"Z"}`,
+		`{"name":"a","title":"1"}`, `{"name":"a","title":"2","inputSchema":{"maximum":100}}`,
+	}
 	want := build(t, "["+strings.Join(tools, ",")+"]")
 	var names string
 	for _, tool := range want.Surface().Tools {
@@ -95,7 +99,9 @@ func TestDamagedManifests(t *testing.T) {
 }
 
 func TestAnyOneSignMakesAManifest(t *testing.T) {
-	for _, text := range []string{`{"ssx":`, `{"s\u0073x":`, `{"tools":[],"surface_hash":`, `{"schema":"ssx360.mcp-manifest.v1"`} {
+	for _, text := range []string{
+		`{"ssx":`, `{"s\u0073x":`, `{"tools":[],"surface_hash":`, `{"schema":"ssx360.mcp-manifest.v1"`,
+	} {
 		if !Is([]byte(text)) {
 			t.Error(text)
 		}
@@ -103,7 +109,9 @@ func TestAnyOneSignMakesAManifest(t *testing.T) {
 }
 
 func TestToolListsAreNotManifests(t *testing.T) {
-	for _, text := range []string{``, `[]`, `{"tools":[{"name":"ssx","schema":"ssx360.mcp-manifest.v1"}]}`, `{"schema":"other"`} {
+	for _, text := range []string{
+		``, `[]`, `{"tools":[{"name":"ssx","schema":"ssx360.mcp-manifest.v1"}]}`, `{"schema":"other"`,
+	} {
 		if Is([]byte(text)) {
 			t.Error(text)
 		}
@@ -122,14 +130,16 @@ func TestPublishedSchemaAcceptsIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	signed := build(t, `[{"name":"a"}]`).WithSignature(Signature{make([]byte, 32), make([]byte, 64)}, time.Now())
+	signed := build(t, `[{"name":"a"}]`).WithSignature(Signature{Key: make([]byte, 32), Value: make([]byte, 64)}, time.Now())
 	if err := schema.Validate(fixture.JSON(t, encode(t, signed))); err != nil {
 		t.Error(err)
 	}
 }
 
 func TestMatrixScrollVectors(t *testing.T) {
-	for _, path := range append(fixture.Shared(t, "interop/vectors/*.json"), fixture.Shared(t, "interop/manifests/*.signed.json")...) {
+	vectors := fixture.Shared(t, "interop/vectors/*.json")
+	manifests := fixture.Shared(t, "interop/manifests/*.signed.json")
+	for _, path := range append(vectors, manifests...) {
 		m := &Manifest{doc: fixture.JSON(t, fixture.Read(t, path)).(map[string]any)}
 		s, _ := decodeSignature(m.doc["signature"])
 		message, _ := m.SignedBytes()

@@ -13,7 +13,8 @@ import (
 
 func Example() {
 	key := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize)) // a real one comes from keys.ParsePrivate
-	m, err := manifest.Build(&manifest.Surface{Tools: []manifest.Definition{{"name": "ping"}}}, manifest.Release{ScannedAt: time.Now()})
+	surface := &manifest.Surface{Tools: []manifest.Definition{{"name": "ping"}}}
+	m, err := manifest.Build(surface, manifest.Release{ScannedAt: time.Now()})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -22,6 +23,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	message, _ := signed.SignedBytes()
-	fmt.Println(keys.Format(signed.Signature().Key), ed25519.Verify(signed.Signature().Key, message, signed.Signature().Value))
+	signature := signed.Signature()
+	fmt.Println(keys.Format(signature.Key), ed25519.Verify(signature.Key, message, signature.Value))
 	// Output: ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIDtqJ7zOtqQtYqOo0CpvDXNlMhV3HeJDpjrASKGLWdop true
 }

@@ -28,9 +28,15 @@ var (
 	trust    = keys.TrustList{{Key: key.Public().(ed25519.PublicKey)}}
 	scanned  = time.Unix(1700000000, 0)
 	artifact = manifest.Artifact{Name: "app.tgz", Digest: canon.Digest([]byte("one"))}
-	unsigned = must(manifest.Build(
-		&manifest.Surface{Server: manifest.Server{Name: "notes", Version: "1"}, Tools: []manifest.Definition{{"name": "a", "description": "One."}}},
-		manifest.Release{ScannedAt: scanned, ExpiresAt: scanned.Add(48 * time.Hour), Artifacts: []manifest.Artifact{artifact}}))
+	surface  = &manifest.Surface{
+		Server: manifest.Server{Name: "notes", Version: "1"},
+		Tools:  []manifest.Definition{{"name": "a", "description": "One."}},
+	}
+	unsigned = must(manifest.Build(surface, manifest.Release{
+		ScannedAt: scanned,
+		ExpiresAt: scanned.Add(48 * time.Hour),
+		Artifacts: []manifest.Artifact{artifact},
+	}))
 )
 
 func signed(data []byte, key ed25519.PrivateKey) []byte {
@@ -40,10 +46,13 @@ func signed(data []byte, key ed25519.PrivateKey) []byte {
 func TestManifest(t *testing.T) {
 	plain := must(unsigned.Encode())
 	good := signed(plain, key)
-	bare := must(must(manifest.Build(unsigned.Surface(), manifest.Release{ScannedAt: scanned})).Encode())
+	bare := must(must(manifest.Build(surface, manifest.Release{ScannedAt: scanned})).Encode())
 	edit := func(data []byte, from, to string) []byte { return bytes.Replace(data, []byte(from), []byte(to), 1) }
 	identity := append([]byte{1}, make([]byte, 31)...)
-	forged := must(unsigned.WithSignature(manifest.Signature{Key: identity, Value: append(identity[:32:32], make([]byte, 32)...)}, scanned).Encode())
+	forgery := manifest.Signature{Key: identity, Value: append(identity[:32:32], make([]byte, 32)...)}
+	forged := must(unsigned.WithSignature(forgery, scanned).Encode())
+	renamed := []manifest.Artifact{{Name: "renamed", Digest: artifact.Digest}}
+	oneMore := []manifest.Artifact{artifact, {Name: "app.tgz", Digest: canon.Digest(nil)}}
 
 	for name, c := range map[string]struct {
 		data  []byte
@@ -51,7 +60,7 @@ func TestManifest(t *testing.T) {
 		want  Expect
 		rule  finding.Rule
 	}{
-		"as expected":      {data: good, want: Expect{ServerName: "notes", ServerVersion: "1", MaxAge: 2 * time.Hour, Artifacts: []manifest.Artifact{{Name: "renamed", Digest: artifact.Digest}}}},
+		"as expected":      {data: good, want: Expect{ServerName: "notes", ServerVersion: "1", MaxAge: 2 * time.Hour, Artifacts: renamed}},
 		"unsigned members": {data: edit(edit(good, `"emulated"`, `"hardware"`), `{`, `{"pqc_signatures": [1],`)},
 		"foreign members":  {data: signed(edit(plain, `{`, `{"vendor": [2.0, 1e-7],`), key)},
 		"not JSON":         {data: good[:50], rule: finding.ManifestInvalid},
@@ -67,10 +76,10 @@ func TestManifest(t *testing.T) {
 		"expired":          {data: good, want: Expect{Now: scanned.Add(48 * time.Hour)}, rule: finding.ManifestExpired},
 		"too old":          {data: good, want: Expect{MaxAge: time.Minute}, rule: finding.ManifestExpired},
 		"from the future":  {data: good, want: Expect{MaxAge: time.Hour, Now: scanned.Add(-time.Hour)}, rule: finding.ManifestExpired},
-		"no artifacts":     {data: signed(bare, key), want: Expect{Artifacts: []manifest.Artifact{artifact}}, rule: finding.ReleaseMismatch},
+		"no artifacts":     {data: signed(bare, key), want: Expect{Artifacts: renamed}, rule: finding.ReleaseMismatch},
 		"another server":   {data: good, want: Expect{ServerName: "billing"}, rule: finding.ReleaseMismatch},
 		"another version":  {data: good, want: Expect{ServerVersion: "2"}, rule: finding.ReleaseMismatch},
-		"another artifact": {data: good, want: Expect{Artifacts: []manifest.Artifact{artifact, {Name: "app.tgz", Digest: canon.Digest(nil)}}}, rule: finding.ReleaseMismatch},
+		"another artifact": {data: good, want: Expect{Artifacts: oneMore}, rule: finding.ReleaseMismatch},
 	} {
 		if c.want.Now.IsZero() {
 			c.want.Now = scanned.Add(time.Hour)
