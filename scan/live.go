@@ -90,6 +90,7 @@ func sleep(ctx context.Context, pause time.Duration) bool {
 	}
 }
 
+// scanOnce makes one connection, and closes it again.
 func scanOnce(ctx context.Context, server Server, opts Options) (*manifest.Surface, error) {
 	client := mcpclient.Client{
 		Warn:      opts.Warn,

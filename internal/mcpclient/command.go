@@ -11,6 +11,7 @@ import (
 	"strings"
 )
 
+// commandFor builds a server's command. Its own variables come last, so they win over inherited ones.
 func commandFor(server Server) *exec.Cmd {
 	cmd := exec.Command(findProgram(server), server.Command[1:]...)
 	cmd.Dir = server.Dir
@@ -52,6 +53,7 @@ func findProgram(server Server) string {
 	return program
 }
 
+// searchPath returns the folders in the PATH among some variables.
 func searchPath(env []string) []string {
 	var dirs []string
 	for _, variable := range env {

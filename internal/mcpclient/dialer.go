@@ -92,6 +92,7 @@ func (d *dialer) noteStrayOutput(line []byte) {
 	}
 }
 
+// warnOfStrayOutput gives one warning for all attempts together.
 func (d *dialer) warnOfStrayOutput() {
 	line := d.strayLine.Load()
 	if line != nil && d.client.Warn != nil {

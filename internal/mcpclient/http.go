@@ -20,6 +20,7 @@ type httpLink struct {
 	stream     *stream // only for a lasting connection by streamable HTTP
 }
 
+// dialStreamable sends nothing yet, so a wrong URL shows only in the handshake.
 func (d *dialer) dialStreamable(ctx context.Context) (link, error) {
 	transport, err := newHTTPTransport(d)
 	if err != nil {
@@ -41,6 +42,7 @@ func (d *dialer) dialStreamable(ctx context.Context) (link, error) {
 	return l, nil
 }
 
+// dialSSE opens the event stream of a legacy server, and waits for it to name the address for requests.
 func (d *dialer) dialSSE(ctx context.Context) (link, error) {
 	transport, err := newHTTPTransport(d)
 	if err != nil {
@@ -60,6 +62,7 @@ func (d *dialer) dialSSE(ctx context.Context) (link, error) {
 	return l, nil
 }
 
+// dialHTTP connects a go-sdk transport whose requests go through ours.
 func (d *dialer) dialHTTP(ctx context.Context, transport *httpTransport, protocol mcp.Transport) (*httpLink, error) {
 	connection, err := protocol.Connect(ctx)
 	if err != nil {
@@ -77,6 +80,7 @@ func (l *httpLink) Read(ctx context.Context) (jsonrpc.Message, error) {
 	return l.readConnection(ctx)
 }
 
+// readConnection marks go-sdk's errors, so that explain knows that they came from reading a reply.
 func (l *httpLink) readConnection(ctx context.Context) (jsonrpc.Message, error) {
 	message, err := l.connection.Read(ctx)
 	if err != nil {
@@ -89,10 +93,12 @@ func (l *httpLink) Write(ctx context.Context, message jsonrpc.Message) error {
 	return l.connection.Write(ctx, message)
 }
 
+// starting is false, since a server that takes a connection has started.
 func (l *httpLink) starting() bool {
 	return false
 }
 
+// setVersion opens the stream of a legacy server. A modern one has subscriptions instead.
 func (l *httpLink) setVersion(version string) {
 	l.transport.version.Store(&version)
 	if l.stream != nil && version < ModernVersion {

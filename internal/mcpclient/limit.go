@@ -48,6 +48,7 @@ func (m meter) Read(p []byte) (int, error) {
 	return 0, err
 }
 
+// formatSize never rounds, so a message states the limit exactly.
 func formatSize(bytes int) string {
 	const mebibyte = 1 << 20
 	if bytes%mebibyte == 0 {

@@ -61,6 +61,7 @@ func findDamage(line []byte) error {
 	return nil
 }
 
+// decodeBatch reads an array of messages, which protocol 2025-03-26 allows.
 func decodeBatch(line []byte, limit func() int) ([]jsonrpc.Message, error) {
 	var items []json.RawMessage
 	_ = json.Unmarshal(line, &items) // What is no array has no items, and so is stray.

@@ -73,6 +73,8 @@ type pageReader struct {
 	size    int // the bytes of the pages so far
 }
 
+// readAll follows every cursor. A server that does not have the method has an empty
+// list, but only on the first page: later it would hide the rest.
 func (r *pageReader) readAll(ctx context.Context) ([]any, error) {
 	first, err := r.read(ctx, nil)
 	if IsMethodNotFound(err) {
@@ -133,6 +135,7 @@ func (r *pageReader) read(ctx context.Context, cursor *string) (page, error) {
 	return r.list.pageIn(result)
 }
 
+// pageIn insists on an array, so that an empty or odd result is not taken for an empty list.
 func (l List) pageIn(result map[string]any) (page, error) {
 	items, ok := result[l.Member].([]any)
 	if !ok {

@@ -30,6 +30,7 @@ type process struct {
 	stderrClosed chan struct{} // closed when no process of the group holds stderr
 }
 
+// startProcess runs a server in a process group of its own. The caller must call stop.
 func startProcess(server Server) (*process, error) {
 	pipes, err := openPipes()
 	if err != nil {
@@ -63,12 +64,14 @@ func startProcess(server Server) (*process, error) {
 	return p, nil
 }
 
+// collectStderr reads all the time, since a server blocks when its pipe is full.
 func (p *process) collectStderr(pipe *os.File) {
 	_, _ = io.Copy(&p.stderr, pipe)
 	_ = pipe.Close()
 	close(p.stderrClosed)
 }
 
+// wait spares the children of a server that exits with 0, which may be only a launcher.
 func (p *process) wait() {
 	err := p.cmd.Wait()
 	close(p.exited)

@@ -36,6 +36,7 @@ func (s *secrets) quote(text string) string {
 	return shorten(strings.Join(words, " "))
 }
 
+// shorten cuts between characters, and marks the cut.
 func shorten(text string) string {
 	runes := []rune(text)
 	if len(runes) <= maxQuoteRunes {

@@ -41,6 +41,7 @@ type refusal struct {
 	retryAfter time.Duration
 }
 
+// Error ends with the next step, where the status suggests one.
 func (r *refusal) Error() string {
 	if r.status == 0 {
 		return fmt.Sprintf("the server answered with error %d: %s", r.code, r.message)
@@ -60,6 +61,7 @@ func (r *refusal) Error() string {
 	return text
 }
 
+// Unwrap lets a caller tell which kind of credentials to advise.
 func (r *refusal) Unwrap() error {
 	switch {
 	case r.deniesAccess() && r.namesOAuth:

@@ -72,6 +72,7 @@ func (s *secrets) addHeaders(server Server) {
 	}
 }
 
+// addGivenVariables adds every value, whatever its name, and the secret parts of one that is a URL.
 func (s *secrets) addGivenVariables(env []string) {
 	for _, variable := range env {
 		name, value, _ := strings.Cut(variable, "=")
@@ -153,6 +154,7 @@ func (s *secrets) addToken(token string) {
 	}
 }
 
+// all returns a list that the caller must not change.
 func (s *secrets) all() []secret {
 	s.mu.Lock()
 	defer s.mu.Unlock()

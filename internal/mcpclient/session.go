@@ -103,6 +103,7 @@ func (s *Session) listen() error {
 	}
 }
 
+// handleRequest counts a notice before the client hears of it, so a listing that it prompts sees the new count.
 func (s *Session) handleRequest(request *jsonrpc.Request) {
 	if isListNotice(request.Method) {
 		s.mu.Lock()

@@ -29,6 +29,7 @@ type stdioLink struct {
 	started    bool
 }
 
+// dialStdio starts the server. All that it writes to stdout passes the meter.
 func (d *dialer) dialStdio(ctx context.Context) (link, error) {
 	p, err := startProcess(d.server)
 	if err != nil {
@@ -38,6 +39,7 @@ func (d *dialer) dialStdio(ctx context.Context) (link, error) {
 	return &stdioLink{process: p, dialer: d, ctx: ctx, lines: lines}, nil
 }
 
+// starting looks whether the first request still lies in the pipe. Once it has been read, the answer stays no.
 func (l *stdioLink) starting() bool {
 	if !l.started {
 		l.started = l.hasWritten.Load() && l.process.hasReadInput()
@@ -45,6 +47,7 @@ func (l *stdioLink) starting() bool {
 	return !l.started
 }
 
+// setVersion does nothing, since stdio has no headers.
 func (l *stdioLink) setVersion(string) {}
 
 func (l *stdioLink) hearsAll() bool {
@@ -68,6 +71,7 @@ func (l *stdioLink) close() string {
 	return details
 }
 
+// Write sends one whole line at a time, so that concurrent messages do not mix.
 func (l *stdioLink) Write(_ context.Context, message jsonrpc.Message) error {
 	line, err := jsonrpc.EncodeMessage(message)
 	if err != nil {

@@ -47,6 +47,7 @@ func newStream(ctx context.Context, l *httpLink) *stream {
 	return s
 }
 
+// read returns the next message from either source. Only a failure of the connection ends it.
 func (s *stream) read() (jsonrpc.Message, error) {
 	select {
 	case message := <-s.messages:
@@ -56,6 +57,7 @@ func (s *stream) read() (jsonrpc.Message, error) {
 	}
 }
 
+// deliver waits for the reader, so that a server cannot fill memory with messages.
 func (s *stream) deliver(message jsonrpc.Message) {
 	select {
 	case s.messages <- message:

@@ -43,6 +43,7 @@ func (t *httpTransport) setToken(request *http.Request, token string) {
 	}
 }
 
+// tokenError gives a failure to get a token a message that quotes no secret.
 func (t *httpTransport) tokenError(cause error) error {
 	return tokenError{message: t.dialer.secrets.quote(cause.Error()), cause: cause}
 }

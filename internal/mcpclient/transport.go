@@ -30,6 +30,7 @@ type httpTransport struct {
 	repliesInResponse bool
 }
 
+// newHTTPTransport checks the server's URL. Its error does not quote it, since it may hold a secret.
 func newHTTPTransport(d *dialer) (*httpTransport, error) {
 	u, err := url.Parse(d.server.URL)
 	if err != nil || u.Host == "" || (u.Scheme != "http" && u.Scheme != "https") {
@@ -141,6 +142,7 @@ func mediaType(response *http.Response) string {
 // callKey is the key of a call's headers in a context, which is the only way through go-sdk.
 type callKey struct{}
 
+// withCallHeader marks a context as a call's. The header may be nil.
 func withCallHeader(ctx context.Context, header http.Header) context.Context {
 	return context.WithValue(ctx, callKey{}, header)
 }

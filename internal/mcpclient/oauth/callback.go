@@ -13,7 +13,9 @@ import (
 )
 
 // awaitCode sends the browser to the sign-in page, and waits for it to bring the issuer's answer.
-func awaitCode(ctx context.Context, listener net.Listener, page string, browse func(string)) (*auth.AuthorizationResult, error) {
+func awaitCode(
+	ctx context.Context, listener net.Listener, page string, browse func(string),
+) (*auth.AuthorizationResult, error) {
 	u, err := url.Parse(page)
 	if err != nil || (u.Scheme != "https" && u.Scheme != "http") {
 		return nil, errors.New("the issuer's sign-in page is not an http or https URL")

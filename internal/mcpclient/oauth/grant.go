@@ -46,6 +46,7 @@ func loadGrant(path string) (*grant, error) {
 	return &g, nil
 }
 
+// save writes a file that only the user can read.
 func (g *grant) save(path string) error {
 	g.Format = grantFormat
 	data, err := json.MarshalIndent(g, "", "  ")

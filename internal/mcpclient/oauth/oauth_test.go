@@ -102,13 +102,15 @@ func newWorld(t *testing.T, transport func(*mock.Server) http.Handler) *world {
 func (w *world) scan(t *testing.T, client Client) error {
 	tokens, err := Tokens(w.url, client)
 	if err == nil {
-		_, err = scan.Live(t.Context(), scan.Server{URL: w.url, Header: http.Header{"X-Team": {"ours"}}, Token: tokens}, scan.Options{})
+		server := scan.Server{URL: w.url, Header: http.Header{"X-Team": {"ours"}}, Token: tokens}
+		_, err = scan.Live(t.Context(), server, scan.Options{})
 	}
 	return err
 }
 
 func TestClientCredentials(t *testing.T) {
-	for _, transport := range []func(*mock.Server) http.Handler{(*mock.Server).Streamable, func(s *mock.Server) http.Handler { return s.SSE("") }} {
+	sse := func(s *mock.Server) http.Handler { return s.SSE("") }
+	for _, transport := range []func(*mock.Server) http.Handler{(*mock.Server).Streamable, sse} {
 		w := newWorld(t, transport)
 		for want, client := range map[string]Client{
 			"uses OAuth: sign in": {},
@@ -119,7 +121,8 @@ func TestClientCredentials(t *testing.T) {
 				t.Errorf("got %v after %d token requests, want %s", err, w.tokenRequests.Load(), want)
 			}
 		}
-		if err := w.scan(t, Client{w.issuer, "robot", "hunter3"}); !strings.Contains(fmt.Sprint(err), "invalid_client") || strings.Contains(err.Error(), "hunter") {
+		err := w.scan(t, Client{w.issuer, "robot", "hunter3"})
+		if !strings.Contains(fmt.Sprint(err), "invalid_client") || strings.Contains(err.Error(), "hunter") {
 			t.Error(err)
 		}
 		if err := w.scan(t, Client{w.issuer, "robot", "hunter2"}); err != nil {
@@ -218,7 +221,8 @@ func TestAnOpenServerNeedsNoSignIn(t *testing.T) {
 }
 
 func TestFrozenGrant(t *testing.T) {
-	if g, err := loadGrant("../../../testdata/frozen/v1/tokens.json"); err != nil || g.RefreshToken != "frozen-refresh" || g.Expiry.IsZero() || g.ClientID != "new" {
+	g, err := loadGrant("../../../testdata/frozen/v1/tokens.json")
+	if err != nil || g.RefreshToken != "frozen-refresh" || g.Expiry.IsZero() || g.ClientID != "new" {
 		t.Error(g, err)
 	}
 }

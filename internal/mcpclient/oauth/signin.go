@@ -26,7 +26,7 @@ func SignIn(ctx context.Context, address string, client Client, port int, browse
 	if err != nil {
 		return err
 	}
-	if err := Login(ctx, address, challenge, client, port, browse); err != nil {
+	if err := answerChallenge(ctx, address, challenge, client, port, browse); err != nil {
 		message := mcpclient.Origin(address) + ": " + mcpclient.Redact(address, err.Error())
 		return redactedError{message: message, cause: err}
 	}
@@ -64,8 +64,10 @@ func fetchChallenge(ctx context.Context, address string) (http.Header, error) {
 	return nil, errors.New(mcpclient.Origin(address) + " asks for no sign-in")
 }
 
-// Login is [SignIn] for a caller that has the headers of the server's 401.
-func Login(ctx context.Context, address string, challenge http.Header, client Client, port int, browse func(string)) error {
+// answerChallenge listens for the browser, and runs the flow that a server's 401 asks for.
+func answerChallenge(
+	ctx context.Context, address string, challenge http.Header, client Client, port int, browse func(string),
+) error {
 	h, err := home.Find()
 	if err != nil {
 		return err
@@ -86,10 +88,11 @@ func Login(ctx context.Context, address string, challenge http.Header, client Cl
 		tokenFile:   h.TokenFile(resourceURL(address)),
 	}
 	reachedPage := false
-	err = flow.run(ctx, client, func(ctx context.Context, args *auth.AuthorizationArgs) (*auth.AuthorizationResult, error) {
+	fetchCode := func(ctx context.Context, args *auth.AuthorizationArgs) (*auth.AuthorizationResult, error) {
 		reachedPage = true
 		return awaitCode(ctx, listener, args.URL, browse)
-	})
+	}
+	err = flow.run(ctx, client, fetchCode)
 	if err == nil {
 		return nil
 	}
@@ -130,6 +133,7 @@ func (f codeFlow) run(ctx context.Context, client Client, fetchCode auth.Authori
 	return authorize(ctx, handler, f.address, f.challenge)
 }
 
+// registration asks for a public client, since a program on a user's machine can keep no secret.
 func (f codeFlow) registration() *auth.DynamicClientRegistrationConfig {
 	return &auth.DynamicClientRegistrationConfig{
 		Metadata: &oauthex.ClientRegistrationMetadata{
@@ -142,6 +146,7 @@ func (f codeFlow) registration() *auth.DynamicClientRegistrationConfig {
 	}
 }
 
+// store is go-sdk's only way to hand over the tokens together with the client that can refresh them.
 func (f codeFlow) store(_ context.Context, config *oauth2.Config, token *oauth2.Token) (oauth2.TokenSource, error) {
 	g := grant{TokenURL: config.Endpoint.TokenURL, ClientID: config.ClientID, ClientSecret: config.ClientSecret}
 	g.setToken(token)

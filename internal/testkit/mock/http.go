@@ -12,6 +12,7 @@ func (s *Server) Streamable() http.Handler {
 	return http.HandlerFunc(s.serveStreamable)
 }
 
+// serveStreamable answers each request on its own response. It offers no stream for a GET.
 func (s *Server) serveStreamable(w http.ResponseWriter, r *http.Request) {
 	if r.Method != http.MethodPost {
 		w.WriteHeader(http.StatusMethodNotAllowed)
@@ -96,6 +97,7 @@ func (h *sseHandler) send(name, data string) {
 	}
 }
 
+// writeEvent flushes, so that the client gets each event at once.
 func writeEvent(w http.ResponseWriter, name, data string) {
 	_, _ = fmt.Fprintf(w, "event: %s\ndata: %s\n\n", name, data)
 	_ = http.NewResponseController(w).Flush()

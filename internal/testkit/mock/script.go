@@ -14,6 +14,7 @@ var (
 		`"capabilities":{"tools":{},"prompts":{},"resources":{}},"serverInfo":{"name":"mock","version":"1.0.0"}}`}
 )
 
+// parseScript reads the format that the package's comment describes.
 func parseScript(text string) script {
 	parsed := script{}
 	heading := ""
