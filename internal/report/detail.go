@@ -62,6 +62,7 @@ func valueLines(f *finding.Finding, style Style) []line {
 	return jsonLines(compareLines(before, after), style)
 }
 
+// removedDefinitionLines shows a definition only on request, since what is gone can do no harm.
 func removedDefinitionLines(definition map[string]any, style Style) []line {
 	if style.Full {
 		return withGutter(removed.of("- "), outline(definition))
@@ -113,6 +114,7 @@ type jsonBlock struct {
 	first, last int
 }
 
+// lines puts a count in place of the middle of the block.
 func (b jsonBlock) lines(style Style) []line {
 	hidden := strings.Count(b.text, "\n") - b.first - b.last
 	// A note in place of one line would save nothing.

@@ -154,6 +154,7 @@ func groupEdits(findings []*finding.Finding, style Style) []group {
 	return groupBy(findings, editOf)
 }
 
+// editOf leaves a finding on a whole manifest or server by itself, since it is no edit.
 func editOf(f *finding.Finding) edit {
 	switch {
 	case f.Kind == "":
@@ -184,6 +185,7 @@ func changeKey(f *finding.Finding) string {
 	return string(f.Before) + separator + string(f.After)
 }
 
+// changedWords lists what was removed and inserted, without the text around it.
 func changedWords(before, after string) string {
 	var key strings.Builder
 	for _, p := range compareWords(before, after) {

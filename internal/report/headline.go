@@ -36,6 +36,7 @@ func (r result) headline() string {
 	return r.incompleteHeadline()
 }
 
+// unverifiedHeadline is for manifests of which at least one failed.
 func (r result) unverifiedHeadline() string {
 	if len(r.Subjects) == 1 {
 		return "not verified."
@@ -49,6 +50,7 @@ func (r result) unverifiedHeadline() string {
 	return fmt.Sprintf("%d not verified.", unverified)
 }
 
+// incompleteHeadline gives no count, since a low one would read as good news.
 func (r result) incompleteHeadline() string {
 	undone := "not checked"
 	if r.Compares {
@@ -60,6 +62,7 @@ func (r result) incompleteHeadline() string {
 	return undone + ", because the server could not be scanned."
 }
 
+// countsHeadline is for a review that saw all it was meant to.
 func (r result) countsHeadline() string {
 	if len(r.Findings) == 0 {
 		return r.cleanHeadline()
@@ -75,6 +78,7 @@ func (r result) countsHeadline() string {
 	return headline + "."
 }
 
+// cleanHeadline counts the tools, so that a review of nothing does not look like a pass.
 func (r result) cleanHeadline() string {
 	sought := "findings"
 	if r.Compares {

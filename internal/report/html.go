@@ -63,6 +63,7 @@ type htmlPiece struct {
 	Changed bool
 }
 
+// htmlReport writes one page that runs no script and loads nothing.
 func htmlReport(r result, style Style) string {
 	page := htmlPage{
 		Run:      style.Title,
@@ -106,6 +107,7 @@ func htmlSummary(r result) []htmlRow {
 	return table
 }
 
+// htmlEdits makes a card for each edit.
 func htmlEdits(findings []*finding.Finding, style Style) []htmlEdit {
 	var edits []htmlEdit
 	for _, g := range groupEdits(findings, style) {
@@ -149,6 +151,7 @@ func newHTMLEdit(g group, style Style) htmlEdit {
 	return e
 }
 
+// appendPieces adds kept text and the change after it to one side of a comparison.
 func appendPieces(side []htmlPiece, kept, changed string) []htmlPiece {
 	if kept != "" {
 		side = append(side, htmlPiece{Text: safetext.Lines(kept)})

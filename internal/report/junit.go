@@ -42,6 +42,7 @@ type junitOutcome struct {
 	Text    string `xml:",chardata"`
 }
 
+// junitReport makes a test case of each finding, so that a CI system lists them.
 func junitReport(r result, style Style) string {
 	suite := junitSuite{Name: hint("", style.Title, ": ") + safetext.Line(r.title())}
 	for _, s := range r.Subjects {
@@ -67,6 +68,7 @@ func junitReport(r result, style Style) string {
 	return xml.Header + string(out) + "\n"
 }
 
+// add keeps the counts in step with the cases.
 func (s *junitSuite) add(c junitCase) {
 	s.Cases = append(s.Cases, c)
 	s.Tests++
@@ -80,11 +82,13 @@ func (s *junitSuite) add(c junitCase) {
 	}
 }
 
+// emptyCase names the case of a finding, and gives it no outcome.
 func emptyCase(f *finding.Finding) junitCase {
 	name := strings.TrimSpace(string(f.Rule) + " " + f.Path)
 	return junitCase{Class: safetext.Line(subjectName(f)), Name: safetext.Line(name)}
 }
 
+// findingCase makes a server that could not be scanned an error and not a failure, as the exit status does.
 func findingCase(f *finding.Finding, style Style) junitCase {
 	class := f.Rule.Class()
 	p := printer{style: Style{Full: style.Full, Hints: style.Hints}}

@@ -61,6 +61,7 @@ func byServer(findings []*finding.Finding) [][]*finding.Finding {
 	return servers
 }
 
+// failingFirst keeps a report that is cut short from showing only findings that pass.
 func failingFirst(findings []*finding.Finding) []*finding.Finding {
 	var failing, passing []*finding.Finding
 	for _, f := range findings {

@@ -32,6 +32,7 @@ func (t tone) escape(text string) span {
 	return t.of(safetext.Line(text))
 }
 
+// classTone shows how much a class should worry the reader.
 func classTone(class finding.Class) tone {
 	switch class {
 	case finding.Cosmetic, finding.Warning:

@@ -80,6 +80,7 @@ func (x *fileIndex) line(kind finding.Kind, name, path string) int {
 	return x.places[definitionKey{kind: kind}].Line()
 }
 
+// read finds the definitions in every kind of file that can be a source.
 func (x *fileIndex) read() {
 	x.places = map[definitionKey]document.Doc{}
 	// The review has read this file, and without it findings only lose their lines.

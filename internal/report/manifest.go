@@ -12,6 +12,7 @@ func Manifest(m *manifest.Manifest, style Style) string {
 	return Surface(m.Surface(), releaseNotes(m), style)
 }
 
+// releaseNotes words what a manifest records beside its surface.
 func releaseNotes(m *manifest.Manifest) []string {
 	release := m.Release()
 	notes := []string{datesNote(release) + ", " + signatureNote(m)}

@@ -18,6 +18,7 @@ const (
 	blockWidth          = 100
 )
 
+// markdownReport writes a comment for a pull request. A long one folds its details away.
 func markdownReport(r result, style Style) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "### %s%s\n\n", hint("", style.Title, ": "), codeSpan(r.title()))
@@ -62,6 +63,7 @@ func writeMarkdownGroups(out *strings.Builder, groups []group, style Style) {
 	}
 }
 
+// overflowNote counts the findings that a comment has no room for, and says where to see them.
 func overflowNote(rest []group, hints Hints) string {
 	findings := 0
 	for _, g := range rest {
@@ -133,6 +135,7 @@ func codeSpan(text string) string {
 	return quote + text + quote
 }
 
+// longestBackticks returns the longest run of backticks in a text.
 func longestBackticks(text string) string {
 	longest := ""
 	for _, run := range backticks().FindAllString(text, -1) {

@@ -28,6 +28,7 @@ func (o *outliner) add(lines ...line) {
 	o.lines = append(o.lines, lines...)
 }
 
+// addDefinition starts with what a model reads, and ends with the members that ssx does not know.
 func (o *outliner) addDefinition(definition map[string]any) {
 	rest := maps.Clone(definition)
 	delete(rest, "name")
@@ -88,6 +89,7 @@ func (o *outliner) addSchema(indent, label string, schema any, remarks ...string
 	o.lines[first] = labelled(indent, label, schemaFacts(rest, remarks))
 }
 
+// addProperties shows each property with whether it is required, which saves listing those names apart.
 func (o *outliner) addProperties(indent string, rest map[string]any) {
 	properties, _ := take[map[string]any](rest, "properties")
 	required := takeRequired(rest, properties)

@@ -48,6 +48,7 @@ func (p *printer) print(indent string, lines ...line) {
 	}
 }
 
+// printRow writes one row of the screen, which is a whole line or a part of a wrapped one.
 func (p *printer) printRow(indent string, gutter span, row []span) {
 	// An empty row ends in no spaces.
 	if len(row) == 0 {
@@ -92,6 +93,7 @@ type wrapper struct {
 	used int
 }
 
+// addWord starts a new row for a word that does not fit, unless it would not fit there either.
 func (w *wrapper) addWord(t tone, word []rune) {
 	if w.used+len(word) > w.width && len(word) <= w.width {
 		w.endRow()
@@ -105,6 +107,7 @@ func (w *wrapper) addWord(t tone, word []rune) {
 	w.add(t, word)
 }
 
+// add joins text to the span before it if their tone is the same, which saves colour codes.
 func (w *wrapper) add(t tone, text []rune) {
 	w.used += len(text)
 	last := len(w.row) - 1

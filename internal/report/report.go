@@ -81,6 +81,7 @@ func (f Format) Render(r *review.Result, style Style) string {
 	return f.render(shown, style)
 }
 
+// render defuses the whole output, because a command for a CI runner could form from harmless parts.
 func (f Format) render(r result, style Style) string {
 	r.findings = worstFirst(r.findings)
 	return safetext.Defuse(f.write(r, style))

@@ -16,6 +16,7 @@ import (
 // An object is a JSON object. Its members are written in the order of their names.
 type object = map[string]any
 
+// sarifReport writes SARIF 2.1.0, which code scanning services read.
 func sarifReport(r result, style Style) string {
 	run := object{
 		"tool":        object{"driver": object{"name": "ssx", "rules": sarifRules()}},
@@ -29,6 +30,7 @@ func sarifReport(r result, style Style) string {
 	})
 }
 
+// sarifRules lists every rule, in the order that a result's ruleIndex refers to.
 func sarifRules() []object {
 	var rules []object
 	for _, rule := range finding.Rules() {
@@ -43,6 +45,7 @@ func sarifRules() []object {
 	return rules
 }
 
+// sarifInvocation says whether the run could do its work, so that a failed scan does not pass for a clean one.
 func sarifInvocation(r result, hints Hints) object {
 	var notes []object
 	for _, sentence := range r.sentences(hints) {
@@ -51,6 +54,7 @@ func sarifInvocation(r result, hints Hints) object {
 	return object{"executionSuccessful": !r.Has(finding.Unreachable), "toolExecutionNotifications": notes}
 }
 
+// sarifResults lists waived findings too, as suppressed results.
 func sarifResults(r result, style Style) []object {
 	places := newLocator(r)
 	results := []object{}
@@ -111,6 +115,7 @@ func sarifMessage(text string) object {
 	return object{"text": sarifEscapes.Replace(text)}
 }
 
+// sarifLevel makes an error of exactly those findings that fail the run.
 func sarifLevel(class finding.Class, fails bool) string {
 	switch {
 	case fails:
@@ -138,6 +143,7 @@ func fingerprint(f *finding.Finding) string {
 	return strings.TrimPrefix(digest, "sha256:")
 }
 
+// fileURI keeps a relative path relative, so that a service can find the file in the repository.
 func fileURI(path string) string {
 	uri := url.URL{Path: filepath.ToSlash(filepath.Clean(path))}
 	if filepath.IsAbs(path) {

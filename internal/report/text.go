@@ -13,6 +13,7 @@ const (
 	classWidth      = 12
 )
 
+// textReport gives the answer first, then a summary if it is long, then each edit.
 func textReport(r result, style Style) string {
 	p := printer{style: style}
 	// The note on a single verified manifest says all that the headline would.
@@ -41,6 +42,7 @@ func textReport(r result, style Style) string {
 	return p.String()
 }
 
+// printAnswer writes the headline and the verdict.
 func (p *printer) printAnswer(r result) {
 	p.print("", lineOf(strong.escape(r.title()+": "+r.headline())))
 	if verdict := r.verdict(); verdict != "" {
@@ -48,6 +50,7 @@ func (p *printer) printAnswer(r result) {
 	}
 }
 
+// printSummary cuts each row to one line, so that the summary stays on one screen.
 func (p *printer) printSummary(r result) {
 	width := defaultRowWidth
 	if p.style.Width > 0 {
@@ -88,6 +91,7 @@ func (p *printer) printGroup(g group, label span) {
 	p.print("  ", detail(g, p.style)...)
 }
 
+// printWaived lists waived findings only in a full report. The headline has counted them.
 func (p *printer) printWaived(r result) {
 	if p.style.Full {
 		for _, g := range oneEach(worstFirst(r.waived)) {

@@ -61,6 +61,7 @@ func layout(raw json.RawMessage) string {
 	return out.String()
 }
 
+// writeValue breaks an object or an array over lines only if it does not fit on one.
 func writeValue(out *strings.Builder, value any, indent string) {
 	members, _ := value.(map[string]any)
 	items, _ := value.([]any)

@@ -43,6 +43,7 @@ func newAlert(server, state string, r *review.Result, hints Hints) channel.Alert
 	return alert
 }
 
+// now is the time as alerts give it, in UTC and whole seconds.
 func now() time.Time {
 	return time.Now().UTC().Truncate(time.Second)
 }
@@ -55,6 +56,7 @@ type failures struct {
 	clientDiffers bool
 }
 
+// failuresOf ignores findings that do not fail, since those raise no alert.
 func failuresOf(r *review.Result) failures {
 	var failing failures
 	for _, f := range r.Findings {

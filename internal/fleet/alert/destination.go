@@ -76,6 +76,7 @@ func (d *destination) deliver(ctx context.Context, alert channel.Alert, hints Hi
 	return nil
 }
 
+// send expands the target only here, so that no secret in it is kept or shown.
 func (d *destination) send(ctx context.Context, alert channel.Alert, hints Hints) error {
 	kind, known := channel.Find(d.Kind)
 	if !known {

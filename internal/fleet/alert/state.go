@@ -59,6 +59,7 @@ func loadState(path string, destinations []*destination) *stateFile {
 	return state
 }
 
+// readQueues refuses a file that is damaged or in another format.
 func readQueues(path string) (map[string]*queue, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -74,6 +75,7 @@ func readQueues(path string) (map[string]*queue, error) {
 	return state.Channels, nil
 }
 
+// write replaces the file atomically. Only its owner may read it, since alerts quote servers.
 func (s *stateFile) write(path string) error {
 	s.Checksum = s.checksum()
 	return atomicfile.Write(path, []byte(safetext.Document(s)), 0o600)

@@ -48,6 +48,7 @@ func post(ctx context.Context, address string, value any) error {
 	return nil
 }
 
+// withoutURL removes the whole address, which the HTTP client puts into its errors.
 func withoutURL(err error) error {
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		return failed.Err
