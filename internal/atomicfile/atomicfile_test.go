@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 )
@@ -54,5 +55,29 @@ func TestCreateNeverReplaces(t *testing.T) {
 	expect(t, "key", "one", 0o600)
 	if err := Write("no/such", nil, 0o600); err == nil || !strings.HasPrefix(err.Error(), "cannot write no/such: no such file") {
 		t.Error(err)
+	}
+}
+
+func TestLockMakesRunsTakeTurnsAndLeavesNothing(t *testing.T) {
+	t.Chdir(t.TempDir())
+	var runs sync.WaitGroup
+	for range 20 {
+		runs.Go(func() {
+			unlock, err := Lock("file")
+			if err != nil {
+				t.Error(err)
+				return
+			}
+			defer unlock()
+			data, _ := os.ReadFile("file")
+			if err := Write("file", append(data, 'x'), 0o600); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	runs.Wait()
+	expect(t, "file", strings.Repeat("x", 20), 0o600)
+	if entries, _ := os.ReadDir("."); len(entries) != 1 {
+		t.Errorf("the folder holds %v", entries)
 	}
 }
