@@ -18,7 +18,7 @@ linters:
       rules:
         leaves:
           list-mode: lax
-          files: ["**/internal/memory/*", "**/internal/syntaxhint/*", "**/internal/jsonobject/*", "**/finding/*", "**/internal/glob/*", "**/internal/pointer/*", "**/internal/atomicfile/*", "**/internal/parallel/*", "**/internal/lazy/*", "!$test"]
+          files: ["**/finding/*", "**/internal/atomicfile/*", "**/internal/glob/*", "**/internal/lazy/*", "**/internal/pointer/*", "**/internal/syntaxhint/*", "!$test"]
           deny: &upwards
             - pkg: github.com/ssx-mcp/ssx
               desc: imports go downwards only; see docs/architecture.md
@@ -27,8 +27,6 @@ linters:
           files: ["**/canon/*", "!$test"]
           deny: *upwards
           allow:
-            - github.com/ssx-mcp/ssx/internal/memory
-            - github.com/ssx-mcp/ssx/internal/parallel
             - github.com/ssx-mcp/ssx/internal/syntaxhint
         on-canon:
           list-mode: lax
@@ -38,39 +36,44 @@ linters:
             - github.com/ssx-mcp/ssx/canon
             - github.com/ssx-mcp/ssx/internal/glob
             - github.com/ssx-mcp/ssx/internal/lazy
-            - github.com/ssx-mcp/ssx/internal/parallel
             - github.com/ssx-mcp/ssx/internal/pointer
         files:
           list-mode: lax
-          files: ["**/internal/document/*", "**/internal/policy/formats/*", "!$test"]
+          files: ["**/internal/document/*", "**/internal/policy/formats/*", "**/internal/home/*", "**/internal/trust/*", "!$test"]
           deny: *upwards
           allow:
             - github.com/ssx-mcp/ssx/canon
+            - github.com/ssx-mcp/ssx/internal/atomicfile
             - github.com/ssx-mcp/ssx/internal/document
+            - github.com/ssx-mcp/ssx/internal/home
             - github.com/ssx-mcp/ssx/internal/lazy
+            - github.com/ssx-mcp/ssx/internal/pointer
             - github.com/ssx-mcp/ssx/internal/safetext
             - github.com/ssx-mcp/ssx/internal/syntaxhint
-            - github.com/ssx-mcp/ssx/internal/pointer
-        scan:
+            - github.com/ssx-mcp/ssx/keys
+        connections:
           list-mode: lax
-          files: ["**/scan/*", "!$test"]
+          files: ["**/scan/*", "**/internal/mcpclient/oauth/*", "!$test"]
           deny: *upwards
           allow:
             - github.com/ssx-mcp/ssx/canon
+            - github.com/ssx-mcp/ssx/internal/atomicfile
             - github.com/ssx-mcp/ssx/internal/document
-            - github.com/ssx-mcp/ssx/internal/policy/formats
+            - github.com/ssx-mcp/ssx/internal/home
             - github.com/ssx-mcp/ssx/internal/mcpclient
+            - github.com/ssx-mcp/ssx/internal/policy/formats
             - github.com/ssx-mcp/ssx/manifest
         signatures:
           list-mode: lax
-          files: ["**/sign/*", "**/verify/*", "!$test"]
+          files: ["**/sign/*", "**/verify/*", "**/internal/signer/*", "!$test"]
           deny: *upwards
           allow:
             - github.com/ssx-mcp/ssx/canon
             - github.com/ssx-mcp/ssx/finding
-            - github.com/ssx-mcp/ssx/internal/parallel
+            - github.com/ssx-mcp/ssx/internal/home
             - github.com/ssx-mcp/ssx/keys
             - github.com/ssx-mcp/ssx/manifest
+            - github.com/ssx-mcp/ssx/sign
         diff:
           list-mode: lax
           files: ["**/diff/*", "!$test"]
@@ -79,33 +82,94 @@ linters:
             - github.com/ssx-mcp/ssx/canon
             - github.com/ssx-mcp/ssx/finding
             - github.com/ssx-mcp/ssx/internal/check/hidden
-            - github.com/ssx-mcp/ssx/internal/jsonobject
-            - github.com/ssx-mcp/ssx/internal/parallel
             - github.com/ssx-mcp/ssx/internal/pointer
             - github.com/ssx-mcp/ssx/internal/schema
             - github.com/ssx-mcp/ssx/manifest
-        offline:
+        judges:
           list-mode: lax
-          files: ["**/internal/report/*", "**/internal/home/*", "**/internal/check/*", "**/internal/policy/*", "**/internal/fleet/config/*", "**/internal/mcpclient/oauth/*", "**/internal/review/*", "!$test"]
+          files: ["**/internal/check/*", "**/internal/policy/*", "**/internal/review/*", "**/internal/guard/enforce/*", "!$test"]
+          deny: *upwards
+          allow:
+            - github.com/ssx-mcp/ssx/canon
+            - github.com/ssx-mcp/ssx/diff
+            - github.com/ssx-mcp/ssx/finding
+            - github.com/ssx-mcp/ssx/internal/atomicfile
+            - github.com/ssx-mcp/ssx/internal/check
+            - github.com/ssx-mcp/ssx/internal/document
+            - github.com/ssx-mcp/ssx/internal/glob
+            - github.com/ssx-mcp/ssx/internal/lazy
+            - github.com/ssx-mcp/ssx/internal/pointer
+            - github.com/ssx-mcp/ssx/internal/policy
+            - github.com/ssx-mcp/ssx/internal/schema
+            - github.com/ssx-mcp/ssx/keys
+            - github.com/ssx-mcp/ssx/manifest
+            - github.com/ssx-mcp/ssx/verify
+        report:
+          list-mode: lax
+          files: ["**/internal/report/*", "!$test"]
+          deny: *upwards
+          allow:
+            - github.com/ssx-mcp/ssx/canon
+            - github.com/ssx-mcp/ssx/finding
+            - github.com/ssx-mcp/ssx/internal/document
+            - github.com/ssx-mcp/ssx/internal/lazy
+            - github.com/ssx-mcp/ssx/internal/review
+            - github.com/ssx-mcp/ssx/internal/safetext
+            - github.com/ssx-mcp/ssx/keys
+            - github.com/ssx-mcp/ssx/manifest
+        project-files:
+          list-mode: lax
+          files: ["**/internal/fleet/launch/*", "**/internal/fleet/clients/*", "**/internal/fleet/channel/*", "**/internal/fleet/config/*", "!$test"]
+          deny: *upwards
+          allow:
+            - github.com/ssx-mcp/ssx/canon
+            - github.com/ssx-mcp/ssx/internal/atomicfile
+            - github.com/ssx-mcp/ssx/internal/document
+            - github.com/ssx-mcp/ssx/internal/fleet/channel
+            - github.com/ssx-mcp/ssx/internal/fleet/clients
+            - github.com/ssx-mcp/ssx/internal/fleet/launch
+            - github.com/ssx-mcp/ssx/internal/lazy
+            - github.com/ssx-mcp/ssx/internal/mcpclient$
+            - github.com/ssx-mcp/ssx/internal/pointer
+            - github.com/ssx-mcp/ssx/internal/safetext
+            - github.com/ssx-mcp/ssx/internal/syntaxhint
+        proxy:
+          list-mode: lax
+          files: ["**/internal/guard/proxy/*", "!$test"]
+          deny: *upwards
+          allow:
+            - github.com/ssx-mcp/ssx/canon
+            - github.com/ssx-mcp/ssx/finding
+            - github.com/ssx-mcp/ssx/internal/guard/enforce
+            - github.com/ssx-mcp/ssx/internal/mcpclient
+            - github.com/ssx-mcp/ssx/internal/safetext
+            - github.com/ssx-mcp/ssx/internal/schema
+            - github.com/ssx-mcp/ssx/manifest
+        fleet:
+          list-mode: lax
+          files: ["**/internal/fleet/**", "!$test"]
           deny:
-            - {pkg: github.com/ssx-mcp/ssx/scan, desc: this package reaches no server}
-            - {pkg: github.com/ssx-mcp/ssx/internal/mcpclient, desc: this package reaches no server}
+            - {pkg: github.com/ssx-mcp/ssx/internal/guard, desc: imports go downwards only}
+        below-cli:
+          list-mode: lax
+          files: ["**/internal/**", "!$test"]
+          deny:
             - {pkg: github.com/ssx-mcp/ssx/internal/cli, desc: imports go downwards only}
-        below-review:
+        flags:
           list-mode: lax
-          files: ["**/internal/report/*", "**/internal/home/*", "**/internal/check/*", "**/internal/policy/*", "**/internal/fleet/config/*", "**/internal/mcpclient/oauth/*", "!$test"]
+          files: ["!**/internal/cli/*"]
           deny:
-            - {pkg: github.com/ssx-mcp/ssx/internal/review, desc: imports go downwards only}
-        below-watch:
+            - {pkg: github.com/urfave/cli, desc: only internal/cli knows flags}
+        decisions:
           list-mode: lax
-          files: ["**/internal/*/*", "!**/internal/cli/*", "!**/internal/fleet/watch/*", "!$test"]
+          files: ["**/internal/cli/*", "!$test"]
           deny:
-            - {pkg: github.com/ssx-mcp/ssx/internal/fleet/alert, desc: imports go downwards only}
-            - {pkg: github.com/ssx-mcp/ssx/internal/fleet/watch, desc: imports go downwards only}
-            - {pkg: github.com/ssx-mcp/ssx/internal/guard/proxy, desc: imports go downwards only}
+            - {pkg: github.com/ssx-mcp/ssx/diff, desc: cli decides nothing and leaves this to the packages below}
+            - {pkg: github.com/ssx-mcp/ssx/sign$, desc: cli decides nothing and leaves this to the packages below}
+            - {pkg: github.com/ssx-mcp/ssx/internal/check, desc: cli decides nothing and leaves this to the packages below}
+            - {pkg: github.com/ssx-mcp/ssx/internal/home, desc: cli decides nothing and leaves this to the packages below}
         test-helpers:
           list-mode: lax
-          files: ["!$test", "!**/tools/**"]
+          files: ["!$test", "!**/tools/**", "!**/internal/testkit/**"]
           deny:
-            - {pkg: github.com/ssx-mcp/ssx/internal/testkit/fixture, desc: only tests and tools import it}
-            - {pkg: github.com/ssx-mcp/ssx/internal/testkit/mock, desc: only tests and tools import it}
+            - {pkg: github.com/ssx-mcp/ssx/internal/testkit, desc: only tests and tools import it}

@@ -13,13 +13,14 @@ const maxSubschemas = 50_000
 // meets and goes on with a placeholder, so its methods return no errors.
 type compiler struct {
 	*graph
-	doc        *Document
-	targets    map[string]*node // the targets of references, by pointer; nil while one is being read
-	cycles     map[string]*node // the opRef for each target that leads back to itself
-	docDigest  string           // empty until it is needed
-	workBefore int              // the document's Work at the start
-	subschemas int
-	err        error
+	doc             *Document
+	targets         map[string]*node // the targets of references, by pointer; nil while one is being read
+	cycles          map[string]*node // the opRef for each target that leads back to itself
+	docDigest       string           // empty until it is needed
+	workBefore      int              // the document's Work at the start
+	subschemas      int
+	hasInnerDialect bool // whether a subschema that was read has a $schema of its own
+	err             error
 }
 
 // compile returns a document's formula, and the number of subschemas that it read.
@@ -29,7 +30,7 @@ func (g *graph) compile(doc *Document) (formula *node, subschemas int, err error
 	}
 	c := &compiler{graph: g, doc: doc, targets: map[string]*node{}, cycles: map[string]*node{}, workBefore: doc.Work}
 	formula = c.target("", doc.Root)
-	if doc.index != nil && doc.index.mixesDialects {
+	if c.mayMixDialects() && doc.addresses().mixesDialects {
 		c.fail("", "mixes dialects")
 	}
 	onPath := map[*node]bool{}
@@ -39,6 +40,11 @@ func (g *graph) compile(doc *Document) (formula *node, subschemas int, err error
 		}
 	}
 	return formula, c.subschemas, c.err
+}
+
+// mayMixDialects spares most documents the walk that builds their index.
+func (c *compiler) mayMixDialects() bool {
+	return c.hasInnerDialect || c.doc.index != nil
 }
 
 // loopsInPlace finds a cycle that never steps into a member or an item. A node
@@ -86,6 +92,9 @@ func (c *compiler) schema(at string, schema any) *node {
 		}
 		return c.nothing
 	case map[string]any:
+		if at != "" && schema["$schema"] != nil {
+			c.hasInnerDialect = true
+		}
 		return reader{compiler: c, at: at, members: schema}.formula()
 	}
 	c.fail(at, "is not a schema")

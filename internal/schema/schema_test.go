@@ -96,6 +96,7 @@ func TestVerdicts(t *testing.T) {
 		{`true`, `{'minimum':'1'}`, "unknown: the schema cannot be read: #/minimum is not a number", "unknown"},
 		{`true`, `{'$ref':'#/$defs/gone'}`, "unknown: the schema cannot be read: #/$ref refers to nothing", "unknown"},
 		{`true`, `{'allOf':[{'$ref':'#'}]}`, "unknown: the schema cannot be read: # refers to itself", "unknown"},
+		{`true`, `{'items':{'$id':'https://example.com/i',` + draft07 + `'dependencies':{'a':['b']}}}`, "unknown: the schema cannot be read: # mixes dialects", "unknown"},
 		{`true`, `{'pattern':'('}`, "unknown: the schema cannot be read: #/pattern", "unknown"},
 		{`true`, `{'$schema':'https://example.com/mine'}`, "unknown: the schema cannot be read: #/$schema", "unknown"},
 	}
@@ -105,6 +106,15 @@ func TestVerdicts(t *testing.T) {
 		back := spell(verdict(b, a))
 		if !strings.HasPrefix(there, row.there) || !strings.HasPrefix(back, row.back) {
 			t.Errorf("%s and %s: %s, and back %s", row.a, row.b, there, back)
+		}
+	}
+}
+
+func TestVetNamesTheSameFlawEveryTime(t *testing.T) {
+	schema := parse(t, `{'properties':{'c':{'title':1},'a':{'title':2},'b':{'title':3}}}`)
+	for range 30 {
+		if err := NewDocument(schema).Vet(); err == nil || !strings.HasPrefix(err.Error(), "#/properties/a/title ") {
+			t.Fatal(err)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -61,7 +62,10 @@ func firstFailure(validator *jsonschema.Schema, value any) *jsonschema.Validatio
 		return nil
 	}
 	for len(failure.Causes) > 0 {
-		failure = failure.Causes[0]
+		// The library visits members in no fixed order, and every run should name the same one.
+		failure = slices.MinFunc(failure.Causes, func(a, b *jsonschema.ValidationError) int {
+			return slices.Compare(a.InstanceLocation, b.InstanceLocation)
+		})
 	}
 	return failure
 }

@@ -20,7 +20,7 @@ func (w *Watcher) Serve(ctx context.Context, every time.Duration, metrics *Metri
 		metrics.expect(time.Now().Add(2*every + w.longestRound()))
 		round, err := w.Once(ctx)
 		if err != nil {
-			return nil //nolint:nilerr // The end of the context is how a service is stopped.
+			return nil // The end of the context is how a service is stopped.
 		}
 		metrics.record(round.servers, cmp.Or(configErr, round.Trouble))
 		if err := report(round.Result); err != nil {
