@@ -110,11 +110,14 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
-func TestVetNamesTheSameFlawEveryTime(t *testing.T) {
+func TestEveryRunNamesTheSameFlaw(t *testing.T) {
 	schema := parse(t, `{'properties':{'c':{'title':1},'a':{'title':2},'b':{'title':3}}}`)
 	for range 30 {
 		if err := NewDocument(schema).Vet(); err == nil || !strings.HasPrefix(err.Error(), "#/properties/a/title ") {
 			t.Fatal(err)
+		}
+		if got := spell(verdict(schema, false)); !strings.Contains(got, "'/properties/a/title'") {
+			t.Fatal(got)
 		}
 	}
 }

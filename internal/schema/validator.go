@@ -57,7 +57,11 @@ func accepts(validator *jsonschema.Schema, value any) bool {
 
 // firstFailure returns the first of the innermost reasons to reject a value, or nil.
 func firstFailure(validator *jsonschema.Schema, value any) *jsonschema.ValidationError {
-	failure, failed := errors.AsType[*jsonschema.ValidationError](validator.Validate(value))
+	return innermostCause(validator.Validate(value))
+}
+
+func innermostCause(err error) *jsonschema.ValidationError {
+	failure, failed := errors.AsType[*jsonschema.ValidationError](err)
 	if !failed {
 		return nil
 	}

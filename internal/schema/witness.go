@@ -2,8 +2,11 @@ package schema
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/ssx-mcp/ssx/canon"
 )
@@ -66,6 +69,12 @@ func (g *graph) hidesTooMuchWork(doc *Document) bool {
 
 // describeUnreadable keeps the last line of the validator's error, which is the most specific.
 func describeUnreadable(err error) string {
+	// A schema may have several flaws, and every run should name the same one.
+	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
+		if failure := innermostCause(invalid.Err); failure != nil {
+			err = failure
+		}
+	}
 	lines := strings.Split(strings.ReplaceAll(err.Error(), rootURL, ""), "\n")
 	last := strings.TrimLeft(lines[len(lines)-1], " -")
 	return fmt.Sprintf("the validator cannot read the schema: %.200s", last)
