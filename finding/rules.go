@@ -36,6 +36,7 @@ const (
 	ExecutionRestricted  Rule = "execution-restricted"
 	SchemaUndecided      Rule = "schema-undecided"
 	NotCaptured          Rule = "not-captured"
+	TooManyParts         Rule = "too-many-parts"
 	InstructionsChanged  Rule = "instructions-changed"
 	DescriptionChanged   Rule = "description-changed"
 	DefaultChanged       Rule = "default-changed"
@@ -95,6 +96,7 @@ var table = []row{
 	{ExecutionRestricted, Breaking, "execution.taskSupport rules out a way of calling the tool that worked before."},
 	{SchemaUndecided, Unknown, "A schema changed in a way that is proven neither harmless nor breaking."},
 	{NotCaptured, Unknown, "The source did not capture something that had to be compared or checked."},
+	{TooManyParts, Unknown, "A watched server has grown too intricate to compare with its pin. This always fails."},
 	{InstructionsChanged, Text, "The server's instructions to the model changed."},
 	{DescriptionChanged, Text, "A description or title changed."},
 	{DefaultChanged, Text, "A default changed, so a call that omits the value may act differently."},

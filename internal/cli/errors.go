@@ -49,17 +49,17 @@ var hints = []struct {
 	cause error
 	text  string
 }{
-	{config.ErrNoProject, "--config names another"},
-	{context.DeadlineExceeded, "--timeout allows more time"},
-	{mcpclient.ErrNeedsCredentials, "use --header 'Authorization: Bearer TOKEN', or ssx login URL"},
-	{mcpclient.ErrNeedsSignIn, "use ssx login URL, or --oauth-issuer and --oauth-client-id"},
-	{oauth.ErrIncompleteClient, "give --oauth-issuer, --oauth-client-id and SSX_OAUTH_CLIENT_SECRET"},
-	{oauth.ErrNeedsRegistration, "use --oauth-client-id and --port"},
-	{oauth.ErrSecretNeedsIssuer, "name it with --oauth-issuer"},
+	{config.ErrNoProject, "--config names another file"},
+	{context.DeadlineExceeded, "--timeout"},
+	{mcpclient.ErrNeedsCredentials, "--header 'Authorization: Bearer TOKEN' sends a token"},
+	{mcpclient.ErrNeedsSignIn, "--oauth-issuer and --oauth-client-id"},
+	{oauth.ErrIncompleteClient, "--oauth-issuer, --oauth-client-id and SSX_OAUTH_CLIENT_SECRET"},
+	{oauth.ErrNeedsRegistration, "--oauth-client-id and --port"},
+	{oauth.ErrSecretNeedsIssuer, "--oauth-issuer"},
 	{pin.ErrHiddenText, "run ssx pin in a terminal without --yes, or give --ignore 'TOOL:text-hidden'"},
 	{pin.ErrKeyNotTrusted, "trust that key, or give another with --key"},
 	{pin.ErrNobodyToAsk, "agree with --yes"},
-	{signer.ErrNoKeyInCI, "or give --key"},
+	{signer.ErrNoKeyInCI, "or name its file with --key"},
 }
 
 // A hinted is an error that has its hint.
@@ -68,7 +68,7 @@ type hinted struct {
 	hint string
 }
 
-func (h hinted) Error() string { return h.error.Error() + "; " + h.hint }
+func (h hinted) Error() string { return h.error.Error() + " (" + h.hint + ")" }
 func (h hinted) Unwrap() error { return h.error }
 
 // withHint adds its hint to an error that a flag can help with.

@@ -68,12 +68,21 @@ func styleFor(stream io.Writer) report.Style {
 	return style
 }
 
+// reportHints are the flags that a report may point its reader to.
+var reportHints = report.Hints{
+	Full:         "--full",
+	RequireTrust: "--trust",
+	Waive:        "--ignore",
+	HTML:         "--format html",
+	JSON:         "--format json",
+}
+
 // render lays a result out as the flags of reportFlags say.
 func (in *invocation) render(c *cli.Context, result *review.Result) string {
 	style := styleFor(in.stdout)
 	style.Full = c.Bool("full")
 	style.Title = c.Command.HelpName
-	style.Hints = report.Hints{Full: "--full", RequireTrust: "--trust", HTML: "--format html", JSON: "--format json"}
+	style.Hints = reportHints
 	format := report.Formats[slices.Index(reportFormats(), c.String("format"))]
 	return format.Render(result, style)
 }
@@ -101,7 +110,7 @@ func (in *invocation) conclude(c *cli.Context, result *review.Result) error {
 	}
 	isUnknownSigner := func(f finding.Finding) bool { return f.Rule == finding.SignerUntrusted }
 	if c.String("format") == report.Text.Name && slices.ContainsFunc(result.Findings, isUnknownSigner) {
-		in.say("--trust KEY trusts a key for one run.")
+		in.say("To trust a key, give it to --trust, or to ssx trust add.")
 	}
 	return statusOf(result)
 }

@@ -92,6 +92,7 @@ func (in *invocation) watchOptions(c *cli.Context) (watch.Options, error) {
 		StateDir: c.String("state"),
 		Shard:    shard,
 		Shards:   shards,
+		Hints:    alert.Hints{Recheck: "ssx watch --once", Report: reportHints},
 		Say:      func(message string) { in.say("ssx: %s", message) },
 	}, nil
 }

@@ -52,9 +52,9 @@ func (r *refusal) Error() string {
 	}
 	switch {
 	case r.deniesAccess() && r.namesOAuth:
-		text += "; the server uses OAuth: sign in, or for unattended runs give client credentials"
+		text += "; the server uses OAuth: sign in with ssx login URL, or for unattended runs give client credentials"
 	case r.deniesAccess():
-		text += "; give valid credentials, or sign in"
+		text += "; give valid credentials, or try ssx login URL"
 	case r.status == http.StatusNotFound || r.status == http.StatusMethodNotAllowed:
 		text += "; check the URL's path, which is often /mcp or /sse"
 	}

@@ -43,7 +43,7 @@ func (r Reviewer) Admit(file File) (*Trusted, error) {
 	}
 	// The digest makes each further change to the launch a new alert.
 	return nil, r.unpinned("its command, folder, URL or variables have changed since it was pinned " +
-		"(the launch is now " + ShortDigest(r.Launches[0]) + ")")
+		"(the launch is now " + shortDigest(r.Launches[0]) + ")")
 }
 
 // For returns a reviewer that admits only manifests of the named server.
@@ -93,7 +93,7 @@ func (t *Trusted) Policy() policy.Policy {
 	return policy.Stored(t.Manifest, t.File.Name, t.File.Data)
 }
 
-// ShortDigest returns enough of a launch's digest to tell it from another.
-func ShortDigest(digest string) string {
+// shortDigest returns enough of a launch's digest to tell it from another.
+func shortDigest(digest string) string {
 	return fmt.Sprintf("%.12s", strings.TrimPrefix(digest, "sha256:"))
 }

@@ -42,6 +42,11 @@ func (r Reviewer) Diff(baseline, source Input) (*Result, error) {
 
 // compare finds the changes to the surface, the violations of the policy, and the changes to the policy.
 func (r Reviewer) compare(before, after Opened) []finding.Finding {
+	if r.limitsParts {
+		if err := CheckParts(before.Surface, after.Surface); err != nil {
+			return []finding.Finding{{Rule: finding.TooManyParts, Message: err.Error()}}
+		}
+	}
 	findings := diff.Surfaces(before.Surface, after.Surface)
 	renames := formerNames(findings)
 

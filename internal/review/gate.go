@@ -73,12 +73,14 @@ func (g Gate) fails(f finding.Finding) bool {
 
 // alwaysFails is true where nothing could be compared, so that no setting makes that look clean.
 func alwaysFails(f finding.Finding) bool {
-	return f.Rule.Class() == finding.Untrusted || f.Rule.Class() == finding.Unreachable
+	class := f.Rule.Class()
+	return class == finding.Untrusted || class == finding.Unreachable || f.Rule == finding.TooManyParts
 }
 
 // add puts findings into a result, as waived, failing or passing. It gives
 // each its server and, unless it has one, its file.
 func (g Gate) add(result *Result, file, server string, findings []finding.Finding) {
+	result.Findings = slices.Grow(result.Findings, len(findings))
 	for _, f := range findings {
 		f.Server = server
 		f.File = cmp.Or(f.File, file)

@@ -66,7 +66,13 @@ func Merge(results []*Result) *Result {
 
 // Failing returns the findings that fail the run.
 func (r *Result) Failing() []finding.Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool { return !f.Fails })
+	var failing []finding.Finding
+	for _, f := range r.Findings {
+		if f.Fails {
+			failing = append(failing, f)
+		}
+	}
+	return failing
 }
 
 // Has reports whether a finding that is not waived is in one of the classes.
@@ -94,7 +100,10 @@ func (r *Result) State() State {
 		return Untrusted
 	}
 	state := Clean
-	for _, f := range r.Failing() {
+	for _, f := range r.Findings {
+		if !f.Fails {
+			continue
+		}
 		if f.Rule.Class() != finding.Unreachable {
 			return Drift
 		}

@@ -33,6 +33,9 @@ type Reviewer struct {
 	Gate   Gate
 	// Policy, if there is one, takes the place of the one that a manifest holds.
 	Policy policy.Policy
+
+	// limitsParts is set for a service, which no single server may bring down.
+	limitsParts bool
 }
 
 // An Input is a file or a live server.

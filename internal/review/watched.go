@@ -41,6 +41,7 @@ func (r Reviewer) diffPinned(server Watched) (*Result, error) {
 	if server.Problem != nil {
 		return nil, server.Problem
 	}
+	r.limitsParts = true
 	live := Input{File: File{Name: server.Name}, Capture: server.Capture}
 	return r.For(server.Name, server.Launches...).Diff(Input{File: server.Pin}, live)
 }

@@ -3,7 +3,9 @@ package watch
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
+	"strconv"
 
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/fleet"
@@ -41,11 +43,12 @@ func differingClients(server *fleet.Server) []finding.Finding {
 		if entry.Relation != config.Differs {
 			continue
 		}
-		// The digest makes each further change to the entry a new alert.
-		message := fmt.Sprintf("%s does not run what is pinned: its entry at %s differs (launch %s), because %s; "+
-			"give it the same launch, or ssx guard %s",
-			entry.Client, entry.Place, review.ShortDigest(entry.Digest), entry.Reason, server.Name)
-		findings = append(findings, finding.Finding{Rule: finding.ClientDiffers, Message: message})
+		message := fmt.Sprintf("the entry of %s at %s is not what was pinned, because %s; "+
+			"give it the same launch, or have it run ssx guard %s",
+			entry.Client, entry.Place, entry.Reason, server.Name)
+		// With the digest, each further change to the entry is a new alert, and moving it within its file is not.
+		digest := json.RawMessage(strconv.Quote(entry.Digest))
+		findings = append(findings, finding.Finding{Rule: finding.ClientDiffers, Message: message, After: digest})
 	}
 	return findings
 }

@@ -23,6 +23,8 @@ type Options struct {
 	// Shard is the part of the servers to check, from 0 to Shards-1.
 	Shard  int
 	Shards int
+	// Hints tell the reader of an alert what to do next.
+	Hints alert.Hints
 
 	// Say tells of trouble that does not stop the run.
 	Say func(message string)
@@ -86,6 +88,7 @@ func (w *Watcher) Once(ctx context.Context) (Round, error) {
 	stateDir := cmp.Or(w.options.StateDir, filepath.Join(project.Dir, ".ssx"))
 	// A ledger without a usable folder still sends alerts.
 	ledger, stateErr := alert.Open(ctx, stateDir, project)
+	ledger.Hints = w.options.Hints
 	servers := make([]checked, len(w.fleet.Servers))
 	w.fleet.Each(w.fleet.Servers, func(i int, server *fleet.Server) {
 		servers[i] = checkAndAlert(ctx, server, ledger)

@@ -122,6 +122,22 @@ func TestARound(t *testing.T) {
 			alerts:   "a unreachable, b drift",
 		},
 		{
+			name: "a small list of countless parts fails whatever is waived",
+			change: func(s *scene) {
+				s.Write("a.json", `[{"name":"add","%s":[%s0]}]`, strings.Repeat("k", 100_000), strings.Repeat("0,", 1000))
+				s.configure(fmt.Sprintf("url: %q, ignore: ['*:/'], fail_on: [risky]", s.urlA))
+			},
+			findings: "a too-many-parts",
+			alerts:   "a drift",
+		},
+		{
+			name: "countless parts that are pinned pass",
+			change: func(s *scene) {
+				s.Write("a.json", `[{"name":"add","%s":[%s0]}]`, strings.Repeat("k", 100_000), strings.Repeat("0,", 1000))
+				s.Pin()
+			},
+		},
+		{
 			name: "a huge list that is pinned passes",
 			change: func(s *scene) {
 				s.Write("a.json", "%s", huge)
@@ -179,6 +195,7 @@ func TestEachOtherClientEntryIsANewAlert(t *testing.T) {
 	for _, step := range []struct{ entry, alerts string }{
 		{`"a": {"command": "one"}`, "a drift"},
 		{`"a": {"command": "two"}`, "a drift"},
+		{"\n\n" + `"a": {"command": "two"}`, ""},
 		{`"a": {"command": "ssx guard a"}`, "a recovered"},
 	} {
 		s.client(step.entry)

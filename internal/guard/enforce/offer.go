@@ -5,6 +5,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/diff"
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
@@ -82,6 +83,9 @@ func (r *Rules) compare(kind finding.Kind, live []any) (map[string]*Refusal, err
 	}
 	after, err := surfaceOf(kind, live)
 	if err != nil {
+		return nil, err
+	}
+	if err := review.CheckParts(before, after); err != nil {
 		return nil, err
 	}
 
