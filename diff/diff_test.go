@@ -297,6 +297,20 @@ func TestNewDefinitionsAreShownWithTheirParameter(t *testing.T) {
 	}
 }
 
+func TestALargeNewDefinitionIsShownOnce(t *testing.T) {
+	frame := `{'tools':[{'name':'t','inputSchema':{'properties':{%s}%s}}]}`
+	large := strings.Repeat("x", maxRepeatedBytes)
+	before := surface(t, fmt.Sprintf(frame, "", ""))
+	after := surface(t, fmt.Sprintf(frame, `'a':{'$ref':'#/$defs/d'},'b':{'$ref':'#/$defs/d'}`, `,'$defs':{'d':{'title':'`+large+`'}}`))
+	var shows []bool
+	for _, f := range Surfaces(before, after) {
+		shows = append(shows, strings.Contains(string(f.After), large))
+	}
+	if fmt.Sprint(shows) != "[true false]" {
+		t.Errorf("which findings show it: %v", shows)
+	}
+}
+
 func TestHashOnlyManifests(t *testing.T) {
 	whole := surface(t, `{'tools':[{'name':'t','inputSchema':{'title':'é','default':1.0}}]}`)
 	hashed := func(encoding string) *manifest.Surface {

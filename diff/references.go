@@ -111,6 +111,9 @@ func (w *walker) isReferenced(targets map[string]any, at string) bool {
 	return false
 }
 
+// maxRepeatedBytes is how much of its new definitions one schema's findings may show again.
+const maxRepeatedBytes = 256 << 10
+
 // withNewDefinitions returns a schema of the new version together with the
 // definitions that it brings into use, because no other finding shows those.
 func (w *walker) withNewDefinitions(v view) any {
@@ -122,11 +125,23 @@ func (w *walker) withNewDefinitions(v view) any {
 	for _, at := range sortedKeys(targets) {
 		keys := pointer.Keys(at)
 		isDefinition := len(keys) == 2 && keys[0] != "properties" // such as /$defs/name
-		if isDefinition && w.oldTargets[at] == nil {
+		if isDefinition && w.oldTargets[at] == nil && w.mayShow(at, targets[at]) {
 			shown = setAt(shown, keys, targets[at])
 		}
 	}
 	return shown
+}
+
+// mayShow reports whether a new definition is shown, and counts it. The first time it always is.
+// Repeats are limited, or a large definition with many uses would fill the memory.
+func (w *walker) mayShow(at string, definition any) bool {
+	size, isRepeat := w.shownSizes[at]
+	if !isRepeat {
+		w.shownSizes[at] = len(rawJSON(definition))
+		return true
+	}
+	w.repeatedBytes += size
+	return w.repeatedBytes <= maxRepeatedBytes
 }
 
 // targetsFrom returns the targets of the references that a schema uses, and counts the work of finding them.

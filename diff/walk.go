@@ -23,6 +23,10 @@ type walker struct {
 	oldTargets map[string]any
 	newTargets map[string]any
 
+	// shownSizes has the size of each new definition that a finding shows, by pointer.
+	shownSizes    map[string]int
+	repeatedBytes int
+
 	followed     map[targetPair]bool   // ends the walk through recursive schemas
 	declarations map[place]declaration // a cache
 	work         int
@@ -35,6 +39,7 @@ func walk(d direction, old, now *schema.Document) (edits []edit, complete bool) 
 		direction:    d,
 		oldTargets:   old.Reach("", old.Root),
 		newTargets:   now.Reach("", now.Root),
+		shownSizes:   map[string]int{},
 		followed:     map[targetPair]bool{},
 		declarations: map[place]declaration{},
 	}
