@@ -68,6 +68,7 @@ linters:
           files: ["**/sign/*", "**/verify/*", "**/internal/signer/*", "!$test"]
           deny: *upwards
           allow:
+            - github.com/ssx-mcp/ssx/internal/atomicfile
             - github.com/ssx-mcp/ssx/canon
             - github.com/ssx-mcp/ssx/finding
             - github.com/ssx-mcp/ssx/internal/home
@@ -104,6 +105,15 @@ linters:
             - github.com/ssx-mcp/ssx/keys
             - github.com/ssx-mcp/ssx/manifest
             - github.com/ssx-mcp/ssx/verify
+        publish:
+          list-mode: lax
+          files: ["**/internal/publish/*", "!$test"]
+          deny: *upwards
+          allow:
+            - github.com/ssx-mcp/ssx/internal/policy
+            - github.com/ssx-mcp/ssx/internal/review
+            - github.com/ssx-mcp/ssx/internal/signer
+            - github.com/ssx-mcp/ssx/manifest
         report:
           list-mode: lax
           files: ["**/internal/report/*", "!$test"]

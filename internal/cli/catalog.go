@@ -8,7 +8,6 @@ import (
 
 	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/internal/report"
-	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/safetext"
 	"github.com/ssx-mcp/ssx/manifest"
 )
@@ -91,7 +90,7 @@ func (in *invocation) catalog(c *cli.Context) error {
 		source := quotable(c.Args().First())
 		return usage(c, "%s holds only hashes, and a catalogue needs the tools: use the live server", source)
 	}
-	decisions := review.Reviewer{Policy: given}.PolicyOr(opened.Policy).Decide(opened.Surface, caller)
+	decisions := given.Or(opened.Policy).Decide(opened.Surface, caller)
 	switch format {
 	case "toolmodel":
 		return in.printRecords(decisions, opened.Surface.Server)

@@ -33,5 +33,5 @@ func (in *invocation) check(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return in.conclude(c, result)
+	return in.printReport(c, result)
 }

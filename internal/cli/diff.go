@@ -42,5 +42,5 @@ func (in *invocation) diff(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return in.conclude(c, result)
+	return in.printReport(c, result)
 }

@@ -35,7 +35,7 @@ func (in *invocation) explain(err error) status {
 	if said, ok := errors.AsType[status](err); ok {
 		return said
 	}
-	in.say("ssx: %v", withHint(err))
+	in.say("ssx: %v", withAdvice(err))
 	_, untrusted := errors.AsType[*verify.Error](err)
 	_, refused := errors.AsType[review.Refusal](err)
 	if untrusted || refused {
@@ -44,8 +44,8 @@ func (in *invocation) explain(err error) status {
 	return exitCouldNot
 }
 
-// hints name the flags that help with an error. The packages below know no flags.
-var hints = []struct {
+// advice names the flags that help with an error. The packages below know no flags.
+var advice = []struct {
 	cause error
 	text  string
 }{
@@ -62,23 +62,23 @@ var hints = []struct {
 	{signer.ErrNoKeyInCI, "or name its file with --key"},
 }
 
-// A hinted is an error that has its hint.
-type hinted struct {
+// An advised is an error that has its advice.
+type advised struct {
 	error
-	hint string
+	advice string
 }
 
-func (h hinted) Error() string { return h.error.Error() + " (" + h.hint + ")" }
-func (h hinted) Unwrap() error { return h.error }
+func (a advised) Error() string { return a.error.Error() + " (" + a.advice + ")" }
+func (a advised) Unwrap() error { return a.error }
 
-// withHint adds its hint to an error that a flag can help with.
-func withHint(err error) error {
-	if _, hasOne := errors.AsType[hinted](err); hasOne {
+// withAdvice adds its advice to an error that a flag can help with.
+func withAdvice(err error) error {
+	if _, hasOne := errors.AsType[advised](err); hasOne {
 		return err
 	}
-	for _, hint := range hints {
-		if errors.Is(err, hint.cause) {
-			return hinted{error: err, hint: hint.text}
+	for _, row := range advice {
+		if errors.Is(err, row.cause) {
+			return advised{error: err, advice: row.text}
 		}
 	}
 	return err

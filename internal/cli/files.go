@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -10,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/ssx-mcp/ssx/canon"
-	"github.com/ssx-mcp/ssx/internal/atomicfile"
 	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/lazy"
 	"github.com/ssx-mcp/ssx/internal/mcpclient"
 	"github.com/ssx-mcp/ssx/internal/safetext"
+	"github.com/ssx-mcp/ssx/internal/signer"
 )
 
 // read returns the content of a file that the user has named. "-" is standard input.
@@ -77,16 +76,13 @@ func (in *invocation) print(result string) error {
 	return outputError(err)
 }
 
-// write puts a result in a file, or on stdout if none is named.
+// write puts a manifest in a file, or on stdout if none is named.
 func (in *invocation) write(path string, data []byte) error {
 	if path == "" || path == "-" {
 		_, err := in.stdout.Write(data)
 		return outputError(err)
 	}
-	if holdsPrivateKey(path) {
-		return fmt.Errorf("%s is a private key, which is never overwritten; choose another file with -o", path)
-	}
-	return atomicfile.Write(path, data, 0o644)
+	return signer.WriteManifest(path, data)
 }
 
 func outputError(err error) error {
@@ -94,25 +90,6 @@ func outputError(err error) error {
 		return nil
 	}
 	return fmt.Errorf("cannot write the output: %w", document.Cause(err))
-}
-
-// holdsPrivateKey knows PEM and OpenSSH files, and Matrix Scroll's device.json.
-func holdsPrivateKey(path string) bool {
-	const largestKey = 16 << 10
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > largestKey {
-		return false
-	}
-	// What cannot be read or parsed is no key, so the errors do not matter.
-	data, _ := os.ReadFile(path)
-	text, _ := canon.Text(data)
-	text = bytes.TrimSpace(text)
-	if bytes.HasPrefix(text, []byte("-----BEGIN")) {
-		return bytes.Contains(text, []byte("PRIVATE KEY-----"))
-	}
-	value, _ := canon.Parse(text)
-	device, _ := value.(map[string]any)
-	return device["private_key"] != nil
 }
 
 // hostAndPath matches a URL that lacks its scheme, and captures the host.

@@ -78,7 +78,7 @@ func (in *invocation) pinOptions(c *cli.Context) (pin.Options, error) {
 		Options: project,
 		Tools:   c.StringSlice("tool"),
 		Release: c.String("from"),
-		Agreed:  c.Bool("yes"),
+		Yes:     c.Bool("yes"),
 		KeyFile: key,
 		Keys:    in.keyFinder(),
 		Console: pin.Console{

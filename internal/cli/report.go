@@ -68,8 +68,8 @@ func styleFor(stream io.Writer) report.Style {
 	return style
 }
 
-// reportHints are the flags that a report may point its reader to.
-var reportHints = report.Hints{
+// reportAdvice has the flags that a report may point its reader to.
+var reportAdvice = report.Advice{
 	Full:         "--full",
 	RequireTrust: "--trust",
 	Waive:        "--ignore",
@@ -82,7 +82,7 @@ func (in *invocation) render(c *cli.Context, result *review.Result) string {
 	style := styleFor(in.stdout)
 	style.Full = c.Bool("full")
 	style.Title = c.Command.HelpName
-	style.Hints = reportHints
+	style.Advice = reportAdvice
 	format := report.Formats[slices.Index(reportFormats(), c.String("format"))]
 	return format.Render(result, style)
 }
@@ -94,8 +94,8 @@ func (in *invocation) note(result *review.Result) {
 	}
 }
 
-// conclude writes the report on a manifest or a source, and ends with its status.
-func (in *invocation) conclude(c *cli.Context, result *review.Result) error {
+// printReport writes the report on a manifest or a source, and ends with its status.
+func (in *invocation) printReport(c *cli.Context, result *review.Result) error {
 	for _, f := range result.Findings {
 		if f.Rule.Class() == finding.Unreachable {
 			in.say("ssx: %s", f.Message)

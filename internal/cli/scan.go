@@ -8,7 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ssx-mcp/ssx/internal/mcpclient"
-	"github.com/ssx-mcp/ssx/internal/review"
+	"github.com/ssx-mcp/ssx/internal/publish"
 	"github.com/ssx-mcp/ssx/internal/signer"
 	"github.com/ssx-mcp/ssx/manifest"
 )
@@ -62,43 +62,31 @@ func (in *invocation) scan(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	var key signer.Signer
+	publisher := publish.Publisher{Policy: given, Tell: in.printVerdict}
 	if signs {
-		key, err = in.signer(c)
+		publisher.Signer, err = in.signer(c)
 		if err != nil {
 			return err
 		}
 	}
 
-	name := source.Name
+	name := quotable(source.Name)
 	opened, err := in.openInput(c, source)
 	if err != nil {
 		return err
 	}
-	surface := withServer(opened.Surface, overrides)
-	reviewer := review.Reviewer{Policy: given}
-	decide := reviewer.MayRecord
-	if signs {
-		decide = reviewer.MaySign
-	}
-	verdict := decide(review.Proposal{Name: name, Surface: surface, Stored: opened.Policy})
-	if err := in.heed(verdict); err != nil {
+	opened.Surface = withServer(opened.Surface, overrides)
+	m, err := publisher.Record(name, opened, release)
+	if err != nil {
 		return err
 	}
-
-	release.Policy = verdict.Policy.Values()
-	m, err := manifest.Build(surface, release)
-	if err != nil {
-		return fmt.Errorf("%s: %w", quotable(name), err)
+	if !signs {
+		in.warnOfSharedNames(m.Surface().Tools)
 	}
-	if signs {
-		return in.signAndWrite(c, key, m, name)
-	}
-	in.warnOfSharedNames(m.Surface().Tools)
 	return in.writeManifest(c, m, name)
 }
 
-// warnOfSharedNames is for a scan that signs nothing. One that signs shows this among its concerns.
+// warnOfSharedNames is for a scan that signs nothing. One that signs shows this among the findings of its checks.
 func (in *invocation) warnOfSharedNames(sorted []manifest.Definition) {
 	for i := 1; i < len(sorted); i++ {
 		if name := sorted[i].Name(); name == sorted[i-1].Name() {

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/urfave/cli/v2"
 
+	"github.com/ssx-mcp/ssx/internal/publish"
 	"github.com/ssx-mcp/ssx/internal/review"
 )
 
@@ -35,13 +36,13 @@ func (in *invocation) sign(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	verdict := review.Reviewer{}.MaySign(review.Proposal{Name: path, Surface: opened.Surface, Stored: opened.Policy})
-	if err := in.heed(verdict); err != nil {
-		return err
-	}
 	key, err := in.signer(c)
 	if err != nil {
 		return err
 	}
-	return in.signAndWrite(c, key, opened.Manifest, path)
+	signed, err := publish.Publisher{Signer: key, Tell: in.printVerdict}.Sign(quotable(path), opened)
+	if err != nil {
+		return err
+	}
+	return in.writeManifest(c, signed, quotable(path))
 }

@@ -43,37 +43,28 @@ func (in *invocation) keyFinder() signer.Finder {
 	return signer.Finder{Read: in.read, AskPassphrase: in.askPassphrase, Say: in.sayText, Warn: in.warn}
 }
 
-func (in *invocation) signer(c *cli.Context) (signer.Signer, error) {
+func (in *invocation) signer(c *cli.Context) (*signer.Signer, error) {
 	file, err := keyFile(c)
 	if err != nil {
-		return signer.Signer{}, err
+		return nil, err
 	}
 	return in.keyFinder().Find(file)
 }
 
-// heed shows what a verdict has found, and returns its refusal if it has one.
-func (in *invocation) heed(verdict review.Verdict) error {
-	in.note(verdict.Objections)
-	if verdict.Concerns != nil && len(verdict.Concerns.Findings) > 0 {
+// printVerdict shows what was found in a surface that is about to be recorded or signed.
+func (in *invocation) printVerdict(verdict review.Verdict) {
+	in.note(verdict.PolicyFindings)
+	if verdict.CheckFindings != nil && len(verdict.CheckFindings.Findings) > 0 {
 		in.warn("ssx check finds this in what is being signed:")
-		in.note(verdict.Concerns)
+		in.note(verdict.CheckFindings)
 	}
-	return verdict.Refusal
-}
-
-func (in *invocation) signAndWrite(c *cli.Context, key signer.Signer, m *manifest.Manifest, source string) error {
-	signed, err := key.Sign(m)
-	if err != nil {
-		return fmt.Errorf("%s: %w", quotable(source), err)
-	}
-	return in.writeManifest(c, signed, source)
 }
 
 // writeManifest writes a manifest where -o says, and tells what it holds. An error names the source.
 func (in *invocation) writeManifest(c *cli.Context, m *manifest.Manifest, source string) error {
 	data, err := m.Encode()
 	if err != nil {
-		return fmt.Errorf("%s: %w", quotable(source), err)
+		return fmt.Errorf("%s: %w", source, err)
 	}
 	if err := in.write(c.String("output"), data); err != nil {
 		return err

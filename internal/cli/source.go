@@ -146,8 +146,8 @@ func (in *invocation) liveInput(server scan.Server, timeout time.Duration) revie
 			in.warn(message)
 		}
 		surface, err := scan.Live(ctx, server, scan.Options{Resources: withResources, Warn: warn})
-		// The error may become a finding, whose message should have the hint too.
-		return surface, withHint(err)
+		// The error may become a finding, whose message should have the advice too.
+		return surface, withAdvice(err)
 	}
 	return review.Input{File: review.File{Name: name}, Capture: capture}
 }

@@ -38,5 +38,5 @@ func (in *invocation) verify(c *cli.Context) error {
 		}
 		files = append(files, review.File{Name: path, Data: data})
 	}
-	return in.conclude(c, reviewer.Verify(files))
+	return in.printReport(c, reviewer.Verify(files))
 }

@@ -92,7 +92,7 @@ func (in *invocation) watchOptions(c *cli.Context) (watch.Options, error) {
 		StateDir: c.String("state"),
 		Shard:    shard,
 		Shards:   shards,
-		Hints:    alert.Hints{Recheck: "ssx watch --once", Report: reportHints},
+		Advice:   alert.Advice{Recheck: "ssx watch --once", Report: reportAdvice},
 		Say:      func(message string) { in.say("ssx: %s", message) },
 	}, nil
 }
@@ -112,7 +112,7 @@ func (in *invocation) watchOnce(ctx context.Context, c *cli.Context, watcher *wa
 	if err := in.print(in.render(c, round.Result)); err != nil {
 		return err
 	}
-	if round.Trouble != nil {
+	if round.AlertErr != nil {
 		return max(exitCouldNot, statusOf(round.Result))
 	}
 	return statusOf(round.Result)

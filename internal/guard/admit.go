@@ -54,14 +54,11 @@ func (g *Guard) admitNamed(options fleet.Options) (review.Reviewer, *review.Trus
 		return review.Reviewer{}, nil, err
 	}
 	if g.running.digests == nil {
-		// This is the first decision, so what is configured is what will run.
-		source, err := server.Source()
-		if err != nil {
+		if err := g.chooseLaunch(server, configured); err != nil {
 			return review.Reviewer{}, nil, err
 		}
-		g.running = launched{source: source, timeout: server.ScanTimeout, digests: configured}
 	}
-	g.files.add(server.ManifestFile())
+	g.files.track(server.ManifestFile())
 	pin, err := server.ReadPin()
 	if err != nil {
 		return review.Reviewer{}, nil, err
@@ -76,16 +73,34 @@ func (g *Guard) admitNamed(options fleet.Options) (review.Reviewer, *review.Trus
 	if !trusted.Pins(g.running.digests) {
 		return review.Reviewer{}, nil, enforce.ErrRestartNeeded
 	}
-	if !trusted.Pins(configured) && g.notedLaunch != configured[0] {
-		g.notedLaunch = configured[0]
-		g.options.Say(fmt.Sprintf("the launch of %s has changed in %s; the pinned one goes on running, "+
-			"and the new one needs ssx pin and a restart", server.Name, options.ConfigFile))
+	if !trusted.Pins(configured) {
+		g.noteChangedLaunch(server.Name, configured[0])
 	}
 	return server.Reviewer, trusted, nil
 }
 
+// chooseLaunch is for the first decision, in which what is configured is what will run.
+func (g *Guard) chooseLaunch(server *fleet.Server, digests []string) error {
+	source, err := server.Source()
+	if err != nil {
+		return err
+	}
+	g.running = launched{source: source, timeout: server.ScanTimeout, digests: digests}
+	return nil
+}
+
+// noteChangedLaunch tells the log once of each new launch that is not pinned.
+func (g *Guard) noteChangedLaunch(name, digest string) {
+	if digest == g.notedLaunch {
+		return
+	}
+	g.notedLaunch = digest
+	g.options.Say(fmt.Sprintf("the launch of %s has changed in %s; the pinned one goes on running, "+
+		"and the new one needs ssx pin and a restart", name, g.options.ConfigFile))
+}
+
 func (g *Guard) loadServer(options fleet.Options) (*fleet.Server, error) {
-	g.files.add(options.ConfigFile)
+	g.files.track(options.ConfigFile)
 	project, err := config.Load(options.ConfigFile)
 	if err != nil {
 		return nil, err
@@ -93,7 +108,7 @@ func (g *Guard) loadServer(options fleet.Options) (*fleet.Server, error) {
 	// A policy's folders are noted before they are read, so that no new file in them is missed.
 	for _, entry := range project.Servers {
 		if entry.Name == options.Names[0] {
-			g.files.add(entry.Policy...)
+			g.files.track(entry.Policy...)
 		}
 	}
 	assembled, err := fleet.Assemble(project, options)

@@ -44,7 +44,7 @@ type Guard struct {
 	// running is the server as it was when guard started. That cannot change without a restart.
 	running launched
 
-	mu       sync.Mutex
+	mu       sync.Mutex        // It guards the fields below.
 	approval *enforce.Approval // It is nil after a decision that failed.
 	until    time.Time
 	files    *snapshot
@@ -74,13 +74,13 @@ func New(options Options) (*Guard, error) {
 // Serve starts the server, and serves one client until it leaves.
 func (g *Guard) Serve(ctx context.Context, stdin io.Reader, stdout io.Writer) error {
 	config := proxy.Config{
-		Server:   mcpclient.Server(g.running.source),
-		Timeout:  g.running.timeout,
-		Approval: g.approval,
-		Admit:    g.current,
-		Observe:  g.options.Observe,
-		Say:      g.options.Say,
-		Review:   g.reviewCommand(),
+		Server:        mcpclient.Server(g.running.source),
+		Timeout:       g.running.timeout,
+		Approval:      g.approval,
+		Admit:         g.current,
+		Observe:       g.options.Observe,
+		Say:           g.options.Say,
+		ReviewCommand: g.reviewCommand(),
 	}
 	if path := g.options.AuditFile; path != "" {
 		audit, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
@@ -114,21 +114,21 @@ func (g *Guard) current() (*enforce.Approval, error) {
 	return g.decide(func(string) {})
 }
 
-// decide reads every file, and remembers what it saw.
+// decide reads every file, and remembers what it saw. Once guard serves, its caller holds mu.
 func (g *Guard) decide(warn func(string)) (*enforce.Approval, error) {
 	g.approval = nil
 	g.files = newSnapshot()
 	// The user's own revocations apply whichever list is used.
 	if h, err := home.Find(); err == nil {
-		g.files.add(h.TrustFile())
+		g.files.track(h.TrustFile())
 	}
 	options := g.options.Options
 	options.Warn = warn
 	options.Read = func(path string) ([]byte, error) {
-		g.files.add(path)
+		g.files.track(path)
 		return g.options.Read(path)
 	}
-	g.files.add(options.Policy...)
+	g.files.track(options.Policy...)
 
 	caller, err := g.options.Caller.Load(options.Read, warn)
 	if err != nil {
@@ -146,7 +146,7 @@ func (g *Guard) decide(warn func(string)) (*enforce.Approval, error) {
 	g.until = trusted.Until
 	g.approval = &enforce.Approval{
 		Signed:     signed,
-		Decisions:  reviewer.PolicyOr(trusted.Policy()).Decide(signed, caller),
+		Decisions:  reviewer.Policy.Or(trusted.Policy()).Decide(signed, caller),
 		Waives:     reviewer.Gate.Waives,
 		DenyNested: caller.Assignment != nil,
 		ListLimit:  fleet.ListLimit(trusted.File),

@@ -19,9 +19,9 @@ type snapshot struct {
 
 func newSnapshot() *snapshot { return &snapshot{digests: map[string]string{}} }
 
-// add notes the paths as they are now. It is called before they are read,
+// track notes the paths as they are now. It is called before they are read,
 // so that a change made in between shows up at the next look.
-func (s *snapshot) add(paths ...string) {
+func (s *snapshot) track(paths ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, path := range paths {

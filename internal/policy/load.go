@@ -175,3 +175,10 @@ func realPath(path string) string {
 func hasExtension(file string, extensions ...string) bool {
 	return slices.Contains(extensions, strings.ToLower(filepath.Ext(file)))
 }
+
+// Files returns the names of the files that [Load] would read at a path.
+func Files(path string) ([]string, error) {
+	search := fileSearch{start: path, seen: map[string]bool{}, warn: func(string) {}}
+	err := search.visit(path)
+	return search.found, err
+}

@@ -47,12 +47,12 @@ func Stored(m *manifest.Manifest, file string, data []byte) Policy {
 	return p
 }
 
-// OrStored returns p if one was given, and else the manifest's own policy.
-func (p Policy) OrStored(m *manifest.Manifest, file string, data []byte) Policy {
+// Or returns p if one was given, and else the stored policy.
+func (p Policy) Or(stored Policy) Policy {
 	if p != nil {
 		return p
 	}
-	return Stored(m, file, data)
+	return stored
 }
 
 // Values returns the definitions as they were written, for a manifest to hold.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ssx-mcp/ssx/internal/policy/formats"
+	"github.com/ssx-mcp/ssx/manifest"
 )
 
 // ForServer returns the policy of a server called published, for use where the
@@ -31,6 +32,44 @@ func (p Policy) ForServer(published, name string) Policy {
 		return p
 	}
 	return rebound
+}
+
+// Renamed returns a manifest's policy for a later surface, in which each definition has
+// followed its tool. formerNames maps each renamed tool to the name that it had.
+func (p Policy) Renamed(s *manifest.Surface, formerNames map[string]string) Policy {
+	if len(formerNames) == 0 {
+		return p
+	}
+	newIDs := map[string]string{}
+	for name, former := range formerNames {
+		newIDs[toID(former)] = toID(name)
+	}
+	before := p.writtenFor(s.Server.Name)
+	after := idsOf(s.Tools)
+	var renamed Policy
+	for _, def := range p {
+		tool, wasBound := before.resolve(def.ID.Value, s.Server.Name)
+		if id, isRenamed := newIDs[tool]; wasBound && isRenamed && id != tool {
+			def = def.boundTo(id, s.Server.Name, after)
+		}
+		renamed = append(renamed, def)
+	}
+	return renamed
+}
+
+// FilledFrom returns p, with the other's definitions for the tools that p has none of that format for.
+func (p Policy) FilledFrom(other Policy, s *manifest.Surface) Policy {
+	filled := slices.Clone(p)
+	own, _ := p.bind(s)
+	others, _ := other.bind(s)
+	for i := range others {
+		for _, def := range others[i].definitions {
+			if len(own[i].all(def.Format)) == 0 {
+				filled = append(filled, def)
+			}
+		}
+	}
+	return filled
 }
 
 // writtenFor returns the tools that the policy was written for. A manifest lists

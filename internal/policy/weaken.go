@@ -8,7 +8,7 @@ import (
 
 // weakenings has a row for each way in which a definition can admit more, or
 // take less care, than an earlier one. Each row looks at one term.
-var weakenings = []func(old, current *formats.Terms) verdict{
+var weakenings = []func(old, current *formats.Terms) termChange{
 	fewerPermissions,
 	fewerDeniedContexts,
 	morePermittedContexts,
@@ -26,8 +26,8 @@ var weakenings = []func(old, current *formats.Terms) verdict{
 	resultsUnchecked,
 }
 
-// A verdict says whether one term became weaker.
-type verdict struct {
+// A termChange says whether one term has become weaker.
+type termChange struct {
 	member formats.Member
 	weaker bool
 	// how describes the change. If it is "", the member's new value does that.
@@ -51,72 +51,72 @@ func howWeakened(old, current *definition, at string) string {
 	return ""
 }
 
-func fewerPermissions(old, current *formats.Terms) verdict {
+func fewerPermissions(old, current *formats.Terms) termChange {
 	return lostWords(old.Permissions, current.Permissions)
 }
 
-func fewerDeniedContexts(old, current *formats.Terms) verdict {
+func fewerDeniedContexts(old, current *formats.Terms) termChange {
 	return lostWords(old.DeniedContexts, current.DeniedContexts)
 }
 
-func morePermittedContexts(old, current *formats.Terms) verdict {
+func morePermittedContexts(old, current *formats.Terms) termChange {
 	return admitsMore(old.PermittedContexts, current.PermittedContexts)
 }
 
-func moreRoles(old, current *formats.Terms) verdict {
+func moreRoles(old, current *formats.Terms) termChange {
 	return admitsMore(old.Roles, current.Roles)
 }
 
 // milderSideEffect is a weakening because confirmation and agent roles go by the stated effect.
-func milderSideEffect(old, current *formats.Terms) verdict {
+func milderSideEffect(old, current *formats.Terms) termChange {
 	milder := formats.SideEffects.Below(current.SideEffect.Value, old.SideEffect.Value)
-	return verdict{member: current.SideEffect.Member, weaker: milder}
+	return termChange{member: current.SideEffect.Member, weaker: milder}
 }
 
 // milderDataClass is a weakening because it opens the tool to callers with a lower limit.
-func milderDataClass(old, current *formats.Terms) verdict {
+func milderDataClass(old, current *formats.Terms) termChange {
 	milder := formats.DataClasses.Below(current.DataClass(), old.DataClass())
-	return verdict{member: current.DataClasses.Member, weaker: milder}
+	return termChange{member: current.DataClasses.Member, weaker: milder}
 }
 
-func personalDataAllowed(old, current *formats.Terms) verdict {
+func personalDataAllowed(old, current *formats.Terms) termChange {
 	allowed := forbidsPersonalData(old) && !forbidsPersonalData(current)
-	return verdict{member: current.PersonalData.Member, weaker: allowed}
+	return termChange{member: current.PersonalData.Member, weaker: allowed}
 }
 
-func lessConfirmation(old, current *formats.Terms) verdict {
+func lessConfirmation(old, current *formats.Terms) termChange {
 	less := formats.Confirmations.Below(current.Confirmation.Value, old.Confirmation.Value)
-	return verdict{member: current.Confirmation.Member, weaker: less}
+	return termChange{member: current.Confirmation.Member, weaker: less}
 }
 
-func recheckDropped(old, current *formats.Terms) verdict {
-	return verdict{member: current.Recheck.Member, weaker: old.Recheck.Value && !current.Recheck.Value}
+func recheckDropped(old, current *formats.Terms) termChange {
+	return termChange{member: current.Recheck.Member, weaker: old.Recheck.Value && !current.Recheck.Value}
 }
 
-func longerTimeout(old, current *formats.Terms) verdict {
+func longerTimeout(old, current *formats.Terms) termChange {
 	return raisedBound(old.TimeoutMs, current.TimeoutMs)
 }
 
-func higherRateLimit(old, current *formats.Terms) verdict {
+func higherRateLimit(old, current *formats.Terms) termChange {
 	return raisedBound(old.CallsPerMinute, current.CallsPerMinute)
 }
 
-func cachingAllowed(old, current *formats.Terms) verdict {
-	return verdict{member: current.Cached.Member, weaker: !old.Cached.Value && current.Cached.Value}
+func cachingAllowed(old, current *formats.Terms) termChange {
+	return termChange{member: current.Cached.Member, weaker: !old.Cached.Value && current.Cached.Value}
 }
 
 // longerCaching counts only where caching stays on. Turning it on is one finding already.
-func longerCaching(old, current *formats.Terms) verdict {
+func longerCaching(old, current *formats.Terms) termChange {
 	if !old.Cached.Value || !current.Cached.Value {
-		return verdict{}
+		return termChange{}
 	}
 	return raisedBound(old.CacheSeconds, current.CacheSeconds)
 }
 
 // widerCaching takes an unstated scope for any but the widest, since a host may choose it.
-func widerCaching(old, current *formats.Terms) verdict {
+func widerCaching(old, current *formats.Terms) termChange {
 	if !old.Cached.Value || !current.Cached.Value {
-		return verdict{}
+		return termChange{}
 	}
 	var wider bool
 	switch {
@@ -127,31 +127,31 @@ func widerCaching(old, current *formats.Terms) verdict {
 	default:
 		wider = formats.CacheScopes.Below(old.CacheScope.Value, current.CacheScope.Value)
 	}
-	return verdict{member: current.CacheScope.Member, weaker: wider}
+	return termChange{member: current.CacheScope.Member, weaker: wider}
 }
 
 // resultsUnchecked counts only a dropped schema. A changed one is an ordinary change.
-func resultsUnchecked(old, current *formats.Terms) verdict {
-	return verdict{member: current.Results.Member, weaker: old.Results.Stated && !current.Results.Stated}
+func resultsUnchecked(old, current *formats.Terms) termChange {
+	return termChange{member: current.Results.Member, weaker: old.Results.Stated && !current.Results.Stated}
 }
 
 // lostWords is for a list in which each word restricts.
-func lostWords(old, current formats.Field[[]string]) verdict {
+func lostWords(old, current formats.Field[[]string]) termChange {
 	lost := without(old.Value, current.Value)
-	return verdict{member: current.Member, weaker: len(lost) > 0, how: "lost " + strings.Join(lost, ", ")}
+	return termChange{member: current.Member, weaker: len(lost) > 0, how: "lost " + strings.Join(lost, ", ")}
 }
 
 // admitsMore is for a list of who is admitted. Without the list, everybody is.
-func admitsMore(old, current formats.Field[[]string]) verdict {
+func admitsMore(old, current formats.Field[[]string]) termChange {
 	if !old.Stated || !current.Stated {
-		return verdict{member: current.Member, weaker: old.Stated}
+		return termChange{member: current.Member, weaker: old.Stated}
 	}
 	gained := without(current.Value, old.Value)
-	return verdict{member: current.Member, weaker: len(gained) > 0, how: "gained " + strings.Join(gained, ", ")}
+	return termChange{member: current.Member, weaker: len(gained) > 0, how: "gained " + strings.Join(gained, ", ")}
 }
 
 // raisedBound is for an upper bound. Dropping it raises it without limit.
-func raisedBound(old, current formats.Field[float64]) verdict {
+func raisedBound(old, current formats.Field[float64]) termChange {
 	raised := old.Stated && (!current.Stated || current.Value > old.Value)
-	return verdict{member: current.Member, weaker: raised}
+	return termChange{member: current.Member, weaker: raised}
 }

@@ -24,7 +24,7 @@ func detail(g group, style Style) []line {
 		lines = append(lines, marked("! ", notable.of(witness(f, style))))
 	}
 	if len(lines) > 0 && f.Path != "" && g.varies() {
-		note := "(as in " + subjectName(f) + hint("; ", style.Hints.Full, " shows each") + ")"
+		note := "(as in " + subjectName(f) + phrase("; ", style.Advice.Full, " shows each") + ")"
 		lines = append(lines, marked("  ", faint.escape(note)))
 	}
 	return lines
@@ -34,7 +34,7 @@ func detail(g group, style Style) []line {
 func witness(f *finding.Finding, style Style) string {
 	value := safetext.Compact(decode(f.Witness))
 	if !style.Full && len(value) > maxWitnessBytes {
-		advice := hint("; ", style.Hints.Full, " shows all")
+		advice := phrase("; ", style.Advice.Full, " shows all")
 		value = fmt.Sprintf("%s (%d bytes%s)", clip(value, maxWitnessBytes/2), len(value), advice)
 	}
 	if strings.HasPrefix(f.Path, "/outputSchema") {
@@ -67,10 +67,10 @@ func removedDefinitionLines(definition map[string]any, style Style) []line {
 	if style.Full {
 		return withGutter(removed.of("- "), outline(definition))
 	}
-	if style.Hints.Full == "" {
+	if style.Advice.Full == "" {
 		return nil
 	}
-	return []line{marked("  ", faint.of("("+style.Hints.Full+" shows what is gone)"))}
+	return []line{marked("  ", faint.of("("+style.Advice.Full+" shows what is gone)"))}
 }
 
 // withGutter puts a gutter before the one that each line has.
@@ -127,7 +127,7 @@ func (b jsonBlock) lines(style Style) []line {
 		case showAll, number < b.first, number >= b.first+hidden:
 			lines = append(lines, marked(b.gutter.text, b.gutter.tone.of(strings.TrimSuffix(text, "\n"))))
 		case number == b.first:
-			note := fmt.Sprintf("… %d lines%s", hidden, hint("; ", style.Hints.Full, " shows them"))
+			note := fmt.Sprintf("… %d lines%s", hidden, phrase("; ", style.Advice.Full, " shows them"))
 			lines = append(lines, marked(b.gutter.text, faint.of(note)))
 		}
 		number++

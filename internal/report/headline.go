@@ -117,10 +117,10 @@ func (r result) verdict() string {
 }
 
 // notes are the sentences that follow the verdict. They may hold a server's text.
-func (r result) notes(hints Hints) []string {
+func (r result) notes(advice Advice) []string {
 	var notes []string
 	for _, s := range r.Subjects {
-		if standing := r.standing(s, hints); standing != "" {
+		if standing := r.standing(s, advice); standing != "" {
 			notes = append(notes, standing)
 		}
 	}
@@ -131,7 +131,7 @@ func (r result) notes(hints Hints) []string {
 }
 
 // standing says how far a subject can be relied on. It is empty where findings say that.
-func (r result) standing(s review.Subject, hints Hints) string {
+func (r result) standing(s review.Subject, advice Advice) string {
 	switch {
 	case s.Standing == review.NotJudged, s.Standing == review.Rejected, r.PerServer:
 		return ""
@@ -144,8 +144,8 @@ func (r result) standing(s review.Subject, hints Hints) string {
 	case s.Standing == review.Unsigned:
 		return fmt.Sprintf("The baseline %s was not verified: it is not signed.", s.Name)
 	}
-	advice := hint("; give ", hints.RequireTrust, " to require that")
-	return fmt.Sprintf("The baseline %s was not verified%s.", s.Name, advice)
+	howToRequire := phrase("; give ", advice.RequireTrust, " to require that")
+	return fmt.Sprintf("The baseline %s was not verified%s.", s.Name, howToRequire)
 }
 
 // limitNote says what the report had no room for. It is empty if it shows everything.

@@ -22,7 +22,7 @@ type htmlPage struct {
 	Verdict  string
 	Failed   bool
 	Notes    []string
-	Hints    Hints
+	Advice   Advice
 	Counts   []classCount
 	Classes  []finding.Class
 	Summary  []htmlRow
@@ -71,13 +71,13 @@ func htmlReport(r result, style Style) string {
 		Headline: capitalise(r.headline()),
 		Verdict:  r.verdict(),
 		Failed:   r.failures() > 0,
-		Hints:    style.Hints,
+		Advice:   style.Advice,
 		Counts:   r.counts(),
 		Classes:  finding.Classes(),
 		Edits:    htmlEdits(r.findings, style),
 		Waived:   htmlEdits(worstFirst(r.waived), style),
 	}
-	for _, note := range r.notes(style.Hints) {
+	for _, note := range r.notes(style.Advice) {
 		page.Notes = append(page.Notes, safetext.Line(note))
 	}
 	if r.needsSummary(len(page.Edits)) {
@@ -138,7 +138,7 @@ func newHTMLEdit(g group, style Style) htmlEdit {
 		e.Witness = capitalise(witness(f, style))
 	}
 	if g.varies() {
-		e.Example = safetext.Line(subjectName(f)) + hint(" (", style.Hints.Full, " shows each)")
+		e.Example = safetext.Line(subjectName(f)) + phrase(" (", style.Advice.Full, " shows each)")
 	}
 
 	pieces, prose := htmlComparison(f)

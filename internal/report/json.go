@@ -38,7 +38,7 @@ type jsonManifest struct {
 // jsonReport encodes the findings one at a time, because the encoder holds
 // several copies of whatever it is given.
 func jsonReport(r result, style Style) string {
-	head := JSON(newJSONHead(r, style.Hints))
+	head := JSON(newJSONHead(r, style.Advice))
 	parts := []string{strings.TrimSuffix(head, "\n}\n")}
 	parts = appendJSONList(parts, "findings", r.findings)
 	parts = appendJSONList(parts, "waived", worstFirst(r.waived))
@@ -63,10 +63,10 @@ func appendJSONList(parts []string, name string, findings []*finding.Finding) []
 	return append(parts, "]")
 }
 
-func newJSONHead(r result, hints Hints) jsonHead {
+func newJSONHead(r result, advice Advice) jsonHead {
 	head := jsonHead{
 		OK:        r.failures() == 0,
-		Summary:   strings.Join(r.sentences(hints), " "),
+		Summary:   strings.Join(r.sentences(advice), " "),
 		Bump:      r.bump(),
 		Counts:    map[finding.Class]int{},
 		Shortened: r.shortened,
@@ -90,7 +90,7 @@ func newJSONHead(r result, hints Hints) jsonHead {
 }
 
 // sentences returns the headline and the notes, for a format that has no layout of its own for them.
-func (r result) sentences(hints Hints) []string {
+func (r result) sentences(advice Advice) []string {
 	headline := r.title() + ": " + r.headline()
-	return append([]string{headline}, r.notes(hints)...)
+	return append([]string{headline}, r.notes(advice)...)
 }

@@ -44,9 +44,9 @@ type junitOutcome struct {
 
 // junitReport makes a test case of each finding, so that a CI system lists them.
 func junitReport(r result, style Style) string {
-	suite := junitSuite{Name: hint("", style.Title, ": ") + safetext.Line(r.title())}
+	suite := junitSuite{Name: phrase("", style.Title, ": ") + safetext.Line(r.title())}
 	for _, s := range r.Subjects {
-		standing := r.standing(s, style.Hints)
+		standing := r.standing(s, style.Advice)
 		// A suite with no cases would look like a run that did not happen.
 		if standing != "" || len(r.Findings) == 0 || r.PerServer && s.Standing == review.Verified {
 			suite.add(junitCase{Class: safetext.Line(s.Name), Name: "manifest", Output: safetext.Line(standing)})
@@ -91,7 +91,7 @@ func emptyCase(f *finding.Finding) junitCase {
 // findingCase makes a server that could not be scanned an error and not a failure, as the exit status does.
 func findingCase(f *finding.Finding, style Style) junitCase {
 	class := f.Rule.Class()
-	p := printer{style: Style{Full: style.Full, Hints: style.Hints}}
+	p := printer{style: Style{Full: style.Full, Advice: style.Advice}}
 	p.printGroup(group{f}, normal.of(string(class)))
 	text := strings.TrimSpace(p.String())
 	outcome := &junitOutcome{Type: string(class), Message: safetext.Line(f.Message), Text: text}

@@ -21,9 +21,9 @@ const (
 // markdownReport writes a comment for a pull request. A long one folds its details away.
 func markdownReport(r result, style Style) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "### %s%s\n\n", hint("", style.Title, ": "), codeSpan(r.title()))
+	fmt.Fprintf(&out, "### %s%s\n\n", phrase("", style.Title, ": "), codeSpan(r.title()))
 	fmt.Fprintf(&out, "**%s** %s\n\n", capitalise(r.headline()), r.verdict())
-	notes := r.notes(style.Hints)
+	notes := r.notes(style.Advice)
 	for _, note := range notes[:min(len(notes), maxSummaryRows)] {
 		fmt.Fprintf(&out, "%s\n\n", inline(note))
 	}
@@ -56,7 +56,7 @@ func writeMarkdownGroups(out *strings.Builder, groups []group, style Style) {
 		// Escapes take room too, so they are made before measuring.
 		text := safetext.Defuse(markdownHeading(g) + markdownBlock(g, style))
 		if out.Len()+len(text) > maxCommentBytes {
-			out.WriteString(overflowNote(groups[i:], style.Hints))
+			out.WriteString(overflowNote(groups[i:], style.Advice))
 			return
 		}
 		out.WriteString(text)
@@ -64,17 +64,17 @@ func writeMarkdownGroups(out *strings.Builder, groups []group, style Style) {
 }
 
 // overflowNote counts the findings that a comment has no room for, and says where to see them.
-func overflowNote(rest []group, hints Hints) string {
+func overflowNote(rest []group, advice Advice) string {
 	findings := 0
 	for _, g := range rest {
 		findings += len(g)
 	}
-	// Either hint may be empty.
-	advice := hint(" `", hints.HTML+hints.JSON, "` shows all.")
-	if hints.HTML != "" && hints.JSON != "" {
-		advice = fmt.Sprintf(" `%s` and `%s` show all.", hints.HTML, hints.JSON)
+	// Either of the two may be empty.
+	note := phrase(" `", advice.HTML+advice.JSON, "` shows all.")
+	if advice.HTML != "" && advice.JSON != "" {
+		note = fmt.Sprintf(" `%s` and `%s` show all.", advice.HTML, advice.JSON)
 	}
-	return fmt.Sprintf("**%s more did not fit in a comment.**%s\n\n", plural(findings, "finding"), advice)
+	return fmt.Sprintf("**%s more did not fit in a comment.**%s\n\n", plural(findings, "finding"), note)
 }
 
 func markdownHeading(g group) string {
@@ -99,7 +99,7 @@ func markdownBlock(g group, style Style) string {
 	}
 	if len(block) > maxBlockBytes {
 		end := strings.LastIndexByte(block[:maxBlockBytes], '\n') + 1
-		block = block[:end] + "  … cut short" + hint("; ", style.Hints.HTML, " shows all") + "\n"
+		block = block[:end] + "  … cut short" + phrase("; ", style.Advice.HTML, " shows all") + "\n"
 	}
 	// Every line has a gutter, but one whose gutter is spaces could still close a short fence.
 	fence := "```" + longestBackticks(block)

@@ -53,8 +53,8 @@ func inPlaceLines(pieces []piece, style Style) []line {
 		shortened = shortened || long
 		spans = append(spans, changeSpans(p)...)
 	}
-	if shortened && style.Hints.Full != "" {
-		spans = append(spans, faint.of(" ("+style.Hints.Full+" shows all)"))
+	if shortened && style.Advice.Full != "" {
+		spans = append(spans, faint.of(" ("+style.Advice.Full+" shows all)"))
 	}
 	return append(lines, line{gutter: gutter, spans: spans})
 }

@@ -19,13 +19,13 @@ type Style struct {
 	// Full shows each finding by itself, and each value whole.
 	Full bool
 	// Title names the run at the top of a page, such as "ssx diff".
-	Title string
-	Hints Hints
+	Title  string
+	Advice Advice
 }
 
-// Hints are the caller's words for what a reader can ask for next. A report
-// leaves out a hint whose words are empty.
-type Hints struct {
+// Advice is the caller's words for what a reader can ask for next. A report
+// leaves out advice whose words are empty.
+type Advice struct {
 	// Full asks for a report that shortens nothing.
 	Full string
 	// RequireTrust requires that a baseline is verified.
@@ -36,8 +36,8 @@ type Hints struct {
 	HTML, JSON string
 }
 
-// hint puts the caller's words into a phrase, or returns nothing if there are none.
-func hint(before, words, after string) string {
+// phrase puts the caller's words into a phrase, or returns nothing if there are none.
+func phrase(before, words, after string) string {
 	if words == "" {
 		return ""
 	}

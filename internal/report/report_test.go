@@ -228,7 +228,7 @@ func TestOnlyTheCallerNamesFlags(t *testing.T) {
 	r.Subjects[0].Standing = review.Unverified
 	r.Waived = r.Findings[:1]
 	r.Findings = append(r.Findings, distinctEdits(t, 300).Findings...)
-	hints := Hints{Full: "FULL", RequireTrust: "TRUST", Waive: "WAIVE", HTML: "HTML", JSON: "JSON"}
+	hints := Advice{Full: "FULL", RequireTrust: "TRUST", Waive: "WAIVE", HTML: "HTML", JSON: "JSON"}
 
 	wanted := map[string][]string{
 		"text":     {"give TRUST to", "(FULL shows what is gone)", "FULL shows them", "FULL shows what was waived"},
@@ -241,7 +241,7 @@ func TestOnlyTheCallerNamesFlags(t *testing.T) {
 	// The page's style sheet has variables that look like flags.
 	leftover := regexp.MustCompile(`--(full|trust|ignore|format)| shows (all|each|them|what)| show all|give  `)
 	for _, f := range Formats {
-		out := f.Render(r, Style{Hints: hints})
+		out := f.Render(r, Style{Advice: hints})
 		for _, want := range wanted[f.Name] {
 			if !strings.Contains(out, want) {
 				t.Errorf("%s lacks %q", f.Name, want)

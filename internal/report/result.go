@@ -102,10 +102,7 @@ func (r result) bump() string {
 	}
 	changed := map[finding.Class]bool{}
 	for _, f := range r.Findings {
-		// What a client runs is no change to the server.
-		if f.Rule != finding.ClientDiffers {
-			changed[f.Rule.Class()] = true
-		}
+		changed[f.Rule.Class()] = true
 	}
 	switch {
 	case changed[finding.Breaking], changed[finding.Unknown], changed[finding.Risky]:

@@ -20,7 +20,7 @@ type object = map[string]any
 func sarifReport(r result, style Style) string {
 	run := object{
 		"tool":        object{"driver": object{"name": "ssx", "rules": sarifRules()}},
-		"invocations": []object{sarifInvocation(r, style.Hints)},
+		"invocations": []object{sarifInvocation(r, style.Advice)},
 		"results":     sarifResults(r, style),
 	}
 	return JSON(object{
@@ -46,9 +46,9 @@ func sarifRules() []object {
 }
 
 // sarifInvocation says whether the run could do its work, so that a failed scan does not pass for a clean one.
-func sarifInvocation(r result, hints Hints) object {
+func sarifInvocation(r result, advice Advice) object {
 	var notes []object
-	for _, sentence := range r.sentences(hints) {
+	for _, sentence := range r.sentences(advice) {
 		notes = append(notes, object{"level": "note", "message": sarifMessage(safetext.Line(sentence))})
 	}
 	return object{"executionSuccessful": !r.Has(finding.Unreachable), "toolExecutionNotifications": notes}
@@ -63,8 +63,8 @@ func sarifResults(r result, style Style) []object {
 	}
 
 	suppression := object{"kind": "external"}
-	if style.Hints.Waive != "" {
-		suppression["justification"] = style.Hints.Waive
+	if style.Advice.Waive != "" {
+		suppression["justification"] = style.Advice.Waive
 	}
 	for _, f := range r.waived {
 		waived := sarifResult(f, r.sarifText(f, style), places)

@@ -21,7 +21,7 @@ func textReport(r result, style Style) string {
 	if !noteSuffices {
 		p.printAnswer(r)
 	}
-	for _, note := range r.notes(style.Hints) {
+	for _, note := range r.notes(style.Advice) {
 		p.print("", lineOf(normal.escape(note)))
 	}
 
@@ -99,8 +99,8 @@ func (p *printer) printWaived(r result) {
 		}
 		return
 	}
-	if len(r.Waived) > 0 && p.style.Hints.Full != "" {
+	if len(r.Waived) > 0 && p.style.Advice.Full != "" {
 		p.blankLine()
-		p.print("", lineOf(faint.of(p.style.Hints.Full+" shows what was waived.")))
+		p.print("", lineOf(faint.of(p.style.Advice.Full+" shows what was waived.")))
 	}
 }

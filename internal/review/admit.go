@@ -26,6 +26,8 @@ type Trusted struct {
 //
 // A server that has no manifest is given as a file without data.
 func (r Reviewer) Admit(file File) (*Trusted, error) {
+	// The clock is read once, so that no deadline can pass between the check and Until.
+	r.Expect.Now = r.now()
 	needsLaunch := len(r.Launches) > 0
 	if needsLaunch && file.Data == nil {
 		return nil, r.unpinned("it is not pinned")
@@ -65,7 +67,7 @@ func (r Reviewer) unpinned(why string) error {
 func (r Reviewer) trustedUntil(m *manifest.Manifest) time.Time {
 	until := m.Release().ExpiresAt
 	for _, entry := range r.Trust {
-		isAhead := entry.Key.Equal(m.Signature().Key) && entry.ValidBefore.After(r.now())
+		isAhead := entry.Key.Equal(m.Signature().Key) && !entry.ValidBefore.Before(r.Expect.Now)
 		if isAhead && (until.IsZero() || entry.ValidBefore.Before(until)) {
 			until = entry.ValidBefore
 		}

@@ -12,10 +12,14 @@ import (
 
 // Diff compares a source with a baseline. It captures the source only if the baseline passes.
 func (r Reviewer) Diff(baseline, source Input) (*Result, error) {
+	return r.diffWith(r.compare, baseline, source)
+}
+
+func (r Reviewer) diffWith(compare func(before, after Opened) []finding.Finding, baseline, source Input) (*Result, error) {
 	result := &Result{Compares: true}
 	before, err := r.Open(baseline, false)
-	if _, untrusted := errors.AsType[*verify.Error](err); untrusted {
-		r.reject(result, baseline.File, err)
+	if failure, failed := errors.AsType[*verify.Error](err); failed {
+		r.reject(result, baseline.File, failure)
 		return result, nil
 	}
 	if err != nil {
@@ -36,17 +40,12 @@ func (r Reviewer) Diff(baseline, source Input) (*Result, error) {
 
 	result.Subjects[0].Server.Name = named.Server.Name
 	result.Subjects[0].Tools = len(named.Tools)
-	r.Gate.add(result, baseline.Name, named.Server.Name, r.compare(before, after))
+	r.Gate.add(result, baseline.Name, named.Server.Name, compare(before, after))
 	return result, nil
 }
 
 // compare finds the changes to the surface, the violations of the policy, and the changes to the policy.
 func (r Reviewer) compare(before, after Opened) []finding.Finding {
-	if r.limitsParts {
-		if err := CheckParts(before.Surface, after.Surface); err != nil {
-			return []finding.Finding{{Rule: finding.TooManyParts, Message: err.Error()}}
-		}
-	}
 	findings := diff.Surfaces(before.Surface, after.Surface)
 	renames := formerNames(findings)
 
@@ -55,11 +54,15 @@ func (r Reviewer) compare(before, after Opened) []finding.Finding {
 	if after.Manifest != nil {
 		stored = after.Policy
 	}
-	current := r.PolicyOr(stored)
+	current := r.Policy.Or(stored)
 	conformity := current.Check(after.Surface)
 	if r.Policy == nil {
-		// A stored policy's warnings were shown when it was signed.
-		conformity = only(conformity, finding.Violation)
+		// A stored policy's warnings were shown when it was signed, and so was the baseline's hidden text.
+		var hidden []finding.Finding
+		if after.Manifest != nil {
+			hidden = newHiddenText(before.Policy.Check(before.Surface), conformity, renames)
+		}
+		conformity = append(only(conformity, finding.Violation), hidden...)
 	}
 	findings = append(findings, conformity...)
 	return append(findings, current.Since(before.Policy, after.Surface, renames)...)

@@ -16,36 +16,29 @@ type hiddenText struct {
 }
 
 // addsHiddenText reports whether the findings show hidden text that is neither pinned already nor waived.
-func (r Reviewer) addsHiddenText(p Proposal, findings []finding.Finding, formerNames map[string]string) bool {
+func (r Reviewer) addsHiddenText(p Proposal, findings []finding.Finding, renames map[string]string) bool {
 	hidden := slices.DeleteFunc(withRule(findings, finding.TextHidden), r.Gate.Waives)
-	if len(hidden) == 0 {
-		return false
-	}
-	pinned := p.pinnedHiddenText()
-	for _, f := range hidden {
-		found := hiddenTextOf(f)
-		if former, renamed := formerNames[f.Name]; renamed && f.Kind == finding.Tool {
-			found.name = former
-		}
-		if !pinned[found] {
-			return true
-		}
-	}
-	return false
-}
-
-// pinnedHiddenText returns what the pinned manifest holds, in its surface and in its policy.
-func (p Proposal) pinnedHiddenText() map[hiddenText]bool {
-	if p.Pinned == nil {
-		return nil
+	if len(hidden) == 0 || p.Pinned == nil {
+		return len(hidden) > 0
 	}
 	surface := p.Pinned.Surface()
-	inPolicy := withRule(p.Stored.Check(surface), finding.TextHidden)
-	pinned := map[hiddenText]bool{}
-	for _, f := range slices.Concat(check.Hidden(surface), inPolicy) {
-		pinned[hiddenTextOf(f)] = true
+	pinned := slices.Concat(check.Hidden(surface), p.Stored.Check(surface))
+	return len(newHiddenText(pinned, hidden, renames)) > 0
+}
+
+// newHiddenText returns the findings of hidden text that are among the current ones and not among the earlier.
+func newHiddenText(earlier, current []finding.Finding, renames map[string]string) []finding.Finding {
+	known := map[hiddenText]bool{}
+	for _, f := range withRule(earlier, finding.TextHidden) {
+		known[hiddenTextOf(f)] = true
 	}
-	return pinned
+	return slices.DeleteFunc(withRule(current, finding.TextHidden), func(f finding.Finding) bool {
+		found := hiddenTextOf(f)
+		if former, isRenamed := renames[f.Name]; isRenamed && f.Kind == finding.Tool {
+			found.name = former
+		}
+		return known[found]
+	})
 }
 
 func hiddenTextOf(f finding.Finding) hiddenText {

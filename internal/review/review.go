@@ -31,11 +31,8 @@ type Reviewer struct {
 	// Strict is set if an unsigned or untrusted file may not serve as a baseline.
 	Strict bool
 	Gate   Gate
-	// Policy, if there is one, takes the place of the one that a manifest holds.
+	// Policy, if there is one, takes the place of the one that a manifest holds. Only Verify applies both.
 	Policy policy.Policy
-
-	// limitsParts is set for a service, which no single server may bring down.
-	limitsParts bool
 }
 
 // An Input is a file or a live server.
@@ -53,8 +50,8 @@ func (r Reviewer) Verify(files []File) *Result {
 	result := &Result{}
 	for _, file := range files {
 		trusted, err := r.Admit(file)
-		if err != nil {
-			r.reject(result, file, err)
+		if failure, failed := errors.AsType[*verify.Error](err); failed {
+			r.reject(result, file, failure)
 			continue
 		}
 		surface := trusted.Surface()
@@ -78,45 +75,37 @@ func (r Reviewer) Check(source Input, withResources bool) (*Result, error) {
 	result.Subjects[0].Server = surface.Server
 	result.Subjects[0].Tools = len(surface.Tools)
 	r.Gate.add(result, source.Name, surface.Server.Name, check.Surface(surface))
-	r.Gate.add(result, source.Name, surface.Server.Name, r.PolicyOr(opened.Policy).Check(surface))
+	r.Gate.add(result, source.Name, surface.Server.Name, r.Policy.Or(opened.Policy).Check(surface))
 	return result, nil
 }
 
-// PolicyOr returns the policy that the user gave, or else the stored one.
-func (r Reviewer) PolicyOr(stored policy.Policy) policy.Policy {
-	if r.Policy != nil {
-		return r.Policy
-	}
-	return stored
-}
-
 // reject records that a manifest did not pass.
-func (r Reviewer) reject(result *Result, file File, err error) {
-	found := finding.Finding{Rule: finding.ManifestInvalid, Message: err.Error()}
-	if failure, ok := errors.AsType[*verify.Error](err); ok {
-		found = finding.Finding{Rule: failure.Rule, Message: failure.Message}
-	}
+func (r Reviewer) reject(result *Result, file File, failure *verify.Error) {
 	result.Subjects = append(result.Subjects, Subject{File: file, Standing: Rejected})
-	r.Gate.add(result, file.Name, "", []finding.Finding{found})
+	r.Gate.add(result, file.Name, "", untrusted(failure))
 }
 
 // failedToOpen turns an untrusted manifest or an unreachable server into a finding.
 // A file that cannot be read as a surface stays an error.
 func (r Reviewer) failedToOpen(result *Result, source Input, err error) (*Result, error) {
 	if failure, ok := errors.AsType[*verify.Error](err); ok {
-		r.Gate.add(result, source.Name, "", []finding.Finding{{Rule: failure.Rule, Message: failure.Message}})
+		r.Gate.add(result, source.Name, "", untrusted(failure))
 		return result, nil
 	}
 	if source.Data != nil {
 		return nil, err
 	}
 	subject := result.Subjects[0]
-	r.Gate.add(result, subject.Name, subject.Server.Name, []finding.Finding{unreachable(err)})
+	r.Gate.add(result, subject.Name, subject.Server.Name, unreachable(err))
 	return result, nil
 }
 
-func unreachable(err error) finding.Finding {
-	return finding.Finding{Rule: finding.ServerUnreachable, Message: err.Error()}
+func untrusted(failure *verify.Error) []finding.Finding {
+	return []finding.Finding{{Rule: failure.Rule, Message: failure.Message}}
+}
+
+func unreachable(err error) []finding.Finding {
+	return []finding.Finding{{Rule: finding.ServerUnreachable, Message: err.Error()}}
 }
 
 // only returns the findings that are in one of the classes.

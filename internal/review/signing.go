@@ -2,150 +2,122 @@ package review
 
 import (
 	"crypto/ed25519"
+	"fmt"
 	"slices"
 
 	"github.com/ssx-mcp/ssx/diff"
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/check"
 	"github.com/ssx-mcp/ssx/internal/policy"
+	"github.com/ssx-mcp/ssx/keys"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
-// A Proposal is a surface that someone wants to sign.
-type Proposal struct {
-	// Name is that of the file or the server that the surface came from.
-	Name    string
-	Surface *manifest.Surface
-	// Stored is the policy that the surface has so far, if any.
-	Stored policy.Policy
-
-	// The rest is for a pin. Pinned is the manifest that it would replace, if one is trusted.
-	Pinned    *Trusted
-	NewLaunch bool
-	// Release is a publisher's manifest that is offered in place of consent.
-	Release *Trusted
-	// TakeWeakerPolicy is set once a person has accepted the release's weaker policy at a prompt.
-	TakeWeakerPolicy bool
-}
-
-// A Verdict says whether a proposal may be signed, and what a person has to see first.
-// Each result is nil where it does not apply.
-type Verdict struct {
-	// Refusal is set if no consent can make the proposal acceptable.
-	Refusal error
-	// Unchanged is set if the pinned manifest already says all of it.
-	Unchanged bool
-	// Consent is what a pin needs. Whoever signs their own release consents by doing so.
-	Consent Consent
-	// Policy is the one to sign with the surface.
-	Policy policy.Policy
-
-	// Objections are what a release or the policy has against the surface. Those that fail cause the refusal.
-	Objections *Result
-	// Concerns are the risky findings and the violations of package check.
-	Concerns *Result
-	// Changes are the differences from the pinned manifest.
-	Changes *Result
-	// Weakening says how the release's policy is weaker than the pinned one, which therefore stays.
-	Weakening *Result
-	// OutOfScope says why the release's signer cannot vouch for this server. It follows "the key".
-	OutOfScope error
-}
-
-// Consent is how much a signature needs from a person.
-type Consent int
-
-// The kinds of consent. The zero value asks for the most.
-const (
-	Answer    Consent = iota // A person must answer at a prompt, because there is new hidden text.
-	Agreement                // A person must agree, at a prompt or beforehand.
-	Vouched                  // A publisher's signature stands in for the person.
-)
-
-// A Refusal says that something was judged and did not pass, as opposed to that ssx could not run.
-type Refusal string
-
-func (r Refusal) Error() string { return string(r) }
-
-// MayRecord decides whether a surface may be written to a manifest at all: it must keep to its policy.
+// MayRecord decides whether a surface may be written to a manifest, signed or not.
+// It may if it keeps to its policy. No waiver applies.
 func (r Reviewer) MayRecord(p Proposal) Verdict {
-	verdict := Verdict{Policy: r.PolicyOr(p.Stored)}
-	verdict.holdToPolicy(p)
-	return verdict
+	return holdToPolicy(p, r.Policy.Or(p.Stored))
 }
 
 // MaySign decides whether a surface may be signed, with which policy, and whose consent that takes.
 func (r Reviewer) MaySign(p Proposal) Verdict {
 	if mismatch := p.differencesFromRelease(); mismatch != nil {
 		why := p.Release.File.Name + " does not vouch for all that the server offers, so nothing was signed"
-		return Verdict{Refusal: Refusal(why), Objections: mismatch}
+		return Verdict{Refusal: Refusal(why), ReleaseMismatch: mismatch}
 	}
-	var verdict Verdict
 	changes := p.surfaceChanges()
 	renames := formerNames(changes)
-	verdict.Policy, verdict.Weakening = r.choosePolicy(p, renames)
-	changes = append(changes, verdict.Policy.Since(p.Stored, p.Surface, renames)...)
-	if p.Pinned != nil {
-		verdict.Unchanged = len(changes) == 0 && !p.NewLaunch && verdict.Policy.Equal(p.Stored)
-		// Hidden text is shown once, among the concerns.
-		shown := slices.DeleteFunc(slices.Clone(changes), func(f finding.Finding) bool { return f.Rule == finding.TextHidden })
-		verdict.Changes = Gate{}.comparison(p.Pinned.File.Name, p.Surface, shown)
+	chosen, passedOver := r.choosePolicy(p, renames)
+	changes = append(changes, chosen.Since(p.Stored, p.Surface, renames)...)
+
+	if p.Pinned != nil && len(changes) == 0 && !p.NewLaunch && chosen.Equal(p.Stored) {
+		return Verdict{Unchanged: true, Policy: chosen, WeakerPolicy: passedOver}
 	}
-	if verdict.Unchanged {
-		return verdict
-	}
-	verdict.holdToPolicy(p)
+	verdict := holdToPolicy(p, chosen)
+	verdict.WeakerPolicy = passedOver
 	if verdict.Refusal != nil {
 		return verdict
 	}
+	verdict.Changes = p.changesToShow(changes)
+	verdict.CheckFindings = r.checkBeforeSigning(p)
+	verdict.OutOfScope = r.checkScope(p)
+	verdict.Consent = r.consentFor(p, verdict, renames)
+	return verdict
+}
 
-	concerns := only(check.Surface(p.Surface), finding.Risky, finding.Violation)
-	// The user's choice of failing classes is about drift. Only a waiver sets a concern aside.
-	verdict.Concerns = Gate{waivers: r.Gate.waivers}.result(p.Name, p.Surface, concerns)
-	if p.Release != nil {
-		verdict.OutOfScope = r.MayVouch(p.Release.Signature().Key, p.Surface.Server.Name)
+// consentFor decides how much a pin needs from a person.
+func (r Reviewer) consentFor(p Proposal, verdict Verdict, renames map[string]string) Consent {
+	found := slices.Concat(verdict.CheckFindings.Findings, verdict.PolicyFindings.Findings)
+	if r.addsHiddenText(p, found, renames) {
+		return NeedsPrompt
 	}
-	// The project's own policy may be weaker, and a rename may take a tool out from under the pinned one.
-	// A publisher vouches for neither.
-	weakens := !p.TakeWeakerPolicy && len(withRule(changes, finding.PolicyWeakened)) > 0
-	switch {
-	case r.addsHiddenText(p, slices.Concat(concerns, verdict.Objections.Findings), renames):
-		verdict.Consent = Answer
-	case p.Release == nil || verdict.OutOfScope != nil || weakens:
-		verdict.Consent = Agreement
-	default:
-		verdict.Consent = Vouched
+	if p.Release == nil || verdict.OutOfScope != nil {
+		return NeedsYes
+	}
+	// A publisher does not vouch for a weaker policy of the project's own.
+	weakens := verdict.Changes != nil && len(withRule(verdict.Changes.Findings, finding.PolicyWeakened)) > 0
+	if weakens && !p.TakeWeakerPolicy {
+		return NeedsYes
+	}
+	return NeedsNone
+}
+
+// CheckSigner returns an error unless a key may sign for the named server. It is the rule that
+// [Reviewer.Admit] applies to a manifest's signer, for a key that has not signed that manifest yet.
+func (r Reviewer) CheckSigner(key ed25519.PublicKey, server string) error {
+	if err := r.Trust.Check(key, server, r.now()); err != nil {
+		return fmt.Errorf("the key %s %w", keys.Fingerprint(key), err)
+	}
+	return nil
+}
+
+// checkScope returns an error if there is a release whose signer is not trusted for this server.
+func (r Reviewer) checkScope(p Proposal) error {
+	if p.Release == nil {
+		return nil
+	}
+	name := p.Surface.Server.Name
+	if err := r.CheckSigner(p.Release.Signature().Key, name); err != nil {
+		return fmt.Errorf("%s is for the server %q, and does not vouch for %q: %w",
+			p.Release.File.Name, p.Release.Surface().Server.Name, name, err)
+	}
+	return nil
+}
+
+func (r Reviewer) checkBeforeSigning(p Proposal) *Result {
+	found := only(check.Surface(p.Surface), finding.Risky, finding.Violation)
+	// The user's choice of failing classes is about drift, so only the waivers apply.
+	return Gate{waivers: r.Gate.waivers}.result(p.Name, p.Surface, found)
+}
+
+// holdToPolicy begins a verdict, which is a refusal if the surface violates the policy.
+func holdToPolicy(p Proposal, chosen policy.Policy) Verdict {
+	gate := Gate{failOn: []finding.Class{finding.Violation}}
+	verdict := Verdict{Policy: chosen, PolicyFindings: gate.result(p.Name, p.Surface, chosen.Check(p.Surface))}
+	if len(verdict.PolicyFindings.Failing()) > 0 {
+		verdict.Refusal = Refusal("nothing was written, because the surface violates the policy")
 	}
 	return verdict
 }
 
-// MayVouch returns nil if a key is trusted for the named server. The error follows "the key".
-func (r Reviewer) MayVouch(key ed25519.PublicKey, server string) error {
-	return r.Trust.Check(key, server, r.now())
-}
-
-// holdToPolicy refuses a surface that violates the verdict's policy. No waiver applies.
-func (v *Verdict) holdToPolicy(p Proposal) {
-	gate := Gate{failOn: []finding.Class{finding.Violation}}
-	v.Objections = gate.result(p.Name, p.Surface, v.Policy.Check(p.Surface))
-	if len(v.Objections.Failing()) > 0 {
-		v.Refusal = Refusal("nothing was written, because the surface violates the policy")
-	}
-}
-
 // choosePolicy prefers the project's policy, then the publisher's, then the stored one.
 // It passes over a publisher's policy that is weaker than the stored one, and says how it is.
-func (r Reviewer) choosePolicy(p Proposal, renames map[string]string) (chosen policy.Policy, weakening *Result) {
+func (r Reviewer) choosePolicy(p Proposal, renames map[string]string) (chosen policy.Policy, passedOver *Result) {
+	if r.Policy != nil {
+		return r.Policy, nil
+	}
+	stored := p.Stored.Renamed(p.Surface, renames)
 	published := p.Release.Policy()
-	if r.Policy != nil || len(published) == 0 {
-		return r.PolicyOr(p.Stored), nil
+	if len(published) == 0 {
+		return stored, nil
 	}
 	published = published.ForServer(p.Release.Surface().Server.Name, p.Surface.Server.Name)
 	weakened := withRule(published.Since(p.Stored, p.Surface, renames), finding.PolicyWeakened)
 	if len(weakened) == 0 || p.TakeWeakerPolicy {
 		return published, nil
 	}
-	return p.Stored, Gate{}.comparison(p.Release.File.Name, p.Surface, weakened)
+	// A tool that the stored policy does not cover still gets the publisher's limits.
+	return stored.FilledFrom(published, p.Surface), Gate{}.comparison(p.Release.File.Name, p.Surface, weakened)
 }
 
 // differencesFromRelease returns nil if there is no release, or if it covers the whole surface.
@@ -166,6 +138,15 @@ func (p Proposal) surfaceChanges() []finding.Finding {
 		return nil
 	}
 	return Differences(p.Pinned.Surface(), p.Surface)
+}
+
+// changesToShow leaves hidden text out, because the findings of the checks show it.
+func (p Proposal) changesToShow(changes []finding.Finding) *Result {
+	if p.Pinned == nil {
+		return nil
+	}
+	shown := slices.DeleteFunc(changes, func(f finding.Finding) bool { return f.Rule == finding.TextHidden })
+	return Gate{}.comparison(p.Pinned.File.Name, p.Surface, shown)
 }
 
 // Differences compares two surfaces, and leaves out what is only cosmetic.

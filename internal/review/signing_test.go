@@ -61,7 +61,7 @@ func (s signing) verdict(t *testing.T) Verdict {
 // sumUp gives what a verdict needs, and the rate limit that it would sign for the first live tool.
 func sumUp(t *testing.T, s signing) string {
 	v := s.verdict(t)
-	text := map[Consent]string{Answer: "answer", Agreement: "agreement", Vouched: "vouched"}[v.Consent]
+	text := map[Consent]string{NeedsPrompt: "answer", NeedsYes: "agreement", NeedsNone: "vouched"}[v.Consent]
 	if v.Unchanged {
 		text = "unchanged"
 	}
@@ -71,7 +71,7 @@ func sumUp(t *testing.T, s signing) string {
 	if limit, ok := v.Policy.Decide(surfaceOf(t, "bank", s.live...), policy.Caller{})[0].RateLimit(); ok {
 		text += fmt.Sprint(", limit ", limit)
 	}
-	if v.Weakening != nil {
+	if v.WeakerPolicy != nil {
 		text += ", weaker set aside"
 	}
 	return text
@@ -98,15 +98,18 @@ func TestMaySign(t *testing.T) {
 		"a release of something else":       {signing{pinned: plain, live: reworded, release: "bank", released: plain}, "refused"},
 		"no waiver widens a release":        {signing{live: reworded, release: "bank", released: plain, ignore: []string{"*:/"}}, "refused"},
 
-		"a stricter policy":           {signing{pinned: plain, live: plain, pinnedPolicy: usual, release: "bank", releasedPolicy: strict}, "vouched, limit 1"},
-		"ids with the vendor's name":  {signing{live: plain, release: "acme", releasedPolicy: limited(t, "acme.add", 1)}, "vouched, limit 1"},
-		"a release without a policy":  {signing{pinned: plain, live: reworded, pinnedPolicy: usual, release: "bank"}, "vouched, limit 10"},
-		"a weaker policy":             {signing{pinned: plain, live: reworded, pinnedPolicy: usual, release: "bank", releasedPolicy: lax}, "vouched, limit 10, weaker set aside"},
-		"a weaker policy, taken":      {signing{pinned: plain, live: plain, pinnedPolicy: usual, release: "bank", releasedPolicy: lax, takeWeaker: true}, "vouched, limit 100"},
-		"the project's own policy":    {signing{pinned: plain, live: reworded, pinnedPolicy: usual, configured: usual, release: "bank", releasedPolicy: strict}, "vouched, limit 10"},
-		"the project's weaker policy": {signing{pinned: plain, live: plain, pinnedPolicy: usual, configured: lax, release: "bank"}, "agreement, limit 100"},
-		"a rename that sheds a limit": {signing{pinned: plain, live: renamed, pinnedPolicy: usual, release: "bank"}, "agreement"},
-		"a rename that keeps a limit": {signing{pinned: plain, live: renamed, pinnedPolicy: usual, release: "bank", releasedPolicy: limited(t, "append", 10)}, "vouched, limit 10"},
+		"a stricter policy":                 {signing{pinned: plain, live: plain, pinnedPolicy: usual, release: "bank", releasedPolicy: strict}, "vouched, limit 1"},
+		"ids with the vendor's name":        {signing{live: plain, release: "acme", releasedPolicy: limited(t, "acme.add", 1)}, "vouched, limit 1"},
+		"a release without a policy":        {signing{pinned: plain, live: reworded, pinnedPolicy: usual, release: "bank"}, "vouched, limit 10"},
+		"a weaker policy":                   {signing{pinned: plain, live: reworded, pinnedPolicy: usual, release: "bank", releasedPolicy: lax}, "vouched, limit 10, weaker set aside"},
+		"a weaker policy, taken":            {signing{pinned: plain, live: plain, pinnedPolicy: usual, release: "bank", releasedPolicy: lax, takeWeaker: true}, "vouched, limit 100"},
+		"the project's own policy":          {signing{pinned: plain, live: reworded, pinnedPolicy: usual, configured: usual, release: "bank", releasedPolicy: strict}, "vouched, limit 10"},
+		"the project's weaker policy":       {signing{pinned: plain, live: plain, pinnedPolicy: usual, configured: lax, release: "bank"}, "agreement, limit 100"},
+		"a rename without a release":        {signing{pinned: plain, live: renamed, pinnedPolicy: usual}, "agreement, limit 10"},
+		"a rename without a policy":         {signing{pinned: plain, live: renamed, pinnedPolicy: usual, release: "bank"}, "vouched, limit 10"},
+		"a rename with a weaker policy":     {signing{pinned: plain, live: renamed, pinnedPolicy: usual, release: "bank", releasedPolicy: limited(t, "append", 100)}, "vouched, limit 10, weaker set aside"},
+		"a new tool beside a weaker policy": {signing{pinned: plain, live: []string{tool("abort", "Abort."), plain[0]}, pinnedPolicy: usual, release: "bank", releasedPolicy: append(limited(t, "abort", 2), lax...)}, "vouched, limit 2, weaker set aside"},
+		"a rename that keeps a limit":       {signing{pinned: plain, live: renamed, pinnedPolicy: usual, release: "bank", releasedPolicy: limited(t, "append", 10)}, "vouched, limit 10"},
 
 		"hidden text at first":           {signing{live: hiding}, "answer"},
 		"new hidden text":                {signing{pinned: plain, live: hiding}, "answer"},
@@ -125,13 +128,23 @@ func TestMaySign(t *testing.T) {
 	}
 }
 
-func TestHiddenTextInAPublishersPolicyNeedsAnAnswer(t *testing.T) {
+func TestHiddenTextInAPolicy(t *testing.T) {
 	const spec = `{"id":"add","name":"Tool","version":"1.0.0","description":"` + hidden + `","inputs":{"type":"object"},"outputs":{"type":"object"}}`
 	hiding, err := policy.Parse("spec.json", []byte(spec))
 	if err != nil {
 		t.Fatal(err)
 	}
 	if got := sumUp(t, signing{live: []string{tool("add", "Add.")}, release: "bank", releasedPolicy: hiding}); got != "answer" {
-		t.Errorf("got %q", got)
+		t.Errorf("a pin from it needs %q", got)
+	}
+
+	surface := surfaceOf(t, "bank", tool("add", "Add."))
+	without := Input{File: fileOf(t, nil, surface, manifest.Release{}), IsManifest: true}
+	with := Input{File: fileOf(t, nil, surface, manifest.Release{Policy: hiding.Values()}), IsManifest: true}
+	for want, baseline := range map[string]Input{"text-hidden": without, "": with} {
+		result, err := Reviewer{}.Diff(baseline, with)
+		if err != nil || rulesOf(result.Findings) != want {
+			t.Errorf("diff finds %+v (%v), want %q", result, err, want)
+		}
 	}
 }

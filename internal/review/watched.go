@@ -2,6 +2,7 @@ package review
 
 import (
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/check"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
@@ -15,8 +16,8 @@ type Watched struct {
 	Problem error
 	// Capture scans the server. It is called only if the pin is trusted.
 	Capture func(withResources bool) (*manifest.Surface, error)
-	// Setup holds the findings on how clients run the server.
-	Setup []finding.Finding
+	// ClientFindings are about how clients run the server.
+	ClientFindings []finding.Finding
 }
 
 // Watch is [Reviewer.Diff] for a server of a project. Its manifest must be
@@ -25,9 +26,9 @@ func (r Reviewer) Watch(server Watched) *Result {
 	result, err := r.diffPinned(server)
 	if err != nil {
 		result = &Result{Compares: true, Subjects: []Subject{{File: File{Name: server.Pin.Name}}}}
-		r.Gate.add(result, server.Pin.Name, server.Name, []finding.Finding{unreachable(err)})
+		r.Gate.add(result, server.Pin.Name, server.Name, unreachable(err))
 	}
-	r.Gate.add(result, server.Pin.Name, server.Name, server.Setup)
+	r.Gate.add(result, server.Pin.Name, server.Name, server.ClientFindings)
 
 	// A manifest that was rejected could not give the server's name.
 	result.Subjects[0].Server.Name = server.Name
@@ -41,7 +42,14 @@ func (r Reviewer) diffPinned(server Watched) (*Result, error) {
 	if server.Problem != nil {
 		return nil, server.Problem
 	}
-	r.limitsParts = true
 	live := Input{File: File{Name: server.Name}, Capture: server.Capture}
-	return r.For(server.Name, server.Launches...).Diff(Input{File: server.Pin}, live)
+	return r.For(server.Name, server.Launches...).diffWith(r.compareWithinLimit, Input{File: server.Pin}, live)
+}
+
+// compareWithinLimit is for a service, which no single server may bring down.
+func (r Reviewer) compareWithinLimit(before, after Opened) []finding.Finding {
+	if err := check.Parts(before.Surface, after.Surface); err != nil {
+		return []finding.Finding{{Rule: finding.TooManyParts, Message: err.Error()}}
+	}
+	return r.compare(before, after)
 }

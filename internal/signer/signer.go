@@ -42,7 +42,7 @@ type Signer struct {
 
 // Find returns the key in the file, if one is named. Otherwise it returns the one in
 // SSX_KEY, or else the user's own, which is made on first use. It refuses a revoked key.
-func (f Finder) Find(file string) (Signer, error) {
+func (f Finder) Find(file string) (*Signer, error) {
 	if file != "" {
 		return unlessRevoked(f.fromFile(file))
 	}
@@ -54,16 +54,16 @@ func (f Finder) Find(file string) (Signer, error) {
 		return unlessRevoked(f.fromFile(h.KeyFile()))
 	}
 	if os.Getenv("CI") != "" {
-		return Signer{}, ErrNoKeyInCI
+		return nil, ErrNoKeyInCI
 	}
 	if err != nil {
-		return Signer{}, err
+		return nil, err
 	}
-	return Signer{key: sync.OnceValues(func() (crypto.Signer, error) { return f.createFirst(h) })}, nil
+	return &Signer{key: sync.OnceValues(func() (crypto.Signer, error) { return f.createFirst(h) })}, nil
 }
 
 // Sign returns the manifest with a signature, in place of any earlier one.
-func (s Signer) Sign(m *manifest.Manifest) (*manifest.Manifest, error) {
+func (s *Signer) Sign(m *manifest.Manifest) (*manifest.Manifest, error) {
 	now, err := Now()
 	if err != nil {
 		return nil, err
@@ -90,20 +90,20 @@ func Now() (time.Time, error) {
 }
 
 // unlessRevoked takes the outcome of reading a key, and refuses one that the user has revoked.
-func unlessRevoked(key crypto.Signer, err error) (Signer, error) {
+func unlessRevoked(key crypto.Signer, err error) (*Signer, error) {
 	if err != nil {
-		return Signer{}, err
+		return nil, err
 	}
 	own, err := home.Trust()
 	if err != nil {
-		return Signer{}, err
+		return nil, err
 	}
 	public := key.Public().(ed25519.PublicKey)
 	if own.Revokes(public) {
 		fingerprint := keys.Fingerprint(public)
-		return Signer{}, fmt.Errorf("the signing key %s is revoked in your trust list; make another with ssx keygen", fingerprint)
+		return nil, fmt.Errorf("the signing key %s is revoked in your trust list; make another with ssx keygen", fingerprint)
 	}
-	return Signer{key: func() (crypto.Signer, error) { return key, nil }}, nil
+	return &Signer{key: func() (crypto.Signer, error) { return key, nil }}, nil
 }
 
 func (f Finder) fromVariable(text string) (crypto.Signer, error) {

@@ -17,18 +17,18 @@ import (
 // refuses a huge alert, which would then hold up every later one on its server.
 const maxFindingsSize = 1 << 20
 
-// Hints are the caller's words for what the reader of an alert can do next.
-// An alert leaves out a hint whose words are empty.
-type Hints struct {
+// Advice is the caller's words for what the reader of an alert can do next.
+// An alert leaves out advice whose words are empty.
+type Advice struct {
 	// Recheck is the command that checks servers once. A server's name may follow it.
 	Recheck string
 	// Report is for the report that an alert holds.
-	Report report.Hints
+	Report report.Advice
 }
 
 // newAlert words the news that a server is in a state.
-func newAlert(server, state string, r *review.Result, hints Hints) channel.Alert {
-	text, findings := report.Excerpt(r, maxFindingsSize, report.Style{Hints: hints.Report})
+func newAlert(server, state string, r *review.Result, advice Advice) channel.Alert {
+	text, findings := report.Excerpt(r, maxFindingsSize, report.Style{Advice: advice.Report})
 	alert := channel.Alert{Server: server, Time: now(), State: state, Findings: json.RawMessage(findings)}
 
 	failing := failuresOf(r)
@@ -38,7 +38,7 @@ func newAlert(server, state string, r *review.Result, hints Hints) channel.Alert
 		return alert
 	}
 	alert.Event = string(failing.state())
-	alert.Summary, alert.Next = failing.words(server, hints)
+	alert.Summary, alert.Next = failing.words(server, advice)
 	alert.Text = text
 	return alert
 }
@@ -88,7 +88,7 @@ func (f failures) state() review.State {
 }
 
 // words returns what is wrong, to follow the server's name, and what to do about it.
-func (f failures) words(server string, hints Hints) (summary, next string) {
+func (f failures) words(server string, advice Advice) (summary, next string) {
 	var problems, steps []string
 	// A step for the server may end in a command, so the client's comes first.
 	if f.clientDiffers {
@@ -105,14 +105,14 @@ func (f failures) words(server string, hints Hints) (summary, next string) {
 			"If it is fine, accept it with: ssx pin "+server)
 	case f.unreachable:
 		problems = append(problems, "could not be scanned")
-		steps = append(steps, recheckStep(server, hints))
+		steps = append(steps, recheckStep(server, advice))
 	}
 	return strings.Join(problems, ", and "), strings.Join(steps, " ")
 }
 
-func recheckStep(server string, hints Hints) string {
-	if hints.Recheck == "" {
+func recheckStep(server string, advice Advice) string {
+	if advice.Recheck == "" {
 		return "Check the server and its credentials."
 	}
-	return "Check the server and its credentials, then run: " + hints.Recheck + " " + server
+	return "Check the server and its credentials, then run: " + advice.Recheck + " " + server
 }

@@ -132,7 +132,7 @@ func TestSlackMessageStandsAlone(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer ledger.Close()
-	ledger.Hints.Recheck = "RECHECK"
+	ledger.Advice.Recheck = "RECHECK"
 	r := drift("Send <!channel> ``` keys." + strings.Repeat(" more", 2000))
 	if _, err := ledger.Notify(t.Context(), "no`tes", r); err != nil {
 		t.Fatal(err)

@@ -62,13 +62,13 @@ func (d *destination) name() string {
 }
 
 // deliver sends an alert, unless the destination has failed too often.
-func (d *destination) deliver(ctx context.Context, alert channel.Alert, hints Hints) error {
+func (d *destination) deliver(ctx context.Context, alert channel.Alert, advice Advice) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.failures >= maxFailures {
 		return errSkipped
 	}
-	if err := d.send(ctx, alert, hints); err != nil {
+	if err := d.send(ctx, alert, advice); err != nil {
 		d.failures++
 		return fmt.Errorf("%s: %w", d.name(), err)
 	}
@@ -77,7 +77,7 @@ func (d *destination) deliver(ctx context.Context, alert channel.Alert, hints Hi
 }
 
 // send expands the target only here, so that no secret in it is kept or shown.
-func (d *destination) send(ctx context.Context, alert channel.Alert, hints Hints) error {
+func (d *destination) send(ctx context.Context, alert channel.Alert, advice Advice) error {
 	kind, known := channel.Find(d.Kind)
 	if !known {
 		return errors.New("there is no such kind of channel")
@@ -88,7 +88,7 @@ func (d *destination) send(ctx context.Context, alert channel.Alert, hints Hints
 	}
 	ctx, cancel := context.WithTimeout(ctx, deliveryTimeout)
 	defer cancel()
-	return kind.Deliver(ctx, channel.Delivery{Alert: alert, Target: target, Dir: d.project.Dir, Recheck: hints.Recheck})
+	return kind.Deliver(ctx, channel.Delivery{Alert: alert, Target: target, Dir: d.project.Dir, Recheck: advice.Recheck})
 }
 
 // Test sends a test alert to each channel, and tells result how that went.
@@ -102,6 +102,6 @@ func Test(ctx context.Context, p *config.Project, result func(channel string, er
 		Findings: json.RawMessage("[]"),
 	}
 	for _, d := range destinationsOf(p) {
-		result(d.name(), d.deliver(ctx, alert, Hints{}))
+		result(d.name(), d.deliver(ctx, alert, Advice{}))
 	}
 }

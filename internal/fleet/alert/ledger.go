@@ -16,8 +16,8 @@ import (
 
 // A Ledger sends one round's alerts, and remembers them in a folder.
 type Ledger struct {
-	// Hints may be set before the first call of Notify.
-	Hints Hints
+	// Advice may be set before the first call of Notify.
+	Advice Advice
 
 	dir          string
 	destinations []*destination
@@ -115,7 +115,7 @@ func (l *Ledger) enqueue(state *stateFile, server string, r *review.Result) bool
 	if len(behind) == 0 {
 		return false
 	}
-	alert := newAlert(server, current, r, l.Hints)
+	alert := newAlert(server, current, r, l.Advice)
 	for _, q := range behind {
 		q.add(alert)
 	}
@@ -127,7 +127,7 @@ func (l *Ledger) sendOutbox(ctx context.Context, d *destination, q *queue, save 
 	var firstErr error
 	for len(q.Outbox) > 0 {
 		alert := q.Outbox[0]
-		err := d.deliver(ctx, alert, l.Hints)
+		err := d.deliver(ctx, alert, l.Advice)
 		if errors.Is(err, errSkipped) {
 			// The failures that led to this have been reported.
 			return firstErr

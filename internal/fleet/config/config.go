@@ -25,8 +25,6 @@ type Project struct {
 	// Servers are sorted by name.
 	Servers  []*Server
 	Channels []Channel
-
-	importedFiles []string
 }
 
 // A Channel is where alerts go.
@@ -35,12 +33,6 @@ type Channel struct {
 	// Target is a URL or the words of a command, unexpanded.
 	Target []string
 	Place  string
-}
-
-// Files returns the files that the project is read from: its own, the client
-// configs that it imports, and the env files of their enabled entries.
-func (p *Project) Files() []string {
-	return append([]string{p.File}, p.importedFiles...)
 }
 
 // Select returns the named servers, or with no names all that are not disabled.

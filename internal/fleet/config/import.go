@@ -9,7 +9,7 @@ import (
 	"github.com/ssx-mcp/ssx/internal/fleet/clients"
 )
 
-// readImports returns the entries of all imported configs, and notes their files.
+// readImports returns the entries of all imported configs.
 func (p *Project) readImports(imports document.Doc) ([]clients.Entry, error) {
 	var all []clients.Entry
 	for _, file := range imports.Scalars() {
@@ -18,23 +18,9 @@ func (p *Project) readImports(imports document.Doc) ([]clients.Entry, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%w\n%s imports that file", err, imports.Place())
 		}
-		p.noteFile(path)
 		all = append(all, entries...)
 	}
-	for _, entry := range all {
-		envFile, err := entry.Launch.EnvFilePath()
-		if err == nil && envFile != "" && !entry.Disabled {
-			p.noteFile(envFile)
-		}
-	}
 	return all, nil
-}
-
-// noteFile adds a file to those that [Project.Files] returns.
-func (p *Project) noteFile(path string) {
-	if !slices.Contains(p.importedFiles, path) {
-		p.importedFiles = append(p.importedFiles, path)
-	}
 }
 
 // importedServers makes a server of each entry. Behind a guard, that is the guarded one.
@@ -52,6 +38,11 @@ func (p *Project) importedServers(entries []clients.Entry) []*Server {
 		}
 		if entry.Guard != nil {
 			s.guardedName = entry.Guard.Name()
+		}
+		// Whatever such an entry runs, it must not pass in silence for the guarded server.
+		if s.guardedName != "" && entry.Guard.Wrapped {
+			s.Problem = "it runs another program, and only passes ssx guard " + s.guardedName + " to that"
+			s.guardedName = ""
 		}
 		servers = append(servers, s)
 	}

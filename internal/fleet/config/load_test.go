@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 )
@@ -53,17 +52,14 @@ func TestOnlyAMissingProjectIsErrNoProject(t *testing.T) {
 	}
 }
 
-func TestFiles(t *testing.T) {
+func TestAProgramThatIsOnlyGivenGuardIsNotPassedOver(t *testing.T) {
 	inFolder(t, nil)
 	p := loadWith(t, map[string]string{
-		DefaultFile:  "import: [.mcp.json, empty.json]",
-		"empty.json": "{}",
-		".mcp.json": `{"mcpServers": {"a": {"command": "x", "envFile": ".env"}, "b": {"command": "x", "envFile": ".env"},
-			"c": {"command": "x", "envFile": "unused", "disabled": true}}}`,
+		DefaultFile: "import: [.mcp.json]\nservers: {bank: {command: [bank]}}",
+		".mcp.json": `{"mcpServers": {"alias": {"command": "ssx guard bank"}, "other": {"command": "python3 x.py ssx guard bank"}}}`,
 	})
-	envFile, _ := filepath.Abs(".env")
-	if got := p.Files(); !slices.Equal(got, []string{DefaultFile, ".mcp.json", "empty.json", envFile}) {
-		t.Error(got)
+	if len(p.Servers) != 2 || p.Servers[1].Name != "other" || p.Servers[1].Problem == "" {
+		t.Errorf("%+v", p.Servers)
 	}
 }
 

@@ -18,7 +18,7 @@ const (
 	Differs Relation = iota
 	// SameLaunch is the server's own launch, in any spelling.
 	SameLaunch
-	// Guarded is ssx guard for this very server, with this project's manifest, trust and policy.
+	// Guarded is ssx guard for this very server, with this project's manifest and no other trust or policy.
 	Guarded
 	// Observed is such a guard in observe mode, in which it refuses nothing.
 	Observed

@@ -6,7 +6,6 @@ import (
 	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/safetext"
-	"github.com/ssx-mcp/ssx/keys"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
@@ -25,7 +24,7 @@ type Console struct {
 	Style report.Style
 	// Ask puts a question, and reports whether the answer is yes. It is nil if there is no terminal.
 	Ask func(question string) bool
-	// Note writes findings to the log.
+	// Note writes findings to the log. The result may be nil.
 	Note func(*review.Result)
 	Say  func(message string)
 	// Failed is told why a server was not pinned.
@@ -34,13 +33,13 @@ type Console struct {
 
 // canAsk reports whether a person is there to answer.
 func (r *Run) canAsk() bool {
-	return !r.options.Agreed && r.options.Console.Ask != nil
+	return !r.options.Yes && r.options.Console.Ask != nil
 }
 
 // agree gets the user's agreement, whether it was given beforehand or is given now.
 func (r *Run) agree(question string) error {
 	switch {
-	case r.options.Agreed:
+	case r.options.Yes:
 		return nil
 	case !r.canAsk():
 		return ErrNobodyToAsk
@@ -96,7 +95,8 @@ func (r *Run) signWithConsent(d *draft, surface *manifest.Surface) error {
 		r.say("%s is unchanged.", d.server.Name)
 		return nil
 	}
-	r.options.Console.Note(verdict.Objections)
+	r.options.Console.Note(verdict.ReleaseMismatch)
+	r.options.Console.Note(verdict.PolicyFindings)
 	if verdict.Refusal != nil {
 		return verdict.Refusal
 	}
@@ -112,15 +112,15 @@ func (r *Run) decide(d *draft, surface *manifest.Surface) (review.Verdict, error
 		Name:      d.server.Name,
 		Surface:   surface,
 		Stored:    d.pinned.Policy(),
-		Pinned:    d.baseline(),
+		Pinned:    d.pinnedDefinitions(),
 		NewLaunch: d.hasNewLaunch(),
 		Release:   r.release,
 	}
 	verdict := d.server.Reviewer.MaySign(proposal)
-	if verdict.Weakening == nil {
+	if verdict.WeakerPolicy == nil {
 		return verdict, nil
 	}
-	if err := r.options.Console.Show("\n" + r.render(verdict.Weakening) + "\n"); err != nil {
+	if err := r.options.Console.Show("\n" + r.render(verdict.WeakerPolicy) + "\n"); err != nil {
 		return review.Verdict{}, err
 	}
 	if r.canAsk() && r.options.Console.Ask("Take this weaker policy for "+d.server.Name+"?") {
@@ -132,14 +132,14 @@ func (r *Run) decide(d *draft, surface *manifest.Surface) (review.Verdict, error
 }
 
 func (r *Run) consentToSurface(d *draft, surface *manifest.Surface, verdict review.Verdict) error {
-	if verdict.Consent == review.Vouched {
-		r.options.Console.Note(verdict.Concerns)
+	if verdict.Consent == review.NeedsNone {
+		r.options.Console.Note(verdict.CheckFindings)
 		return nil
 	}
-	if err := r.options.Console.Show(r.describe(d, surface, verdict)); err != nil {
+	if err := r.options.Console.Show(r.describe(surface, verdict)); err != nil {
 		return err
 	}
-	if verdict.Consent == review.Agreement {
+	if verdict.Consent == review.NeedsYes {
 		return r.agree("Sign " + d.server.Name + "?")
 	}
 	if !r.canAsk() {
@@ -149,21 +149,18 @@ func (r *Run) consentToSurface(d *draft, surface *manifest.Surface, verdict revi
 }
 
 // describe lays out what a person is asked to sign: the changes, or the first time the whole surface.
-func (r *Run) describe(d *draft, surface *manifest.Surface, verdict review.Verdict) string {
+func (r *Run) describe(surface *manifest.Surface, verdict review.Verdict) string {
 	text := "\n"
 	if verdict.Changes == nil {
 		text += report.Surface(surface, nil, r.options.Console.Style) + "\n"
 	} else {
 		text += r.render(verdict.Changes) + "\n"
 	}
-	if len(verdict.Concerns.Findings) > 0 {
-		text += r.render(verdict.Concerns) + "\n"
+	if len(verdict.CheckFindings.Findings) > 0 {
+		text += r.render(verdict.CheckFindings) + "\n"
 	}
 	if verdict.OutOfScope != nil {
-		scope := fmt.Sprintf("%s is for the server %q, and does not vouch for %q: the key %s %v.",
-			r.release.File.Name, r.release.Surface().Server.Name, d.server.Name,
-			keys.Fingerprint(r.release.Signature().Key), verdict.OutOfScope)
-		text += safetext.Defuse(safetext.Line(scope)) + "\n"
+		text += safetext.Defuse(safetext.Line(verdict.OutOfScope.Error())) + ".\n"
 	}
 	return text
 }

@@ -25,8 +25,8 @@ type Options struct {
 	Tools []string
 	// Release is the path of a publisher's manifest that may stand in for consent.
 	Release string
-	// Agreed is set if the user has agreed beforehand, and so is not to be asked.
-	Agreed bool
+	// Yes is set if the user has agreed beforehand, and so is not to be asked.
+	Yes bool
 
 	KeyFile string
 	Keys    signer.Finder
@@ -38,7 +38,7 @@ type Run struct {
 	options Options
 	fleet   *fleet.Fleet
 	release *review.Trusted
-	signer  signer.Signer
+	signer  *signer.Signer
 	drafts  []*draft
 }
 
@@ -113,7 +113,7 @@ func (r *Run) begin(server *fleet.Server) (*draft, error) {
 	if file.Data != nil {
 		d.pinned, err = server.Reviewer.For(server.Name).Admit(file)
 		if err != nil {
-			r.options.Warn(fmt.Sprintf("%s counts for nothing: %v", file.Name, err))
+			r.warnOfUntrustedPin(d, err)
 		}
 	}
 	if d.hasNewLaunch() {
@@ -122,12 +122,21 @@ func (r *Run) begin(server *fleet.Server) (*draft, error) {
 	return d, nil
 }
 
+func (r *Run) warnOfUntrustedPin(d *draft, why error) {
+	r.options.Warn(fmt.Sprintf("%s counts for nothing: %v", d.file.Name, why))
+	// The manifest is read only to say what will be lost.
+	m, err := manifest.Parse(d.file.Data)
+	if err == nil && len(m.Release().Policy) > 0 && d.server.Reviewer.Policy == nil {
+		r.options.Warn("the policy in " + d.file.Name + " is not carried over; configure one, or pin from a release that has one")
+	}
+}
+
 func (d *draft) hasNewLaunch() bool {
 	return d.pinned == nil || !d.pinned.Pins(d.launches)
 }
 
-// baseline returns the pinned manifest, unless it holds only hashes. Those cannot show a change.
-func (d *draft) baseline() *review.Trusted {
+// pinnedDefinitions returns the pinned manifest, unless it holds only hashes. Those cannot show a change.
+func (d *draft) pinnedDefinitions() *review.Trusted {
 	if d.pinned == nil || d.pinned.Surface().HashOnly {
 		return nil
 	}
@@ -185,10 +194,10 @@ func (r *Run) finish(d *draft) error {
 
 // withOnly returns the pinned surface, with the named tools as they are now.
 func (d *draft) withOnly(names []string) (*manifest.Surface, error) {
-	if d.baseline() == nil {
+	if d.pinnedDefinitions() == nil {
 		return nil, errors.New("single tools need a trusted manifest to start from; pin the whole server first")
 	}
-	narrowed := *d.baseline().Surface()
+	narrowed := *d.pinnedDefinitions().Surface()
 	for _, name := range names {
 		if !hasTool(&narrowed, name) && !hasTool(d.surface, name) {
 			return nil, fmt.Errorf("it has no tool %q, and had none", name)

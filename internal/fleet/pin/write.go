@@ -16,7 +16,7 @@ import (
 )
 
 // ErrKeyNotTrusted means that the project would not accept a manifest that is signed with this run's key.
-var ErrKeyNotTrusted = errors.New("ssx watch would refuse the manifest")
+var ErrKeyNotTrusted = errors.New("ssx watch would refuse a manifest that it signs")
 
 // write signs the surface, and puts it in place of the manifest that the run began with.
 func (r *Run) write(d *draft, surface *manifest.Surface, rules policy.Policy) error {
@@ -40,9 +40,9 @@ func (r *Run) write(d *draft, surface *manifest.Surface, rules policy.Policy) er
 		return err
 	}
 	if !bytes.Equal(current.Data, d.file.Data) {
-		return r.yieldTo(current, d, surface, rules)
+		return r.acceptIfSame(current, d, surface, rules)
 	}
-	if err := atomicfile.Write(path, data, 0o644); err != nil {
+	if err := signer.WriteManifest(path, data); err != nil {
 		return err
 	}
 	r.say("%s: Pinned %s", path, report.Describe(surface.Server, len(surface.Tools)))
@@ -68,14 +68,14 @@ func (r *Run) sign(d *draft, surface *manifest.Surface, rules policy.Policy) ([]
 	if err != nil {
 		return nil, err
 	}
-	if err := d.server.Reviewer.MayVouch(signed.Signature().Key, d.server.Name); err != nil {
-		return nil, fmt.Errorf("the signing key %w, so %w", err, ErrKeyNotTrusted)
+	if err := d.server.Reviewer.CheckSigner(signed.Signature().Key, d.server.Name); err != nil {
+		return nil, fmt.Errorf("%w, so %w", err, ErrKeyNotTrusted)
 	}
 	return signed.Encode()
 }
 
-// yieldTo leaves in place what another run has pinned meanwhile. That is a success if it says the same.
-func (r *Run) yieldTo(current review.File, d *draft, surface *manifest.Surface, rules policy.Policy) error {
+// acceptIfSame leaves in place what another run has pinned meanwhile. That is a success if it says the same.
+func (r *Run) acceptIfSame(current review.File, d *draft, surface *manifest.Surface, rules policy.Policy) error {
 	name := d.server.Name
 	theirs, err := d.server.Reviewer.For(name, d.launches...).Admit(current)
 	if err == nil && theirs.Policy().Equal(rules) && len(review.Differences(theirs.Surface(), surface)) == 0 {

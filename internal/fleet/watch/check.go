@@ -19,11 +19,11 @@ func check(ctx context.Context, server *fleet.Server) *review.Result {
 	pin, pinErr := server.ReadPin()
 	launches, launchErr := server.Launches()
 	result := server.Reviewer.Watch(review.Watched{
-		Name:     server.Name,
-		Pin:      pin,
-		Launches: launches,
-		Problem:  cmp.Or(pinErr, launchErr),
-		Setup:    differingClients(server),
+		Name:           server.Name,
+		Pin:            pin,
+		Launches:       launches,
+		Problem:        cmp.Or(pinErr, launchErr),
+		ClientFindings: differingClients(server),
 		Capture: func(withResources bool) (*manifest.Surface, error) {
 			return server.Scan(ctx, withResources, fleet.ListLimit(pin))
 		},

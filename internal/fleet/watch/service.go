@@ -22,7 +22,7 @@ func (w *Watcher) Serve(ctx context.Context, every time.Duration, metrics *Metri
 		if err != nil {
 			return nil // The end of the context is how a service is stopped.
 		}
-		metrics.record(round.servers, cmp.Or(configErr, round.Trouble))
+		metrics.record(round.servers, cmp.Or(configErr, round.AlertErr))
 		if err := report(round.Result); err != nil {
 			return err
 		}
@@ -35,7 +35,19 @@ func (w *Watcher) Serve(ctx context.Context, every time.Duration, metrics *Metri
 		configErr = w.load()
 		if configErr != nil {
 			w.options.Say(configErr.Error() + "\nThe last good config stays in force.")
+			w.refreshTrust()
 		}
+	}
+}
+
+// refreshTrust keeps a broken config from hiding a revocation. A list that cannot be read trusts nobody.
+func (w *Watcher) refreshTrust() {
+	trusted, err := w.fleet.ReadTrust()
+	if err != nil {
+		w.options.Say("no key is trusted until this is mended: " + err.Error())
+	}
+	for _, server := range w.fleet.Servers {
+		server.Reviewer.Trust = trusted
 	}
 }
 

@@ -23,8 +23,8 @@ type Options struct {
 	// Shard is the part of the servers to check, from 0 to Shards-1.
 	Shard  int
 	Shards int
-	// Hints tell the reader of an alert what to do next.
-	Hints alert.Hints
+	// Advice tells the reader of an alert what to do next.
+	Advice alert.Advice
 
 	// Say tells of trouble that does not stop the run.
 	Say func(message string)
@@ -39,8 +39,8 @@ type Watcher struct {
 // A Round is the outcome of checking each server once.
 type Round struct {
 	Result *review.Result
-	// Trouble is the first failure to send or save an alert. It has been told already.
-	Trouble error
+	// AlertErr is the first failure to send or save an alert. It has been told already.
+	AlertErr error
 
 	servers []checked
 }
@@ -88,7 +88,7 @@ func (w *Watcher) Once(ctx context.Context) (Round, error) {
 	stateDir := cmp.Or(w.options.StateDir, filepath.Join(project.Dir, ".ssx"))
 	// A ledger without a usable folder still sends alerts.
 	ledger, stateErr := alert.Open(ctx, stateDir, project)
-	ledger.Hints = w.options.Hints
+	ledger.Advice = w.options.Advice
 	servers := make([]checked, len(w.fleet.Servers))
 	w.fleet.Each(w.fleet.Servers, func(i int, server *fleet.Server) {
 		servers[i] = checkAndAlert(ctx, server, ledger)
@@ -103,7 +103,7 @@ func (w *Watcher) Once(ctx context.Context) (Round, error) {
 		results[i] = server.result
 	}
 	trouble := w.tellTrouble(stateErr, servers)
-	return Round{Result: review.Merge(results), Trouble: trouble, servers: servers}, nil
+	return Round{Result: review.Merge(results), AlertErr: trouble, servers: servers}, nil
 }
 
 func checkAndAlert(ctx context.Context, server *fleet.Server, ledger *alert.Ledger) checked {

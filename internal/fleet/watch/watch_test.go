@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/ssx-mcp/ssx/internal/review"
+	"github.com/ssx-mcp/ssx/internal/testkit/fixture"
 	"github.com/ssx-mcp/ssx/internal/testkit/project"
 )
 
@@ -69,7 +70,7 @@ func (s *scene) watcher() *Watcher {
 func (s *scene) once() (findings, alerts string) {
 	round, err := s.watcher().Once(context.Background())
 	s.Must(err)
-	s.Must(round.Trouble)
+	s.Must(round.AlertErr)
 	var found []string
 	for _, f := range round.Result.Failing() {
 		found = append(found, f.Server+" "+string(f.Rule))
@@ -229,7 +230,11 @@ func TestTheServiceOutlivesABrokenConfig(t *testing.T) {
 	}{
 		{review.Clean, "ok", func() { s.Write("ssx.yaml", "servers: ["); s.Write("a.json", reworded) }},
 		{review.Drift, "could not read its config", func() { s.configure(fmt.Sprintf("url: %q, ignore: ['*:/description']", s.urlA)) }},
-		{review.Clean, "ok", cancel},
+		{review.Clean, "ok", func() {
+			s.Write("ssx.yaml", "servers: [")
+			s.Write("key.pub", "@revoked %s", fixture.Read(t, "key.pub"))
+		}},
+		{review.Untrusted, "could not read its config", cancel},
 	}
 	s.Must(s.watcher().Serve(ctx, time.Millisecond, &metrics, func(result *review.Result) error {
 		want := rounds[0]

@@ -5,7 +5,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/diff"
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/internal/review"
+	"github.com/ssx-mcp/ssx/internal/check"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
@@ -85,7 +85,7 @@ func (r *Rules) compare(kind finding.Kind, live []any) (map[string]*Refusal, err
 	if err != nil {
 		return nil, err
 	}
-	if err := review.CheckParts(before, after); err != nil {
+	if err := check.Parts(before, after); err != nil {
 		return nil, err
 	}
 

@@ -61,7 +61,7 @@ func (g *guard) report(what decision, event, name string, refusal *enforce.Refus
 	}
 	line := fmt.Sprintf("guard %s the %s, because %s", g.verb(what), subject, refusal.Reason)
 	if refusal.NeedsReview {
-		line += "; review it with: " + g.config.Review
+		line += "; review it with: " + g.config.ReviewCommand
 	}
 	g.config.Say(line)
 }

@@ -233,13 +233,13 @@ func (s setup) start(t testing.TB) *bench {
 	server := mock.New(s.script)
 	server.Log = &b.received
 	config := Config{
-		Server:   mcpclient.Server{URL: serveHTTP(t, s.holding(server.Streamable()))},
-		Timeout:  time.Minute,
-		Approval: approvalOf(t, surface(t, findTool), s.policy),
-		Admit:    b.files.admit,
-		Audit:    &b.audit,
-		Say:      func(message string) { _, _ = fmt.Fprintln(&b.log, message) },
-		Review:   "ssx pin notes",
+		Server:        mcpclient.Server{URL: serveHTTP(t, s.holding(server.Streamable()))},
+		Timeout:       time.Minute,
+		Approval:      approvalOf(t, surface(t, findTool), s.policy),
+		Admit:         b.files.admit,
+		Audit:         &b.audit,
+		Say:           func(message string) { _, _ = fmt.Fprintln(&b.log, message) },
+		ReviewCommand: "ssx pin notes",
 	}
 	if s.adjust != nil {
 		s.adjust(&config)

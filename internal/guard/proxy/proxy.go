@@ -38,8 +38,8 @@ type Config struct {
 	Audit io.Writer
 	// Say writes a line to the log. The message may hold the server's text, unescaped.
 	Say func(message string)
-	// Review is the command with which a person reviews what is withheld.
-	Review string
+	// ReviewCommand is the command with which a person reviews what is withheld.
+	ReviewCommand string
 }
 
 const (

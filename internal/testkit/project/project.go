@@ -97,7 +97,7 @@ func (p *Project) StartPin(tools ...string) (finish func() error) {
 	run, err := pin.Start(pin.Options{
 		Options: p.Options(),
 		Tools:   tools,
-		Agreed:  true,
+		Yes:     true,
 		KeyFile: "key",
 		Keys:    signer.Finder{Read: document.Content, Say: p.Say, Warn: p.Say},
 		Console: pin.Console{

@@ -1,4 +1,4 @@
-package review
+package check
 
 import (
 	"fmt"
@@ -17,9 +17,9 @@ const (
 	pathBytesPerPart = 100
 )
 
-// CheckParts returns an error if a live surface has so many more parts than the signed one that
+// Parts returns an error if a live surface has so many more parts than the signed one that
 // comparing them could exhaust a service's memory. Such a surface has certainly changed.
-func CheckParts(signed, live *manifest.Surface) error {
+func Parts(signed, live *manifest.Surface) error {
 	parts := countParts(live)
 	if parts <= spareParts {
 		return nil
