@@ -56,7 +56,7 @@ var advice = []struct {
 	{oauth.ErrIncompleteClient, "--oauth-issuer, --oauth-client-id and SSX_OAUTH_CLIENT_SECRET"},
 	{oauth.ErrNeedsRegistration, "--oauth-client-id and --port"},
 	{oauth.ErrSecretNeedsIssuer, "--oauth-issuer"},
-	{pin.ErrHiddenText, "run ssx pin in a terminal without --yes, or give --ignore 'TOOL:text-hidden'"},
+	{pin.ErrHiddenText, "run ssx pin in a terminal without --yes, or give --ignore 'TOOL:text-hidden' or 'instructions:text-hidden'"},
 	{pin.ErrKeyNotTrusted, "trust that key, or give another with --key"},
 	{pin.ErrNobodyToAsk, "agree with --yes"},
 	{signer.ErrNoKeyInCI, "or name its file with --key"},

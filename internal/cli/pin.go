@@ -83,7 +83,7 @@ func (in *invocation) pinOptions(c *cli.Context) (pin.Options, error) {
 		Keys:    in.keyFinder(),
 		Console: pin.Console{
 			Show:  in.print,
-			Style: styleFor(in.stdout),
+			Style: informingStyle(in.stdout),
 			Ask:   in.asker(),
 			Note:  in.note,
 			Say:   in.sayText,

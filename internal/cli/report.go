@@ -89,9 +89,16 @@ func (in *invocation) render(c *cli.Context, result *review.Result) string {
 
 // note writes findings to stderr, for a command whose result is something else.
 func (in *invocation) note(result *review.Result) {
-	if result != nil && len(result.Findings) > 0 {
-		in.toStderr(report.Text.Render(result, styleFor(in.stderr)) + "\n")
+	if result != nil && len(result.Findings)+len(result.Waived) > 0 {
+		in.toStderr(report.Text.Render(result, informingStyle(in.stderr)) + "\n")
 	}
+}
+
+// informingStyle is for findings that do not decide the run's status by themselves.
+func informingStyle(stream io.Writer) report.Style {
+	style := styleFor(stream)
+	style.OmitVerdict = true
+	return style
 }
 
 // printReport writes the report on a manifest or a source, and ends with its status.

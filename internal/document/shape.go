@@ -39,7 +39,7 @@ var Bool = Is("true or false", func(v any) bool {
 })
 
 // Scalar is text, a number or a boolean.
-var Scalar = Is("text, a number or a boolean", func(v any) bool {
+var Scalar = Is("text, a number or a boolean; null and ~ need quotes to be text", func(v any) bool {
 	_, ok := scalarOf(v)
 	return ok
 })

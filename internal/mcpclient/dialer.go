@@ -32,8 +32,9 @@ type dialer struct {
 	secrets *secrets
 	abort   context.CancelCauseFunc // ends every attempt
 
-	received  atomic.Int64           // the bytes that count towards the limit
-	strayLine atomic.Pointer[string] // the first line of stdout that was not a message
+	session   atomic.Pointer[Session] // the latest one
+	received  atomic.Int64            // the bytes that count towards the limit
+	strayLine atomic.Pointer[string]  // the first line of stdout that was not a message
 }
 
 // open finds a transport and a protocol that the server speaks. It returns the

@@ -3,6 +3,8 @@ package mcpclient
 import (
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 
 	"github.com/ssx-mcp/ssx/canon"
 )
@@ -27,6 +29,61 @@ func (c Client) readLimit() int {
 		return c.listLimit()
 	}
 	return canon.MaxSize
+}
+
+// A listTooLarge fails a listing, and leaves its connection open.
+type listTooLarge struct{ limit int }
+
+func (e listTooLarge) Error() string {
+	return "the list is larger than the limit of " + formatSize(e.limit)
+}
+
+// envelopeRoom is what a message may take beside the list that it holds.
+const envelopeRoom = 64 << 10
+
+// checkUnfinishedMessage returns a [listTooLarge] if a message of that size can only be a list past its limit.
+// Its id may come last, so that is known only while no other answer is awaited.
+func (d *dialer) checkUnfinishedMessage(size int) error {
+	if size <= envelopeRoom {
+		return nil
+	}
+	limit := d.client.listLimit()
+	session := d.session.Load()
+	if size <= limit+envelopeRoom || session == nil || !session.awaitsOnlyLists() {
+		return nil
+	}
+	return listTooLarge{limit: limit}
+}
+
+// awaitsOnlyLists reports whether a list is awaited, and nothing else that has a large answer.
+func (s *Session) awaitsOnlyLists() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	awaitsList := false
+	for _, c := range s.pending {
+		if c.isList() {
+			awaitsList = true
+		} else if c.method != "ping" && c.method != "subscriptions/listen" {
+			return false
+		}
+	}
+	return awaitsList
+}
+
+// failLists ends every listing that is awaited, since any of them may have been the large one.
+func (s *Session) failLists(err error) {
+	s.mu.Lock()
+	calls := slices.Collect(maps.Values(s.pending))
+	s.mu.Unlock()
+	for _, c := range calls {
+		if c.isList() {
+			s.finish(c.id, nil, err)
+		}
+	}
+}
+
+func (c *call) isList() bool {
+	return slices.ContainsFunc(Lists, func(l List) bool { return l.Method == c.method })
 }
 
 // A meter counts the bytes that a server sends, and stops at the client's limit.

@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -79,5 +80,26 @@ tools/call
 		if err != nil {
 			t.Errorf("%s: %v", transport, err)
 		}
+	}
+}
+
+func TestAHugeListOnStdioIsNotKept(t *testing.T) {
+	const size = 32 << 20
+	script := "tools/list\n result {\"tools\":[{\"name\":\"" + strings.Repeat("x", size) + "\"}]}\ntools/call\n result {}\n"
+	server := serveEverywhere(t, script)["stdio"]
+	client := Client{ListLimit: func() int { return 1 << 20 }, Receive: func(*Session, *jsonrpc.Request) {}}
+	err := Use(t.Context(), server, client, func(session *Session) error {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, _, err := Lists[len(Lists)-1].Fetch(t.Context(), session)
+		runtime.ReadMemStats(&after)
+		if allocated := after.TotalAlloc - before.TotalAlloc; !strings.Contains(fmt.Sprint(err), "limit of 1 MiB") || allocated > size/2 {
+			t.Errorf("it took %d bytes to end with %v", allocated, err)
+		}
+		_, err = session.Call(t.Context(), "tools/call", nil)
+		return err
+	})
+	if err != nil {
+		t.Error(err)
 	}
 }

@@ -126,7 +126,7 @@ func (r *pageReader) read(ctx context.Context, cursor *string) (page, error) {
 	}
 	r.size += len(raw)
 	if r.size > r.limit {
-		return page{}, fmt.Errorf("%s: the list is larger than the limit of %s", method, formatSize(r.limit))
+		return page{}, fmt.Errorf("%s: %w", method, listTooLarge{limit: r.limit})
 	}
 	result, err := r.session.parseResult(method, raw)
 	if err != nil {

@@ -43,6 +43,7 @@ func newSession(ctx context.Context, l link, d *dialer) *Session {
 		pending: map[jsonrpc.ID]*call{},
 		notices: map[string]int{},
 	}
+	d.session.Store(s)
 	go func() {
 		err := s.listen()
 		end(s.secrets.explain(err))
@@ -88,7 +89,9 @@ func (s *Session) Leak(v any) string {
 func (s *Session) listen() error {
 	for {
 		message, err := s.link.Read(s.ctx)
-		if err != nil {
+		if _, skipped := errors.AsType[listTooLarge](err); skipped {
+			s.failLists(err)
+		} else if err != nil {
 			return err
 		}
 		if !s.dialer.client.isScanner() {

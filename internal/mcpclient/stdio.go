@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -112,11 +113,36 @@ func (l *stdioLink) Read(context.Context) (jsonrpc.Message, error) {
 
 // readLine returns a line without the white space around it. The last line needs no newline.
 func (l *stdioLink) readLine() ([]byte, error) {
-	line, err := l.lines.ReadBytes('\n')
+	line, err := l.readThroughNewline()
 	isLastLine := errors.Is(err, io.EOF) && len(line) > 0
 	if err != nil && !isLastLine {
 		return nil, err
 	}
 	line = bytes.TrimPrefix(line, []byte(byteOrderMark))
 	return bytes.TrimSpace(line), nil
+}
+
+// readThroughNewline keeps no line that can only be a list past its limit. It
+// reads such a line to its end, so that the connection can go on.
+func (l *stdioLink) readThroughNewline() ([]byte, error) {
+	var parts [][]byte
+	size := 0
+	var tooLarge error
+	for {
+		part, err := l.lines.ReadSlice('\n')
+		size += len(part)
+		if tooLarge == nil {
+			parts = append(parts, bytes.Clone(part))
+			tooLarge = l.dialer.checkUnfinishedMessage(size)
+		}
+		switch {
+		case errors.Is(err, bufio.ErrBufferFull):
+		case err == nil && tooLarge != nil:
+			return nil, tooLarge
+		case tooLarge != nil:
+			return nil, err
+		default:
+			return slices.Concat(parts...), err
+		}
+	}
 }

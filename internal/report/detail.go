@@ -19,6 +19,9 @@ const (
 // detail shows a group's values and its witness.
 func detail(g group, style Style) []line {
 	f := g[0]
+	if f.Rule == finding.ClientDiffers {
+		return nil // Its value is a digest, which tells a person nothing.
+	}
 	lines := valueLines(f, style)
 	if f.Witness != nil {
 		lines = append(lines, marked("! ", notable.of(witness(f, style))))

@@ -18,6 +18,8 @@ type Style struct {
 	Width int
 	// Full shows each finding by itself, and each value whole.
 	Full bool
+	// OmitVerdict leaves out of a text report whether the findings fail.
+	OmitVerdict bool
 	// Title names the run at the top of a page, such as "ssx diff".
 	Title  string
 	Advice Advice

@@ -45,7 +45,7 @@ func textReport(r result, style Style) string {
 // printAnswer writes the headline and the verdict.
 func (p *printer) printAnswer(r result) {
 	p.print("", lineOf(strong.escape(r.title()+": "+r.headline())))
-	if verdict := r.verdict(); verdict != "" {
+	if verdict := r.verdict(); verdict != "" && !p.style.OmitVerdict {
 		p.print("", lineOf(normal.of(verdict)))
 	}
 }

@@ -31,7 +31,11 @@ func shownWords(command []string, withPaths bool) []string {
 	return words
 }
 
-var namedValue = lazy.Regexp(`^([\w-]+)([=:] ?)(.+)$`)
+var (
+	namedValue = lazy.Regexp(`^([\w-]+)([=:] ?)(.+)$`)
+	// A connection string such as "Server=x;Password=y" has a password inside.
+	connectionPassword = lazy.Regexp(`(?i)((?:^|;) ?(?:password|pwd)=)[^\s;|&$\x60<>]+`)
+)
 
 // maskCredential hides a value whose flag or name says that it is a credential.
 // It shows one that a shell could run, which would otherwise be a hiding place.
@@ -43,6 +47,7 @@ func maskCredential(previous, word string) string {
 	if followsCredentialFlag && !strings.ContainsAny(word, " ;|&") {
 		return mask
 	}
+	word = connectionPassword().ReplaceAllString(word, "${1}"+mask)
 	match := namedValue().FindStringSubmatch(word)
 	if match == nil {
 		return word
@@ -54,7 +59,12 @@ func maskCredential(previous, word string) string {
 	return word
 }
 
-const urlScheme = `[A-Za-z][\w+.-]*://`
+const (
+	urlScheme = `[A-Za-z][\w+.-]*://`
+	// A password may hold #, ? or / unescaped. What follows the colon is then no port, so it is no host either.
+	// A name with a dot is left alone, because git reads "host:path" and a host must never be hidden.
+	unescapedLogin = `[A-Za-z][\w-]*:\d*[^\d/?#$\\][^@\s\\]*@`
+)
 
 var (
 	// A word may be one URL, alone or as the value of a flag.
@@ -63,7 +73,7 @@ var (
 	innerURL = lazy.Regexp(urlScheme + `(?:[^\s/@"'\x60;|()]*@)?(?:\$\{[^}]*\}|[^\s"'\x60;|<>(){}$])*`)
 	// The groups are the scheme, the host, the path, the query and the fragment.
 	// Some programs end the host at a backslash, so credentials never include one.
-	urlParts = lazy.Regexp(`(?s)^(` + urlScheme + `)?(?:[^/?#\\]*@)?([^/?#]*)([^?#]*)(\?[^#]*)?(.*)$`)
+	urlParts = lazy.Regexp(`(?s)^(` + urlScheme + `)?(?:[^/?#\\]*@|` + unescapedLogin + `)?([^/?#]*)([^?#]*)(\?[^#]*)?(.*)$`)
 )
 
 // maskURLs masks every URL in a word, and leaves the text around them.
@@ -80,10 +90,8 @@ func maskURLs(word string, withPaths bool) string {
 func maskURL(url string, withPath bool) string {
 	match := urlParts().FindStringSubmatch(url)
 	scheme, host, path, query, fragment := match[1], match[2], match[3], match[4], match[5]
-	// With a scheme such as git+https, the path is that of a repository.
-	isRepository := strings.Contains(scheme, "+")
-	if !withPath && !isRepository {
-		return shownOrigin(url) + "/" + mask
+	if !withPath {
+		return shownOrigin(scheme+host) + "/" + mask
 	}
 	return scheme + host + path + maskQuery(query) + fragment
 }

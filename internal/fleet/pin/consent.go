@@ -133,6 +133,7 @@ func (r *Run) decide(d *draft, surface *manifest.Surface) (review.Verdict, error
 
 func (r *Run) consentToSurface(d *draft, surface *manifest.Surface, verdict review.Verdict) error {
 	if verdict.Consent == review.NeedsNone {
+		r.options.Console.Note(verdict.Changes)
 		r.options.Console.Note(verdict.CheckFindings)
 		return nil
 	}
@@ -156,7 +157,7 @@ func (r *Run) describe(surface *manifest.Surface, verdict review.Verdict) string
 	} else {
 		text += r.render(verdict.Changes) + "\n"
 	}
-	if len(verdict.CheckFindings.Findings) > 0 {
+	if len(verdict.CheckFindings.Findings)+len(verdict.CheckFindings.Waived) > 0 {
 		text += r.render(verdict.CheckFindings) + "\n"
 	}
 	if verdict.OutOfScope != nil {

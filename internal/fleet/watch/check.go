@@ -44,7 +44,7 @@ func differingClients(server *fleet.Server) []finding.Finding {
 			continue
 		}
 		message := fmt.Sprintf("the entry of %s at %s is not what was pinned, because %s; "+
-			"give it the same launch, or have it run ssx guard %s",
+			"it should be the same launch, or ssx guard %s with the project's own settings",
 			entry.Client, entry.Place, entry.Reason, server.Name)
 		// With the digest, each further change to the entry is a new alert, and moving it within its file is not.
 		digest := json.RawMessage(strconv.Quote(entry.Digest))
