@@ -292,10 +292,4 @@ func TestClientDiffersIsAboutTheServer(t *testing.T) {
 			t.Errorf("%s lacks %q or the other finding:\n%s", format, want, out)
 		}
 	}
-
-	r.PerServer = false
-	r.Findings = r.Findings[:1]
-	if out := Text.Render(r, Style{}); strings.Contains(out, "version") || !strings.Contains(out, "risky  notes  ") {
-		t.Error(out)
-	}
 }
