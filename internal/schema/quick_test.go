@@ -47,6 +47,21 @@ func (w sloppyWriter) schema() map[string]any {
 	return schema
 }
 
+// referring returns a schema whose references may dangle, or loop with or without stepping into a value.
+func (w sloppyWriter) referring() any {
+	switch w.IntN(7) {
+	case 0:
+		return map[string]any{"not": w.referring()}
+	case 1:
+		return map[string]any{"anyOf": []any{true, w.referring()}}
+	case 2:
+		return map[string]any{"items": w.referring()}
+	case 3, 4:
+		return map[string]any{"$ref": "#/$defs/" + []string{"a", "b", "a", "b", "gone"}[w.IntN(5)]}
+	}
+	return map[string]any{}
+}
+
 func (w sloppyWriter) value() any {
 	switch w.IntN(10) {
 	case 0:
@@ -85,6 +100,9 @@ func TestFullCheckAcceptsWhatIsPlainlyValid(t *testing.T) {
 		for _, value := range writer.values {
 			check(map[string]any{name: value})
 		}
+	}
+	for range 5 * *seeds {
+		check(map[string]any{"$defs": map[string]any{"a": writer.referring(), "b": writer.referring()}, "not": writer.referring()})
 	}
 	for range 20 * *seeds {
 		check(writer.schema())
