@@ -46,7 +46,7 @@ func (s *Session) discoverFirst() error {
 func (s *Session) initializeFirst() error {
 	initialization := s.sendInitialize(LegacyVersion(s.dialer.client.Version))
 	err := s.acceptLegacy(initialization)
-	if !IsRefusal(err) {
+	if !isRefusal(err) {
 		return err
 	}
 	discovery := s.sendDiscover()
@@ -108,7 +108,7 @@ func (s *Session) acceptModernOrLegacy(discovery, initialization *call) error {
 		initialization = s.sendInitialize(newestLegacyVersion)
 	}
 	legacyErr := s.acceptLegacy(initialization)
-	if IsMethodNotFound(legacyErr) && !IsMethodNotFound(modernErr) {
+	if isMethodNotFound(legacyErr) && !isMethodNotFound(modernErr) {
 		return modernErr // The server is a modern one, so that error says more.
 	}
 	return legacyErr

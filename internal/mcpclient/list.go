@@ -77,7 +77,7 @@ type pageReader struct {
 // list, but only on the first page: later it would hide the rest.
 func (r *pageReader) readAll(ctx context.Context) ([]any, error) {
 	first, err := r.read(ctx, nil)
-	if IsMethodNotFound(err) {
+	if isMethodNotFound(err) {
 		return []any{}, nil
 	}
 	if err != nil {
@@ -98,7 +98,7 @@ func (r *pageReader) readAll(ctx context.Context) ([]any, error) {
 		followed[cursor] = true
 		current, err = r.read(ctx, &cursor)
 		// An empty cursor is valid, but many servers mean it as the end. They refuse it, or start again.
-		if cursor == "" && IsRefusal(err) {
+		if cursor == "" && isRefusal(err) {
 			return items, nil
 		}
 		if err != nil {

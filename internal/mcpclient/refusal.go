@@ -121,9 +121,9 @@ func parseRetryAfter(value string) time.Duration {
 	return 0
 }
 
-// IsRefusal reports whether the server itself turned the request down, and not
+// isRefusal reports whether the server itself turned the request down, and not
 // because of credentials, load or a gateway.
-func IsRefusal(err error) bool {
+func isRefusal(err error) bool {
 	r, ok := errors.AsType[*refusal](err)
 	if !ok || r.deniesAccess() {
 		return false
@@ -132,10 +132,10 @@ func IsRefusal(err error) bool {
 	return !isBusy && r.status < http.StatusBadGateway
 }
 
-// IsMethodNotFound reports whether the server does not have the method.
-func IsMethodNotFound(err error) bool {
+// isMethodNotFound reports whether the server does not have the method.
+func isMethodNotFound(err error) bool {
 	r, ok := errors.AsType[*refusal](err)
-	return ok && IsRefusal(err) && r.code == jsonrpc.CodeMethodNotFound
+	return ok && isRefusal(err) && r.code == jsonrpc.CodeMethodNotFound
 }
 
 // Sent returns the JSON-RPC error that the server sent, or nil if err is another.
