@@ -7,10 +7,10 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// An array of more than minBatches batches is written in parallel.
+// An array of more than minBatches batches is read and written in parallel.
 const minBatches = 4
 
-// batchSize is a variable so that tests can have short arrays written in parallel.
+// batchSize is a variable so that tests can have short arrays handled in parallel.
 var batchSize = 64
 
 // writeBatches writes the items of a long array in parallel. Each batch is

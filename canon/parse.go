@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/maphash"
 	"io"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -29,7 +30,7 @@ func Parse(data []byte) (any, error) {
 		return nil, errors.New("empty where JSON was expected")
 	}
 	// The decoder reads a bytes.Buffer in place, and would copy from any other reader.
-	r := valueReader{decoder: jsontext.NewDecoder(bytes.NewBuffer(text))}
+	r := valueReader{decoder: jsontext.NewDecoder(bytes.NewBuffer(text)), text: text}
 	v, err := r.readValue()
 	if err != nil {
 		return nil, explain(err, text, r.decoder)
@@ -46,6 +47,10 @@ func Parse(data []byte) (any, error) {
 type valueReader struct {
 	decoder *jsontext.Decoder
 	strings stringCache
+	// text is the whole input. It is nil in a reader of one item of a long array.
+	text []byte
+	// outerDepth is how many arrays and objects stand around the decoder's input.
+	outerDepth int
 }
 
 func (r *valueReader) readValue() (any, error) {
@@ -56,7 +61,7 @@ func (r *valueReader) readValue() (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.decoder.StackDepth() > MaxDepth {
+	if r.outerDepth+r.decoder.StackDepth() > MaxDepth {
 		return nil, errDepth
 	}
 	switch token.Kind() {
@@ -97,6 +102,9 @@ func (r *valueReader) readMembers() (map[string]any, error) {
 func (r *valueReader) readItems() ([]any, error) {
 	items := []any{}
 	for r.decoder.PeekKind() != ']' {
+		if r.text != nil && len(items) == minBatches*batchSize {
+			return r.readLongArray(items)
+		}
 		item, err := r.readValue()
 		if err != nil {
 			return nil, err
@@ -153,6 +161,8 @@ func explain(err error, text []byte, decoder *jsontext.Decoder) error {
 		err = syntax.Err
 	}
 	switch {
+	case strings.Count(string(pointer), "/") > MaxDepth:
+		err = errDepth
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		err = errors.New("the JSON is cut short")
 	case errors.Is(err, jsontext.ErrDuplicateName):
