@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"runtime"
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -13,7 +14,6 @@ import (
 // An itemBatch is some items of a long array. The decoder has checked their syntax.
 type itemBatch struct {
 	first int // This is the index of its first item in the array.
-	spans []span
 	items []any
 	err   error
 }
@@ -32,15 +32,17 @@ func (r *valueReader) readLongArray(items []any) ([]any, error) {
 	var syntaxErr error
 	for syntaxErr == nil && r.decoder.PeekKind() != ']' {
 		batch := &itemBatch{first: len(items) + len(batches)*batchSize}
-		batch.spans, syntaxErr = r.findItems()
+		var spans []span
+		spans, syntaxErr = r.findItems()
 		batches = append(batches, batch)
 		group.Go(func() error {
-			batch.err = batch.build(r.text, array, depth)
+			batch.err = batch.build(r.text, spans, array, depth)
 			return nil
 		})
 	}
 	_ = group.Wait() // Each batch keeps its own error, so that the first in the text is reported.
 
+	items = slices.Grow(items, len(batches)*batchSize)
 	for _, batch := range batches {
 		if batch.err != nil {
 			return nil, batch.err
@@ -66,9 +68,10 @@ func (r *valueReader) findItems() ([]span, error) {
 }
 
 // build makes the batch's values. An error has its place in the whole text.
-func (b *itemBatch) build(text []byte, array jsontext.Pointer, depth int) error {
+func (b *itemBatch) build(text []byte, spans []span, array jsontext.Pointer, depth int) error {
 	reader := valueReader{decoder: new(jsontext.Decoder), outerDepth: depth}
-	for i, span := range b.spans {
+	b.items = make([]any, 0, len(spans))
+	for i, span := range spans {
 		// Repeated keys have been refused already.
 		reader.decoder.Reset(bytes.NewBuffer(text[span.start:span.end]), jsontext.AllowDuplicateNames(true))
 		item, err := reader.readValue()

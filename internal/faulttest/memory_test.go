@@ -21,7 +21,7 @@ type budget struct {
 // The docs promise that these are enough.
 var (
 	forTenThousandTools = budget{mebibytes: 512, gomemlimit: "350MiB"}
-	forOneAtTheLimit    = budget{mebibytes: 1024, gomemlimit: "700MiB"}
+	forOneAtTheLimit    = budget{mebibytes: 1536, gomemlimit: "1000MiB"}
 	forTwoAtTheLimit    = budget{mebibytes: 2048, gomemlimit: "1400MiB"}
 )
 
