@@ -59,7 +59,8 @@ func (r Reviewer) compare(before, after Opened) []finding.Finding {
 	if r.Policy == nil {
 		// A stored policy's warnings were shown when it was signed, and so was the baseline's hidden text.
 		var hidden []finding.Finding
-		if after.Manifest != nil {
+		// Checking the baseline's policy is slow, and is needed only to tell old hidden text from new.
+		if after.Manifest != nil && len(withRule(conformity, finding.TextHidden)) > 0 {
 			hidden = newHiddenText(before.Policy.Check(before.Surface), conformity, renames)
 		}
 		conformity = append(only(conformity, finding.Violation), hidden...)
