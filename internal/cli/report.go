@@ -89,7 +89,7 @@ func (in *invocation) render(c *cli.Context, result *review.Result) string {
 
 // note writes findings to stderr, for a command whose result is something else.
 func (in *invocation) note(result *review.Result) {
-	if result != nil && len(result.Findings)+len(result.Waived) > 0 {
+	if result != nil && !result.IsEmpty() {
 		in.toStderr(report.Text.Render(result, informingStyle(in.stderr)) + "\n")
 	}
 }

@@ -26,7 +26,7 @@ func (r result) title() string {
 // headline is the answer in one sentence. It holds only ssx's own words.
 func (r result) headline() string {
 	switch {
-	case r.aboutStanding() && len(r.Findings)+len(r.Waived) == 0:
+	case r.aboutStanding() && r.IsEmpty():
 		return "verified."
 	case r.complete():
 		return r.countsHeadline()

@@ -75,6 +75,11 @@ func (r *Result) Failing() []finding.Finding {
 	return failing
 }
 
+// IsEmpty reports whether nothing was found, not even something that is waived.
+func (r *Result) IsEmpty() bool {
+	return len(r.Findings) == 0 && len(r.Waived) == 0
+}
+
 // Has reports whether a finding that is not waived is in one of the classes.
 func (r *Result) Has(classes ...finding.Class) bool {
 	return slices.ContainsFunc(r.Findings, func(f finding.Finding) bool {

@@ -157,7 +157,7 @@ func (r *Run) describe(surface *manifest.Surface, verdict review.Verdict) string
 	} else {
 		text += r.render(verdict.Changes) + "\n"
 	}
-	if len(verdict.CheckFindings.Findings)+len(verdict.CheckFindings.Waived) > 0 {
+	if !verdict.CheckFindings.IsEmpty() {
 		text += r.render(verdict.CheckFindings) + "\n"
 	}
 	if verdict.OutOfScope != nil {

@@ -29,7 +29,7 @@ func check(ctx context.Context, server *fleet.Server) *review.Result {
 		},
 	})
 	// A fleet's manifests are large, and a report needs them only for the lines of findings.
-	if len(result.Findings) == 0 && len(result.Waived) == 0 {
+	if result.IsEmpty() {
 		result.Subjects[0].Data = nil
 	}
 	return result
