@@ -19,7 +19,9 @@ const (
 	PolicyInvalid        Rule = "policy-invalid"
 	PolicyMissing        Rule = "policy-missing"
 	PolicyMismatch       Rule = "policy-mismatch"
+	VersionTooLow        Rule = "version-too-low"
 	TextHidden           Rule = "text-hidden"
+	TextSuspect          Rule = "text-suspect"
 	HintChanged          Rule = "hint-changed"
 	PolicyWeakened       Rule = "policy-weakened"
 	ClientDiffers        Rule = "client-differs"
@@ -50,6 +52,7 @@ const (
 	OutputCompatible     Rule = "output-compatible"
 	ExecutionRelaxed     Rule = "execution-relaxed"
 	ToolUnportable       Rule = "tool-unportable"
+	ToolShadowed         Rule = "tool-shadowed"
 	PolicyDoubtful       Rule = "policy-doubtful"
 	PolicyDraft          Rule = "policy-draft"
 	PolicyUnused         Rule = "policy-unused"
@@ -79,7 +82,9 @@ var table = []row{
 	{PolicyInvalid, Violation, "A policy definition is malformed, contradicts itself, or holds a credential."},
 	{PolicyMissing, Violation, "A tool has no ScopeRail definition of its own, or more than one of a format."},
 	{PolicyMismatch, Violation, "A tool's input schema or hints contradict its definition."},
+	{VersionTooLow, Violation, "The version number does not declare a change of this size, or cannot be read."},
 	{TextHidden, Risky, "Text that a model reads is hidden from people."},
+	{TextSuspect, Risky, "Text gives a model orders that go beyond the use of its own tool."},
 	{HintChanged, Risky, "A stated behaviour hint was flipped, or dropped so that another value applies."},
 	{PolicyWeakened, Risky, "The policy admits more, or takes less care, than the baseline's."},
 	{ClientDiffers, Risky, "A client's entry has the name of a pinned server, and runs something else."},
@@ -110,6 +115,7 @@ var table = []row{
 	{OutputCompatible, Compatible, "The output's constraints changed, and every result still fits the earlier schema."},
 	{ExecutionRelaxed, Compatible, "execution.taskSupport allows another way of calling the tool."},
 	{ToolUnportable, Warning, "Some clients may refuse the tool, for its name or its schema."},
+	{ToolShadowed, Warning, "Another server of the project has a different tool of this name, so a call may reach either."},
 	{PolicyDoubtful, Warning, "A definition is valid, but probably not what was meant."},
 	{PolicyDraft, Warning, "A definition still has a TODO for a person to fill in."},
 	{PolicyUnused, Warning, "A definition names no tool."},
