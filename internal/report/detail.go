@@ -103,6 +103,9 @@ func jsonLines(pieces []piece, style Style) []line {
 		kept := jsonBlock{gutter: faint.of("  "), text: p.kept, first: contextLines, last: contextLines}
 		gone := jsonBlock{gutter: removed.of("- "), text: p.removed, first: maxRemovedLines}
 		added := jsonBlock{gutter: inserted.of("+ "), text: p.inserted, first: maxInsertedLines}
+		if style.AllNewText {
+			added.first = len(p.inserted)
+		}
 		lines = append(lines, kept.lines(style)...)
 		lines = append(lines, gone.lines(style)...)
 		lines = append(lines, added.lines(style)...)

@@ -9,7 +9,7 @@ import (
 
 // Manifest is [Surface] for a manifest's surface, with what the manifest records beside it.
 func Manifest(m *manifest.Manifest, style Style) string {
-	return Surface(m.Surface(), releaseNotes(m), style)
+	return Surface(m.Surface(), releaseNotes(m), style) + policyText(m.Release().Policy, style)
 }
 
 // releaseNotes words what a manifest records beside its surface.

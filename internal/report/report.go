@@ -18,6 +18,9 @@ type Style struct {
 	Width int
 	// Full shows each finding by itself, and each value whole.
 	Full bool
+	// AllNewText folds and shortens nothing that is new to a model, even where it does not fail.
+	// It is for a person who is about to sign.
+	AllNewText bool
 	// OmitVerdict leaves out of a text report whether the findings fail.
 	OmitVerdict bool
 	// Title names the run at the top of a page, such as "ssx diff".
