@@ -87,8 +87,9 @@ func (s *Server) relationTo(entry clients.Entry) (Relation, error) {
 
 // checkSameLaunch returns how another launch differs from the server's, or nil.
 func (s *Server) checkSameLaunch(other launch.Launch) error {
-	// A client signs in by itself, so its entry has no OAuth settings to compare.
+	// A client signs in by itself, so its entry has no OAuth or TLS settings to compare.
 	other.OAuth = s.OAuth
+	other.TLS = s.TLS
 	same, err := s.RunsTheSame(other)
 	if err != nil {
 		return err

@@ -24,6 +24,7 @@ func (l Launch) Describe(withPaths bool) []string {
 		describeValues("with the variable ", variables, IsCodeVariable, withPaths),
 		describeValues("with the header ", l.Headers, isPublicHeader, withPaths),
 		describeValues("with the OAuth ", l.OAuth, isPublicOAuth, withPaths),
+		describeValues("with the TLS ", l.TLS.paths(), isPublicPath, withPaths),
 	)
 }
 

@@ -29,6 +29,7 @@ func (l Launch) Difference(pinnedDigest string, otherWorkspaces []string) string
 		guessValues("variable", l.Env, l.withEnv),
 		guessValues("header", l.Headers, l.withHeaders),
 		l.guessOAuth(),
+		l.guessTLS(),
 		l.guessArguments(),
 	)
 	for _, g := range guesses {
@@ -92,6 +93,18 @@ func (l Launch) guessOAuth() []guess {
 	earlier := l
 	earlier.OAuth = nil
 	return []guess{{earlier: earlier, difference: "the OAuth settings are new"}}
+}
+
+func (l Launch) guessTLS() []guess {
+	withoutCA, withoutCert, withoutAny := l, l, l
+	withoutCA.TLS.CA = ""
+	withoutCert.TLS = TLS{CA: l.TLS.CA}
+	withoutAny.TLS = TLS{}
+	return []guess{
+		{earlier: withoutCA, difference: "the private CA is new"},
+		{earlier: withoutCert, difference: "the client certificate is new"},
+		{earlier: withoutAny, difference: "the TLS settings are new"},
+	}
 }
 
 // guessArguments leaves out each argument, and each pair such as a flag with its value.

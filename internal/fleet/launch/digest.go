@@ -7,9 +7,9 @@ import (
 	"github.com/ssx-mcp/ssx/canon"
 )
 
-// Digest covers the unexpanded command, folder and URL, the names of variables
-// and headers, and the names that their values draw on. Other values stay out,
-// so that tokens can rotate, unless they choose which code runs.
+// Digest covers the unexpanded command, folder, URL and TLS paths, the names of
+// variables and headers, and the names that their values draw on. Other values
+// stay out, so that tokens can rotate, unless they choose which code runs.
 func (l Launch) Digest() (string, error) {
 	l, err := l.withEnvFileRead()
 	return l.digest(), err
@@ -50,6 +50,10 @@ func (l Launch) digestWith(command writtenCommand) string {
 	if l.URL == "" {
 		covered["folder"] = l.Dir
 		covered["workspace"] = Portable(l.ProjectDir, l.Workspace)
+	}
+	// The member is left out where it is empty, since pins without it exist.
+	if l.TLS != (TLS{}) {
+		covered["tls"] = l.TLS.paths()
 	}
 	text, _ := json.Marshal(covered) // It sorts the keys, and cannot fail on these types.
 	return canon.Digest(text)

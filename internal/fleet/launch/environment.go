@@ -112,7 +112,7 @@ func Inherits(launches []Launch) func(name string) bool {
 
 // references returns the variables that the launch draws on, apart from its folder.
 func (l Launch) references() []string {
-	values := append([]string{l.URL}, l.Command...)
+	values := append([]string{l.URL, l.TLS.CA, l.TLS.Cert, l.TLS.Key}, l.Command...)
 	values = slices.AppendSeq(values, maps.Values(l.Env))
 	values = slices.AppendSeq(values, maps.Values(l.Headers))
 	values = slices.AppendSeq(values, maps.Values(l.OAuth))
@@ -125,7 +125,7 @@ func (l Launch) IsSteeredBy(name string) bool {
 	if IsCodeVariable(name) {
 		return true
 	}
-	values := append([]string{l.URL, l.Dir}, l.Command...)
+	values := append([]string{l.URL, l.Dir, l.TLS.CA}, l.Command...)
 	for variable, value := range l.Env {
 		if IsCodeVariable(variable) {
 			values = append(values, value)

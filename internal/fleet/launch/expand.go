@@ -56,6 +56,14 @@ func (x *expander) path(template string) string {
 	return Resolve(x.workspace, x.text(template))
 }
 
+// optionalPath is path for a file that may be left out, also by an empty default.
+func (x *expander) optionalPath(template string) string {
+	if x.text(template) == "" {
+		return ""
+	}
+	return x.path(template)
+}
+
 func (x *expander) words(templates []string) []string {
 	var words []string
 	for _, template := range templates {

@@ -23,6 +23,7 @@ type Launch struct {
 	URL     string
 	Headers map[string]string
 	OAuth   map[string]string // Its keys are issuer, client_id and client_secret.
+	TLS     TLS
 
 	// Workspace is the folder that relative paths start from.
 	Workspace string
@@ -59,7 +60,7 @@ func SplitLine(line string) []string {
 	return words
 }
 
-// Expanded returns the launch with its variables filled in, and its folder absolute.
+// Expanded returns the launch with its variables filled in, and its paths absolute.
 func (l Launch) Expanded() (Launch, error) {
 	variables, err := l.Variables()
 	x := l.expander()
@@ -68,6 +69,7 @@ func (l Launch) Expanded() (Launch, error) {
 		Env:     x.values(variables),
 		Headers: x.values(l.Headers),
 		OAuth:   x.values(l.OAuth),
+		TLS:     l.TLS.expanded(x),
 		Command: x.words(l.Argv()),
 		Dir:     x.path(l.Dir),
 	}
