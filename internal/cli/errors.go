@@ -4,11 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
 	"github.com/ssx-mcp/ssx/internal/fleet/pin"
-	"github.com/ssx-mcp/ssx/internal/mcpclient"
-	"github.com/ssx-mcp/ssx/internal/mcpclient/oauth"
 	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/signer"
 	"github.com/ssx-mcp/ssx/verify"
@@ -44,18 +43,15 @@ func (in *invocation) explain(err error) status {
 	return exitCouldNot
 }
 
-// advice names the flags that help with an error. The packages below know no flags.
-var advice = []struct {
+// An adviceRow names the flags that help with an error. The packages below know no flags.
+type adviceRow struct {
 	cause error
 	text  string
-}{
+}
+
+var advice = []adviceRow{
 	{config.ErrNoProject, "--config names another file"},
 	{context.DeadlineExceeded, "--timeout"},
-	{mcpclient.ErrNeedsCredentials, "--header 'Authorization: Bearer TOKEN' sends a token"},
-	{mcpclient.ErrNeedsSignIn, "--oauth-issuer and --oauth-client-id"},
-	{oauth.ErrIncompleteClient, "--oauth-issuer, --oauth-client-id and SSX_OAUTH_CLIENT_SECRET"},
-	{oauth.ErrNeedsRegistration, "--oauth-client-id and --port"},
-	{oauth.ErrSecretNeedsIssuer, "--oauth-issuer"},
 	{pin.ErrHiddenText, "run ssx pin in a terminal without --yes, or give --ignore 'TOOL:text-hidden' or 'instructions:text-hidden'"},
 	{pin.ErrKeyNotTrusted, "trust that key, or give another with --key"},
 	{pin.ErrNobodyToAsk, "agree with --yes"},
@@ -76,7 +72,7 @@ func withAdvice(err error) error {
 	if _, hasOne := errors.AsType[advised](err); hasOne {
 		return err
 	}
-	for _, row := range advice {
+	for _, row := range slices.Concat(advice, connectionAdvice) {
 		if errors.Is(err, row.cause) {
 			return advised{error: err, advice: row.text}
 		}

@@ -50,7 +50,7 @@ func chosenGate(c *cli.Context) (review.Gate, error) {
 	if _, err := review.NewGate(failOn, nil); err != nil {
 		return review.Gate{}, usage(c, "--fail-on: %v", err)
 	}
-	gate, err := review.NewGate(failOn, c.StringSlice("ignore"))
+	gate, err := review.NewGate(failOn, review.Matches(c.StringSlice("ignore")))
 	if err != nil {
 		return review.Gate{}, usage(c, "--ignore: %v", err)
 	}

@@ -112,7 +112,7 @@ func (f *Fleet) leavesOut(entry *config.Server) bool {
 
 func (f *Fleet) reviewerFor(entry *config.Server, trusted keys.TrustList, policies policyCache) (review.Reviewer, error) {
 	failOn := givenOr(f.options.FailOn, entry.FailOn)
-	gate, err := review.NewGate(failOn, slices.Concat(entry.Ignore, f.options.Ignore))
+	gate, err := review.NewGate(failOn, review.Matches(slices.Concat(entry.Ignore, f.options.Ignore)))
 	if err != nil {
 		return review.Reviewer{}, fmt.Errorf("%s: %w", entry.Place, err)
 	}

@@ -40,6 +40,7 @@ func (r Reviewer) diffWith(compare func(before, after Opened) []finding.Finding,
 
 	result.Subjects[0].Server.Name = named.Server.Name
 	result.Subjects[0].Tools = len(named.Tools)
+	result.Subjects[0].ComparedVersion = named.Server.Version
 	r.Gate.add(result, baseline.Name, named.Server.Name, compare(before, after))
 	return result, nil
 }

@@ -13,11 +13,11 @@ import (
 // A Gate decides which findings fail and which are waived. The zero Gate has the defaults.
 type Gate struct {
 	failOn  []finding.Class // It is nil for the default classes.
-	waivers []waiver
+	waivers waiverSet
 }
 
 // NewGate reads the classes that fail, each entry a list with commas, and the waivers.
-func NewGate(failOn, waivers []string) (Gate, error) {
+func NewGate(failOn []string, waivers []Waiver) (Gate, error) {
 	var gate Gate
 	for _, list := range failOn {
 		for name := range strings.SplitSeq(list, ",") {
@@ -28,14 +28,9 @@ func NewGate(failOn, waivers []string) (Gate, error) {
 			gate.failOn = append(gate.failOn, classes...)
 		}
 	}
-	for _, text := range waivers {
-		w, err := parseWaiver(text)
-		if err != nil {
-			return Gate{}, err
-		}
-		gate.waivers = append(gate.waivers, w)
-	}
-	return gate, nil
+	var err error
+	gate.waivers, err = newWaiverSet(waivers)
+	return gate, err
 }
 
 func classesNamed(name string) ([]finding.Class, error) {
@@ -55,10 +50,7 @@ func classesNamed(name string) ([]finding.Class, error) {
 
 // Waives reports whether a waiver covers a finding.
 func (g Gate) Waives(f finding.Finding) bool {
-	if alwaysFails(f) {
-		return false
-	}
-	return slices.ContainsFunc(g.waivers, func(w waiver) bool { return w.covers(f) })
+	return len(g.waivers.covering(f)) > 0
 }
 
 func (g Gate) fails(f finding.Finding) bool {
@@ -84,9 +76,8 @@ func (g Gate) add(result *Result, file, server string, findings []finding.Findin
 	for _, f := range findings {
 		f.Server = server
 		f.File = cmp.Or(f.File, file)
-		if g.Waives(f) {
-			f.Fails = false
-			result.Waived = append(result.Waived, f)
+		if waivers := g.waivers.covering(f); len(waivers) > 0 {
+			result.waive(f, waivers)
 			continue
 		}
 		f.Fails = g.fails(f)

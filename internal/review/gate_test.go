@@ -39,7 +39,7 @@ func TestGate(t *testing.T) {
 		{"", "add:no-such-rule"}:                "error",
 	} {
 		got := "error"
-		if gate, err := NewGate(strings.FieldsFunc(flags[0], func(rune) bool { return false }), strings.Fields(flags[1])); err == nil {
+		if gate, err := NewGate(strings.FieldsFunc(flags[0], func(rune) bool { return false }), Matches(strings.Fields(flags[1]))); err == nil {
 			var r Result
 			gate.add(&r, "", "", findings)
 			got = messages(r.Failing()) + "/" + messages(r.Waived)

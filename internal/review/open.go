@@ -58,22 +58,22 @@ func (r Reviewer) describeBaseline(file File, opened Opened) Subject {
 		return Subject{File: file, Server: surface.Server, Tools: len(surface.Tools), Standing: Unsigned}
 	}
 	if m.Signature() == nil {
-		return subjectOf(file, m, Unsigned)
+		return r.subjectOf(file, m, Unsigned)
 	}
 	if r.requiresTrust() {
-		return subjectOf(file, m, Verified)
+		return r.subjectOf(file, m, Verified)
 	}
 	if len(r.Trust) == 0 {
-		return subjectOf(file, m, Unverified)
+		return r.subjectOf(file, m, Unverified)
 	}
 	// Nothing was required, but the report still says whether the user trusts the signer.
 	if _, err := r.Admit(file); err != nil {
-		return subjectOf(file, m, Unverified)
+		return r.subjectOf(file, m, Unverified)
 	}
-	return subjectOf(file, m, Verified)
+	return r.subjectOf(file, m, Verified)
 }
 
-func subjectOf(file File, m *manifest.Manifest, standing Standing) Subject {
+func (r Reviewer) subjectOf(file File, m *manifest.Manifest, standing Standing) Subject {
 	subject := Subject{
 		File:      file,
 		Server:    m.Surface().Server,
@@ -83,6 +83,7 @@ func subjectOf(file File, m *manifest.Manifest, standing Standing) Subject {
 	}
 	if m.Signature() != nil {
 		subject.Signer = m.Signature().Key
+		subject.Signers = []Signer{{Key: subject.Signer, Trusted: standing == Verified}}
 	}
 	return subject
 }

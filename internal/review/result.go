@@ -22,6 +22,8 @@ type Result struct {
 
 	Findings []finding.Finding
 	Waived   []finding.Finding
+
+	waivers waiverUse
 }
 
 // A File is an input to a review. A live server has a name and no data.
@@ -36,9 +38,22 @@ type Subject struct {
 	Server    manifest.Server
 	Tools     int
 	ScannedAt time.Time
+	// ComparedVersion is the version of the surface that it was compared with, if there was one.
+	ComparedVersion string
 	// Signer is the key whose signature holds, or nil. Standing says whether it is trusted.
 	Signer   ed25519.PublicKey
 	Standing Standing
+	// Signers has every signature that holds, with that of Signer first.
+	Signers []Signer
+}
+
+// A Signer is a key whose signature on a subject holds.
+type Signer struct {
+	Key ed25519.PublicKey
+	// Name is the key's comment in the trust list, or empty.
+	Name string
+	// Trusted is set if the signature counts for the subject's server.
+	Trusted bool
 }
 
 // A Standing says how far a subject can be relied on.
@@ -60,6 +75,7 @@ func Merge(results []*Result) *Result {
 		all.Subjects = append(all.Subjects, r.Subjects...)
 		all.Findings = append(all.Findings, r.Findings...)
 		all.Waived = append(all.Waived, r.Waived...)
+		all.waivers.merge(r.waivers)
 	}
 	return all
 }

@@ -55,7 +55,7 @@ func (r Reviewer) Verify(files []File) *Result {
 			continue
 		}
 		surface := trusted.Surface()
-		result.Subjects = append(result.Subjects, subjectOf(file, trusted.Manifest, Verified))
+		result.Subjects = append(result.Subjects, r.subjectOf(file, trusted.Manifest, Verified))
 		r.Gate.add(result, file.Name, surface.Server.Name, r.Policy.Check(surface))
 		// A stored policy's warnings were shown when it was signed.
 		stored := only(trusted.Policy().Check(surface), finding.Violation)

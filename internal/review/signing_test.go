@@ -30,7 +30,7 @@ type signing struct {
 
 func (s signing) verdict(t *testing.T) Verdict {
 	t.Helper()
-	gate, err := NewGate(s.failOn, s.ignore)
+	gate, err := NewGate(s.failOn, Matches(s.ignore))
 	if err != nil {
 		t.Fatal(err)
 	}
