@@ -28,6 +28,15 @@ type Server struct {
 	// Token, if set, gives the bearer token for each request, or "" for none.
 	// After a 401 it is called once more, with that response, for a better one.
 	Token func(ctx context.Context, refusal *http.Response) (string, error)
+	// TLS is for a URL that has a private CA, or asks for a client certificate.
+	TLS TLS
+}
+
+// TLS names PEM files, which are read for each connection. Any of them may be "".
+type TLS = struct {
+	CA   string // certificates that are trusted besides the system's
+	Cert string // the client's certificate
+	Key  string // its key, unless that is in the same file
 }
 
 // Options are the choices of a scan.

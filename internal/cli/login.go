@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -27,6 +28,7 @@ func oauthClient(c *cli.Context) oauth.Client {
 	if client != (oauth.Client{}) {
 		client.Secret = os.Getenv("SSX_OAUTH_CLIENT_SECRET")
 	}
+	client.TLS = tlsFiles(c)
 	return client
 }
 
@@ -40,10 +42,10 @@ SSX_HOME, and every command uses and refreshes them for this URL.
 
 Example:
   ssx login https://mcp.example.com/mcp`,
-		Flags: append([]cli.Flag{
+		Flags: slices.Concat([]cli.Flag{
 			&cli.IntFlag{Name: "port", Usage: "take the browser's answer at http://127.0.0.1:`PORT`/callback (default: any)"},
 			&cli.StringFlag{Name: "timeout", Value: "5m", Usage: "wait this `DURATION` for the sign-in"},
-		}, oauthFlags()...),
+		}, oauthFlags(), tlsFlags()),
 		Action: in.login,
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"net/http"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -28,11 +29,24 @@ const sourceHelp = `A SOURCE is one of:
 
 // sourceFlags say how to reach a live SOURCE.
 func sourceFlags() []cli.Flag {
-	return append([]cli.Flag{
+	return slices.Concat([]cli.Flag{
 		listFlag("env", "set `K=V` for the server's command"),
 		listFlag("header", "send `'K: V'` to the server's URL"),
 		&cli.StringFlag{Name: "timeout", Value: "60s", Usage: "give the whole scan this `DURATION`"},
-	}, oauthFlags()...)
+	}, oauthFlags(), tlsFlags())
+}
+
+func tlsFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "ca", Usage: "also trust the private CA in this PEM `FILE`"},
+		&cli.StringFlag{Name: "cert", Usage: "show the client certificate in this PEM `FILE`"},
+		&cli.StringFlag{Name: "cert-key", Usage: "take the key of --cert from this PEM `FILE`"},
+	}
+}
+
+// tlsFiles reads the flags of tlsFlags.
+func tlsFiles(c *cli.Context) scan.TLS {
+	return scan.TLS{CA: c.String("ca"), Cert: c.String("cert"), Key: c.String("cert-key")}
 }
 
 func resourcesFlag() cli.Flag {
@@ -70,6 +84,8 @@ func (in *invocation) server(c *cli.Context, args []string) (server scan.Server,
 		err = usage(c, "--header is for a URL")
 	case anySet(c, "oauth-issuer", "oauth-client-id") && !isURL:
 		err = usage(c, "OAuth is for a URL")
+	case anySet(c, "ca", "cert", "cert-key") && !isURL:
+		err = usage(c, "--ca, --cert and --cert-key are for a URL")
 	case c.IsSet("env") && !isCommand:
 		err = usage(c, "--env is for a command")
 	case isURL:
@@ -96,7 +112,7 @@ func urlServer(c *cli.Context, url string) (scan.Server, error) {
 		}
 		header.Add(match[1], match[2])
 	}
-	return scan.Server{URL: url, Header: header, Token: token}, nil
+	return scan.Server{URL: url, Header: header, Token: token, TLS: tlsFiles(c)}, nil
 }
 
 func commandServer(c *cli.Context, command []string) (scan.Server, error) {

@@ -22,7 +22,7 @@ type httpLink struct {
 
 // dialStreamable sends nothing yet, so a wrong URL shows only in the handshake.
 func (d *dialer) dialStreamable(ctx context.Context) (link, error) {
-	transport, err := newHTTPTransport(d)
+	transport, err := d.newTransport()
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +44,7 @@ func (d *dialer) dialStreamable(ctx context.Context) (link, error) {
 
 // dialSSE opens the event stream of a legacy server, and waits for it to name the address for requests.
 func (d *dialer) dialSSE(ctx context.Context) (link, error) {
-	transport, err := newHTTPTransport(d)
+	transport, err := d.newTransport()
 	if err != nil {
 		return nil, err
 	}
@@ -60,6 +60,19 @@ func (d *dialer) dialSSE(ctx context.Context) (link, error) {
 		return nil, err
 	}
 	return l, nil
+}
+
+// newTransport reads the TLS files for each connection, so that a renewed certificate takes effect.
+func (d *dialer) newTransport() (*httpTransport, error) {
+	transport, err := newHTTPTransport(d)
+	if err != nil {
+		return nil, err
+	}
+	transport.base.TLSClientConfig, err = tlsConfig(d.server.TLS)
+	if err != nil {
+		return nil, err
+	}
+	return transport, nil
 }
 
 // dialHTTP connects a go-sdk transport whose requests go through ours.

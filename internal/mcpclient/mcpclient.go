@@ -30,6 +30,7 @@ type Server struct {
 	URL    string
 	Header http.Header
 	Token  func(ctx context.Context, refusal *http.Response) (string, error)
+	TLS    TLS
 }
 
 // Name identifies the server without its arguments or path, which may be secret.

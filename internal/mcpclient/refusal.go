@@ -15,6 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/ssx-mcp/ssx/canon"
+	"github.com/ssx-mcp/ssx/internal/lazy"
 )
 
 // A 401 or a 403 wraps one of these.
@@ -24,6 +25,10 @@ var (
 	// ErrNeedsCredentials means that the server denies access, and does not name OAuth.
 	ErrNeedsCredentials = errors.New("the server needs valid credentials")
 )
+
+// ErrSessionLost means that the server turned a request away because it no longer
+// knows the session. The request did not run, and a new connection may work.
+var ErrSessionLost = errors.New("the server no longer knows the session")
 
 // maxRefusalSize bounds what is read of the body that comes with a failing status.
 const maxRefusalSize = 64 << 10
@@ -36,9 +41,10 @@ type refusal struct {
 	data    []byte
 	sent    *jsonrpc.Error // the JSON-RPC error with its words unchanged, or nil
 
-	status     int // 0 where HTTP was not at fault
-	namesOAuth bool
-	retryAfter time.Duration
+	status      int // 0 where HTTP was not at fault
+	namesOAuth  bool
+	sessionLost bool
+	retryAfter  time.Duration
 }
 
 // Error ends with the next step, where the status suggests one.
@@ -55,15 +61,19 @@ func (r *refusal) Error() string {
 		text += "; the server uses OAuth: sign in with ssx login URL, or for unattended runs give client credentials"
 	case r.deniesAccess():
 		text += "; give valid credentials, or try ssx login URL"
+	case r.sessionLost:
+		text += "; " + ErrSessionLost.Error() + ", perhaps after a restart; try again"
 	case r.status == http.StatusNotFound || r.status == http.StatusMethodNotAllowed:
 		text += "; check the URL's path, which is often /mcp or /sse"
 	}
 	return text
 }
 
-// Unwrap lets a caller tell which kind of credentials to advise.
+// Unwrap lets a caller tell what would help: a new session, or which kind of credentials.
 func (r *refusal) Unwrap() error {
 	switch {
+	case r.sessionLost:
+		return ErrSessionLost
 	case r.deniesAccess() && r.namesOAuth:
 		return ErrNeedsSignIn
 	case r.deniesAccess():
@@ -85,11 +95,34 @@ func readRefusal(response *http.Response, secrets *secrets) *refusal {
 		body, _ = io.ReadAll(io.LimitReader(response.Body, maxRefusalSize))
 	}
 	r := parseRefusal(body)
-	r.message = secrets.quote(r.message)
 	r.status = response.StatusCode
+	r.sessionLost = carriesSession(response.Request) && r.blamesSession()
+	r.message = secrets.quote(r.message)
 	r.namesOAuth = strings.Contains(response.Header.Get("WWW-Authenticate"), "resource_metadata")
 	r.retryAfter = parseRetryAfter(response.Header.Get("Retry-After"))
 	return r
+}
+
+// carriesSession looks for a session's id in its header, or in the query as legacy SSE has it.
+func carriesSession(request *http.Request) bool {
+	query := request.URL.Query()
+	inQuery := request.Method == http.MethodPost && (query.Has("sessionId") || query.Has("session_id"))
+	return inQuery || request.Header.Get("Mcp-Session-Id") != ""
+}
+
+// sessionWords are in the 400 with which servers on the official SDKs answer an unknown session.
+var sessionWords = lazy.Regexp(`(?i)session|not initiali[sz]ed`)
+
+// blamesSession tells a refusal of the session from one of the request. The
+// specification asks for a 404, but many servers send a 400, with no code of its own.
+func (r *refusal) blamesSession() bool {
+	switch r.status {
+	case http.StatusNotFound:
+		return r.code != jsonrpc.CodeMethodNotFound
+	case http.StatusBadRequest:
+		return r.sent == nil || (r.code != jsonrpc.CodeInvalidParams && sessionWords().MatchString(r.message))
+	}
+	return false
 }
 
 // parseRefusal reads the JSON-RPC error in a body, whatever its id. Failing that,
@@ -153,6 +186,9 @@ func deniesAccess(err error) bool {
 
 // suggestsLegacySSE looks for the statuses on which the specification has a client fall back.
 func suggestsLegacySSE(err error) bool {
+	if errors.Is(err, ErrSessionLost) {
+		return false // It gave a session, so it speaks streamable HTTP.
+	}
 	return hasStatus(err, http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed)
 }
 

@@ -13,6 +13,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
+
+	"github.com/ssx-mcp/ssx/internal/mcpclient"
 )
 
 // A Client is a registration with an authorization server. It may be empty.
@@ -20,6 +22,8 @@ type Client struct {
 	Issuer string
 	ID     string
 	Secret string
+	// TLS is how the issuer is reached. It is the same as for the server.
+	TLS mcpclient.TLS
 }
 
 func (c Client) credentials() *oauthex.ClientCredentials {
@@ -36,7 +40,7 @@ type TokenFunc = func(ctx context.Context, refusal *http.Response) (string, erro
 // Tokens returns the tokens for a URL: by client credentials if there is a
 // client, and otherwise those that [SignIn] stored, if any.
 func Tokens(address string, client Client) (TokenFunc, error) {
-	if client == (Client{}) {
+	if client == (Client{TLS: client.TLS}) {
 		return storedTokens(address), nil
 	}
 	return clientTokens(address, client)

@@ -114,18 +114,18 @@ func TestClientCredentials(t *testing.T) {
 		w := newWorld(t, transport)
 		for want, client := range map[string]Client{
 			"uses OAuth: sign in": {},
-			"does not match":      {"http://127.0.0.1:1", "robot", "hunter2"},
-			"need an issuer":      {"", "robot", "hunter2"},
+			"does not match":      {Issuer: "http://127.0.0.1:1", ID: "robot", Secret: "hunter2"},
+			"need an issuer":      {Issuer: "", ID: "robot", Secret: "hunter2"},
 		} {
 			if err := w.scan(t, client); !strings.Contains(fmt.Sprint(err), want) || w.tokenRequests.Load() > 0 {
 				t.Errorf("got %v after %d token requests, want %s", err, w.tokenRequests.Load(), want)
 			}
 		}
-		err := w.scan(t, Client{w.issuer, "robot", "hunter3"})
+		err := w.scan(t, Client{Issuer: w.issuer, ID: "robot", Secret: "hunter3"})
 		if !strings.Contains(fmt.Sprint(err), "invalid_client") || strings.Contains(err.Error(), "hunter") {
 			t.Error(err)
 		}
-		if err := w.scan(t, Client{w.issuer, "robot", "hunter2"}); err != nil {
+		if err := w.scan(t, Client{Issuer: w.issuer, ID: "robot", Secret: "hunter2"}); err != nil {
 			t.Error(err)
 		}
 	}
