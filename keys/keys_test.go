@@ -58,6 +58,12 @@ func TestTrustLists(t *testing.T) {
 		{"ssh-* KEY", "ssh-tools", ""},
 		{"billing KEY\nnotes KEY", "notes", ""},
 		{`* Namespaces="git,ss*",valid-after=20260101,valid-before="202606011201Z" KEY`, "notes", ""},
+		{"v=MCPv1; k=ed25519; p=RAW", "notes", ""},
+		{"v=MCPv1;k=ed25519;p=RAW; acme", "notes", ""},
+		{`"v=MCPv1; k=ed25519; p=RAW"`, "notes", ""},
+		{"KEY from v=MCPv1", "notes", ""},
+		{"billing v=MCPv1; k=ed25519; p=RAW", "notes", "only for billing"},
+		{"KEY\n@revoked v=MCPv1; k=ed25519; p=RAW", "notes", "revoked"},
 		{"", "notes", "not in the trust list"},
 		{"# KEY", "notes", "not in the trust list"},
 		{"billing KEY", "notes", "only for billing"},
@@ -96,10 +102,15 @@ func TestBadTrustLists(t *testing.T) {
 		`* namespaces="" KEY`:           "empty",
 		`"" KEY`:                        "empty",
 		"KEY comment@revoked KEY":       "two keys",
-		`* valid-before=20200101,valid-before=29990101 KEY`: "twice",
-		`{"trusted_public_keys": ["AAAA"]}`:                 "/trusted_public_keys/0",
-		`{"signature": {"public_key": "RAW"}}`:              "not a trust list",
-		"PEM@revoked KEY":                                   "nothing else",
+		"v=MCPv1; k=ecdsap384; p=RAW":   "only k=ed25519",
+		"v=MCPv1; k=ed25519; p=AAAA":    "not a whole Ed25519 key",
+		"v=MCPv2; k=ed25519; p=RAW":     "of the form",
+		"v=MCPv1; k=ed25519; p=RAW v=MCPv1; k=ed25519; p=RAW": "two keys",
+		"KEY mine@revoked v=MCPv1; k=ed25519; p=RAW":          "two keys",
+		`* valid-before=20200101,valid-before=29990101 KEY`:   "twice",
+		`{"trusted_public_keys": ["AAAA"]}`:                   "/trusted_public_keys/0",
+		`{"signature": {"public_key": "RAW"}}`:                "not a trust list",
+		"PEM@revoked KEY":                                     "nothing else",
 	} {
 		if _, err := ParseTrust([]byte(fill(list))); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", list, err, want)
@@ -110,7 +121,7 @@ func TestBadTrustLists(t *testing.T) {
 func FuzzParseTrust(f *testing.F) {
 	for _, seed := range []string{
 		"KEY c", `"a b,!c" namespaces="ssx",valid-after=20200101 KEY`,
-		"@revoked * KEY", "PEM", "\n\n0\x00 KEY", "\n\ufeff\ufeff* KEY",
+		"a v=MCPv1; k=ed25519; p=RAW b", "@revoked * KEY", "PEM", "\n\n0\x00 KEY", "\n\ufeff\ufeff* KEY",
 	} {
 		f.Add(fill(seed), "a b")
 	}

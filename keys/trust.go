@@ -36,6 +36,16 @@ func (l TrustList) Revokes(key ed25519.PublicKey) bool {
 	return slices.ContainsFunc(l, func(e Entry) bool { return e.Revoked && e.Key.Equal(key) })
 }
 
+// Comment returns what the list calls key: the first comment on one of its entries, or "".
+func (l TrustList) Comment(key ed25519.PublicKey) string {
+	for _, e := range l {
+		if e.Comment != "" && e.Key.Equal(key) {
+			return e.Comment
+		}
+	}
+	return ""
+}
+
 // Check returns nil if key may sign for the named server at the given time,
 // and otherwise the reason, worded to follow "the key".
 func (l TrustList) Check(key ed25519.PublicKey, server string, now time.Time) error {

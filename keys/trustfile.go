@@ -11,8 +11,9 @@ import (
 
 // ParseTrust reads a trust list. Each line is a comment, a public key, an
 // OpenSSH allowed-signers line whose patterns name servers, or "@revoked" and a
-// key. Keys that are not Ed25519 are skipped. PEM public keys and Matrix
-// Scroll's {"trusted_public_keys": […]} are read too.
+// key. OpenSSH keys that are not Ed25519 are skipped. The MCP registry's proof,
+// "v=MCPv1; k=ed25519; p=BASE64", may stand for a key. PEM public keys and
+// Matrix Scroll's {"trusted_public_keys": […]} are read too.
 func ParseTrust(data []byte) (TrustList, error) {
 	text, err := canon.Text(data)
 	if err != nil {

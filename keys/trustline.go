@@ -17,15 +17,21 @@ const (
 	timeLayout    = "20060102150405"
 )
 
+var errTwoKeys = errors.New("two keys on one line; start a new line for the second")
+
 // parseLine reads one line of a trust list:
 //
 //	[@revoked] [PATTERNS [OPTIONS]] TYPE KEY [COMMENT]
+//	[@revoked] [PATTERNS [OPTIONS]] v=MCPv1; k=ed25519; p=RAW-KEY [COMMENT]
 //	[@revoked] RAW-KEY
 //
 // It returns an entry without a key for a line of another key type.
 func parseLine(line string) (Entry, error) {
 	var e Entry
-	fields := splitUnquoted(line, unicode.IsSpace)
+	fields, err := splitFields(line)
+	if err != nil {
+		return e, err
+	}
 	if fields[0] == revokedMarker {
 		e.Revoked = true
 		fields = fields[1:]
@@ -42,18 +48,35 @@ func parseLine(line string) (Entry, error) {
 	}
 	e.Key, _ = parseSSHKey(fields[start], fields[start+1])
 	e.Comment = strings.Join(fields[start+2:], " ")
-	if strings.Contains(e.Comment, "ssh-ed25519 AAAA") {
-		return e, errors.New("two keys on one line; start a new line for the second")
+	if hidesKey(e.Comment) {
+		return e, errTwoKeys
 	}
 	// A revocation holds whatever stands before its key.
 	if e.Key == nil || e.Revoked || start == 0 {
 		return e, nil
 	}
-	err := e.setServers(fields[0])
+	err = e.setServers(fields[0])
 	if err == nil && start == 2 {
 		err = e.setOptions(fields[1])
 	}
 	return e, err
+}
+
+// hidesKey reports whether a comment has swallowed another line, as when files without a last line end are joined.
+func hidesKey(comment string) bool {
+	_, revoked, _ := strings.Cut(comment, revokedMarker)
+	return strings.Contains(comment, "ssh-ed25519 AAAA") || strings.Contains(revoked, proofPrefix)
+}
+
+// splitFields splits a line at its spaces. A registry proof becomes the two fields of an OpenSSH key.
+func splitFields(line string) ([]string, error) {
+	fields := splitUnquoted(line, unicode.IsSpace)
+	hasKey := findKey(fields) >= 0
+	if hasKey || !strings.Contains(line, proofPrefix) {
+		return fields, nil
+	}
+	line, err := replaceProof(line)
+	return splitUnquoted(line, unicode.IsSpace), err
 }
 
 // findKey returns the index of the key's type, which at most two fields come before, or -1.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/ssx-mcp/ssx/canon"
@@ -60,6 +61,15 @@ func extensionJSON(surface map[string]any, protocol string, r Release) map[strin
 	}
 	if len(r.Policy) > 0 {
 		ssx["policy"] = sortedJSON(r.Policy, "id")
+	}
+	if r.Previous != "" {
+		ssx["previous"] = r.Previous
+	}
+	if r.Reason != "" {
+		ssx["reason"] = strings.ToValidUTF8(r.Reason, "\uFFFD")
+	}
+	if r.From != nil {
+		ssx["release"] = originJSON(r.From)
 	}
 	return ssx
 }

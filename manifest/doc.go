@@ -33,15 +33,25 @@
 //	artifacts   optional: {name, digest} for each released file, sorted by name
 //	policy      optional: an array of objects, sorted by id
 //	launch      optional: a digest
+//	previous    optional: the digest of the signed bytes of the pin before this one
+//	reason      optional: a string
+//	release     optional: the publisher's release that a pin came from
 //
 // In the surface, instructions is a string and the others are arrays of whole
 // definitions. Each array is sorted by name, then by Matrix Scroll encoding.
 // The entries are those of the surface's tools, in the same order. Numbers are
 // spelled as JCS spells them, except that integer literals stay exact.
 //
-// A reader must refuse another format, and any other member of ssx or of its
-// surface, since that could be a restriction. A manifest without ssx comes from
-// another implementation, and holds entries only.
+// A release has all of these members:
+//
+//	name, version  those of its server, or ""
+//	scanned_at     its RFC 3339 time
+//	digest         the digest of its signed bytes
+//	keys           the publisher's raw keys in standard base64: at least one
+//
+// A reader must refuse another format, and any other member of ssx, of its
+// surface or of its release, since that could be a restriction. A manifest
+// without ssx comes from another implementation, and holds entries only.
 //
 // # The signature
 //
@@ -56,4 +66,8 @@
 // What is signed is the manifest less signature and pqc_signatures, in the
 // Matrix Scroll encoding. So mode and signed_at are not signed, and nothing may
 // depend on them.
+//
+// The block may also have cosignatures: an array of up to 15 blocks of the same
+// form, over the same bytes, none with cosignatures of its own. Anyone can
+// remove or reorder signatures, so the first means no more than the others.
 package manifest

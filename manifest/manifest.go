@@ -19,11 +19,11 @@ const (
 type Manifest struct {
 	// doc is the JSON as it was read, so that unknown members stay signed.
 	// The other fields are decoded from it.
-	doc       map[string]any
-	entries   []Definition
-	surface   *Surface
-	release   Release
-	signature *Signature
+	doc        map[string]any
+	entries    []Definition
+	surface    *Surface
+	release    Release
+	signatures []Signature
 }
 
 // Release is what a manifest records beside the surface.
@@ -36,6 +36,16 @@ type Release struct {
 	Policy []Definition
 	// Launch is the digest of how ssx pin started or reached the server, or "".
 	Launch string
+
+	// The rest is the history of a pin. A plain scan leaves it empty, so that
+	// every release of ssx can read its manifest.
+
+	// Previous is the [Manifest.Digest] of the pin that this one replaced, or "".
+	Previous string
+	// Reason is why the pin was made, in its signer's words.
+	Reason string
+	// From is the publisher's release that the pin came from, or nil.
+	From *Origin
 }
 
 // An Artifact is a file that was released with the surface.
@@ -47,7 +57,7 @@ type Artifact struct {
 // Surface returns what the server offered.
 func (m *Manifest) Surface() *Surface { return m.surface }
 
-// Release returns the manifest's times, artifacts and policy.
+// Release returns the manifest's times, artifacts, policy and history.
 func (m *Manifest) Release() Release { return m.release }
 
 // Encode returns the manifest's file. It fails where that would pass a limit

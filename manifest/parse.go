@@ -17,8 +17,10 @@ import (
 
 // These are all the members that "ssx" and its "surface" may have.
 var (
-	extensionMembers = []string{"format", "surface", "protocol", "expires_at", "artifacts", "policy", "launch"}
-	surfaceMembers   = []string{"instructions", "tools", "prompts", "resourceTemplates", "resources"}
+	extensionMembers = []string{
+		"format", "surface", "protocol", "expires_at", "artifacts", "policy", "launch", "previous", "reason", "release",
+	}
+	surfaceMembers = []string{"instructions", "tools", "prompts", "resourceTemplates", "resources"}
 )
 
 // Is reports whether data claims to be a manifest, so that a damaged one is
@@ -95,7 +97,7 @@ func decode(doc map[string]any) (*Manifest, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.signature, err = decodeSignature(doc["signature"])
+	m.signatures, err = decodeSignatures(doc["signature"])
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +132,10 @@ func (m *Manifest) decodeExtension() error {
 	surface.Protocol, _ = ssx["protocol"].(string)
 	m.surface = surface
 	m.release, err = decodeRelease(ssx)
-	return err
+	if err != nil {
+		return err
+	}
+	return m.release.decodeHistory(ssx)
 }
 
 // decodeRelease reads the optional members of "ssx".

@@ -27,3 +27,24 @@ func Example() {
 	fmt.Println(keys.Format(signature.Key), ed25519.Verify(signature.Key, message, signature.Value))
 	// Output: ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIDtqJ7zOtqQtYqOo0CpvDXNlMhV3HeJDpjrASKGLWdop true
 }
+
+func ExampleAdd() {
+	surface := &manifest.Surface{Tools: []manifest.Definition{{"name": "ping"}}}
+	m, err := manifest.Build(surface, manifest.Release{ScannedAt: time.Now()})
+	if err != nil {
+		log.Fatal(err)
+	}
+	_, first, _ := ed25519.GenerateKey(nil)
+	_, second, _ := ed25519.GenerateKey(nil)
+	for _, key := range []ed25519.PrivateKey{first, second, first} {
+		m, err = sign.Add(m, key, time.Now())
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(len(m.Signatures()))
+	}
+	// Output:
+	// 1
+	// 2
+	// 2
+}

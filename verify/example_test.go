@@ -31,3 +31,22 @@ func Example() {
 	// add_note
 	// signer-untrusted
 }
+
+func ExampleSigners() {
+	file, _ := os.ReadFile("../testdata/frozen/cosigned/manifest.json")
+	list, _ := os.ReadFile("../testdata/frozen/cosigned/trusted")
+	trust, err := keys.ParseTrust(list)
+	if err != nil {
+		log.Fatal(err)
+	}
+	m, signers, err := verify.Signers(file, trust, verify.Expect{Threshold: 2})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, signer := range signers {
+		fmt.Println(m.Surface().Server.Name, "is signed by", signer.Comment, signer.Trusted)
+	}
+	// Output:
+	// notes is signed by release key true
+	// notes is signed by security review true
+}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/version"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
@@ -15,13 +16,25 @@ const clockSkew = 10 * time.Minute
 type Expect struct {
 	ServerName    string
 	ServerVersion string
+	MinVersion    string // a semantic version; a manifest without one fails
+	Package       string
+	Threshold     int                 // how many distinct trusted keys must have signed; at least one
 	MaxAge        time.Duration       // counted from the scan
 	Artifacts     []manifest.Artifact // each digest must be recorded
 	Now           time.Time           // zero for the clock
 }
 
-func (want Expect) check(m *manifest.Manifest) error {
+// Check returns an [*Error] unless m is unexpired and the expected release. It
+// looks at no signature, and so ignores Threshold. It suits a manifest that is
+// about to be signed: [Manifest] and [Signers] call it themselves.
+func (want Expect) Check(m *manifest.Manifest) error {
+	if want.Now.IsZero() {
+		want.Now = time.Now()
+	}
 	if err := want.checkServer(m.Surface().Server); err != nil {
+		return err
+	}
+	if err := want.checkMinVersion(m.Surface().Server.Version); err != nil {
 		return err
 	}
 	if err := want.checkTimes(m.Release()); err != nil {
@@ -36,6 +49,29 @@ func (want Expect) checkServer(server manifest.Server) error {
 	}
 	if want.ServerVersion != "" && server.Version != want.ServerVersion {
 		return failure(finding.ReleaseMismatch, "it is for version %q, not %q", server.Version, want.ServerVersion)
+	}
+	if want.Package != "" && server.Package == "" {
+		return failure(finding.ReleaseMismatch,
+			"it names no package to match %q; its publisher can record one when scanning", want.Package)
+	}
+	if want.Package != "" && server.Package != want.Package {
+		return failure(finding.ReleaseMismatch, "it is for the package %q, not %q", server.Package, want.Package)
+	}
+	return nil
+}
+
+func (want Expect) checkMinVersion(stated string) error {
+	if want.MinVersion == "" {
+		return nil
+	}
+	order, readable := version.Compare(stated, want.MinVersion)
+	if !readable {
+		return failure(finding.ReleaseMismatch,
+			"its version %q cannot be compared with %q: both must be semantic versions, such as 1.4.0", stated, want.MinVersion)
+	}
+	if order < 0 {
+		return failure(finding.ReleaseMismatch,
+			"it is for version %q, which is older than %q; get a newer release", stated, want.MinVersion)
 	}
 	return nil
 }

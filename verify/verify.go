@@ -28,37 +28,62 @@ func failure(rule finding.Rule, format string, args ...any) error {
 	return &Error{Rule: rule, Message: fmt.Sprintf(format, args...)}
 }
 
-// Manifest returns the manifest in data if it is intact, signed by a key that
-// the list trusts for its server, unexpired, and what the caller expects.
+// Manifest returns the manifest in data if it is intact, signed by enough keys
+// that the list trusts for its server, unexpired, and what the caller expects.
 func Manifest(data []byte, trust keys.TrustList, want Expect) (*manifest.Manifest, error) {
-	m, err := Intact(data, trust)
-	if err != nil {
-		return nil, err
-	}
+	m, _, err := Signers(data, trust, want)
+	return m, err
+}
+
+// Signers is [Manifest], and also says who signed: each key once, in the order
+// of the file, whether it is trusted or not.
+func Signers(data []byte, trust keys.TrustList, want Expect) (*manifest.Manifest, []Signer, error) {
 	if want.Now.IsZero() {
 		want.Now = time.Now()
 	}
-	if err := checkSigner(m, trust, want.Now); err != nil {
+	m, err := parseUnaltered(data)
+	if err != nil {
+		return nil, nil, err
+	}
+	count := countSigners(m, trust, want.Now)
+	if err := count.checkThreshold(max(want.Threshold, 1)); err != nil {
+		return nil, nil, err
+	}
+	if err := want.Check(m); err != nil {
+		return nil, nil, err
+	}
+	return m, count.signers, nil
+}
+
+// Intact returns the manifest in data if it is consistent, and every signature
+// on it holds. If the list revokes one of its signers, it must trust another.
+// That proves nothing about who wrote it: it suits a lock file, or a manifest
+// about to be signed.
+func Intact(data []byte, revocations keys.TrustList) (*manifest.Manifest, error) {
+	m, err := parseUnaltered(data)
+	if err != nil {
 		return nil, err
 	}
-	if err := want.check(m); err != nil {
+	count := countSigners(m, revocations, time.Now())
+	if count.hasRevoked {
+		err = count.checkThreshold(1)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return m, nil
 }
 
-// Intact returns the manifest in data if it is consistent, and any signature
-// on it holds and is not by a key that the list revokes. That proves nothing
-// about who wrote it: it suits a lock file, or a manifest about to be signed.
-func Intact(data []byte, revocations keys.TrustList) (*manifest.Manifest, error) {
+// parseUnaltered returns a manifest that is consistent and whose signatures hold, whoever made them.
+func parseUnaltered(data []byte) (*manifest.Manifest, error) {
 	m, err := manifest.Parse(data)
 	if err != nil {
 		return nil, failure(finding.ManifestInvalid, "%v", err)
 	}
-	// The two checks run at once, since hashing for the signature keeps only one processor busy.
+	// The two checks run at once, since hashing for a signature keeps only one processor busy.
 	var consistency errgroup.Group
 	consistency.Go(m.Check)
-	signatureErr := checkSignature(m, revocations)
+	signatureErr := checkSignatures(m)
 	consistencyErr := consistency.Wait()
 
 	// An altered manifest often fails both, and the signature says why.
@@ -71,39 +96,30 @@ func Intact(data []byte, revocations keys.TrustList) (*manifest.Manifest, error)
 	return m, nil
 }
 
-// checkSigner requires a signature, by a key that is trusted for the manifest's server.
-func checkSigner(m *manifest.Manifest, trust keys.TrustList, now time.Time) error {
-	s := m.Signature()
-	if s == nil {
-		return failure(finding.SignatureMissing, "it is not signed; its publisher can sign it with ssx sign")
-	}
-	if err := trust.Check(s.Key, m.Surface().Server.Name, now); err != nil {
-		return failure(finding.SignerUntrusted,
-			"it is signed by %s, which %v; get the publisher's key from a source you trust", keys.Fingerprint(s.Key), err)
-	}
-	return nil
-}
-
-// checkSignature passes an unsigned manifest, and one whose signature holds and is not revoked.
-func checkSignature(m *manifest.Manifest, revocations keys.TrustList) error {
-	s := m.Signature()
-	if s == nil {
+// checkSignatures passes an unsigned manifest, and one whose signatures all hold.
+func checkSignatures(m *manifest.Manifest) error {
+	if m.Signature() == nil {
 		return nil
-	}
-	if hasSmallOrder(s.Key) {
-		return failure(finding.SignatureInvalid, "its key has small order, so anyone could have made the signature")
 	}
 	message, err := m.SignedBytes()
 	if err != nil {
 		return failure(finding.ManifestInvalid, "%v", err)
 	}
-	if !ed25519.Verify(s.Key, message, s.Value) {
+	for i, s := range m.Signatures() {
+		if hasSmallOrder(s.Key) {
+			return failure(finding.SignatureInvalid,
+				"its key %s has small order, so anyone could have made the signature", keys.Fingerprint(s.Key))
+		}
+		if ed25519.Verify(s.Key, message, s.Value) {
+			continue
+		}
+		if i == 0 {
+			return failure(finding.SignatureInvalid,
+				"the signature does not match, so it was altered after signing; get it again from its publisher")
+		}
 		return failure(finding.SignatureInvalid,
-			"the signature does not match, so it was altered after signing; get it again from its publisher")
-	}
-	if revocations.Revokes(s.Key) {
-		return failure(finding.SignerRevoked,
-			"it is signed by %s, which is revoked; ask its publisher for a new one", keys.Fingerprint(s.Key))
+			"the cosignature by %s is damaged or was made for other content; get the manifest again from its publisher",
+			keys.Fingerprint(s.Key))
 	}
 	return nil
 }

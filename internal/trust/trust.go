@@ -83,7 +83,7 @@ func (l Loader) Load(sources []string) (keys.TrustList, error) {
 }
 
 // looksLikeKey matches the text of a key or a list, even a damaged one.
-var looksLikeKey = lazy.Regexp(`\S AAAA|-----BEGIN|^\s*\{`)
+var looksLikeKey = lazy.Regexp(`\S AAAA|-----BEGIN|v=MCPv|^\s*\{`)
 
 // loadOne tries a source as a key first, so that no file can stand in for a key by bearing its name.
 func (l Loader) loadOne(source string) (keys.TrustList, error) {
