@@ -134,6 +134,11 @@ func TestPublishedSchemaAcceptsIt(t *testing.T) {
 	if err := schema.Validate(fixture.JSON(t, encode(t, signed))); err != nil {
 		t.Error(err)
 	}
+	for _, name := range []string{"manifest.json", "pin.json"} {
+		if err := schema.Validate(fixture.JSON(t, fixture.Read(t, "../testdata/frozen/cosigned/"+name))); err != nil {
+			t.Error(err)
+		}
+	}
 }
 
 func TestMatrixScrollVectors(t *testing.T) {
@@ -141,10 +146,10 @@ func TestMatrixScrollVectors(t *testing.T) {
 	manifests := fixture.Shared(t, "interop/manifests/*.signed.json")
 	for _, path := range append(vectors, manifests...) {
 		m := &Manifest{doc: fixture.JSON(t, fixture.Read(t, path)).(map[string]any)}
-		s, _ := decodeSignature(m.doc["signature"])
+		s, _ := decodeSignatures(m.doc["signature"])
 		message, _ := m.SignedBytes()
 		want := strings.HasPrefix(filepath.Base(path), "valid_") || strings.HasSuffix(path, ".signed.json")
-		if got := s != nil && ed25519.Verify(s.Key, message, s.Value); got != want {
+		if got := s != nil && ed25519.Verify(s[0].Key, message, s[0].Value); got != want {
 			t.Errorf("%s: verifies is %v", path, got)
 		}
 	}
@@ -152,6 +157,8 @@ func TestMatrixScrollVectors(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(encode(f, build(f, `[{"name":"a","inputSchema":{"maximum":1.5}}]`))))
+	f.Add(fixture.Read(f, "../testdata/frozen/cosigned/manifest.json"))
+	f.Add(fixture.Read(f, "../testdata/frozen/cosigned/pin.json"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		m, err := Parse(data)
 		if err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/testkit/fixture"
 	"github.com/ssx-mcp/ssx/keys"
 	"github.com/ssx-mcp/ssx/manifest"
 	"github.com/ssx-mcp/ssx/sign"
@@ -189,5 +190,19 @@ func TestVersionAndPackage(t *testing.T) {
 		if c.passes != (err == nil) || (err != nil && ruleOf(err) != finding.ReleaseMismatch) {
 			t.Errorf("%+v for %+v: %v", c.server, c.want, err)
 		}
+	}
+}
+
+func TestFrozenPinNamesWhatCameBefore(t *testing.T) {
+	open := func(name string) *manifest.Manifest {
+		return must(Intact(fixture.Read(t, "../testdata/frozen/"+name), nil))
+	}
+	pin := open("cosigned/pin.json").Release()
+	if pin.Reason != "ticket 7" || pin.Previous != must(open("v1/project/manifests/notes.json").Digest()) {
+		t.Errorf("the pin records %+v", pin)
+	}
+	release := open("cosigned/manifest.json")
+	if pin.From.Digest != must(release.Digest()) || !pin.From.Keys[0].Equal(release.Signature().Key) {
+		t.Errorf("the pin came from %+v", pin.From)
 	}
 }
