@@ -18,37 +18,40 @@ const draftTemplate = `# A ScopeRail definition. Fill in what is marked, and che
 {id}
 version: "1"
 {summary}
-useWhen:
-  - "{todo}: when the agent should use it"
-doNotUseWhen:
-  - "{todo}: when it should not"
+{useWhen}
+{doNotUseWhen}
 eligibility:
-  policyOwner: "{todo}: the component that decides"
+{owner}
   requiredPermissions: ["{permission}"]
-  permittedContexts: [{todo}] # such as chat or batch
+{contexts}
 sideEffect: {effect} # none, reversible or consequential; {why}
 confirmation: {confirmation} # never, when_consequential or always
 dataClasses: [confidential] # public, internal, confidential or restricted
 authorization:
-  enforcedBy: "{todo}: the component that enforces it"
+{enforcer}
   recheckBeforeExecution: {recheck}
 {inputSchema}
 {outputSchema}
 `
 
-// draft returns a ScopeRail definition for a person to finish. Its only context
-// is a placeholder, so it admits nobody until then.
-func draft(id string, tool manifest.Definition, server string) string {
+// draft returns a ScopeRail definition for a person to check and finish.
+func draft(id string, tool manifest.Definition, server string, answers Answers) string {
 	g := guessFromHints(tool)
 	input, _ := tool["inputSchema"].(map[string]any)
 	output, _ := tool["outputSchema"].(map[string]any)
+	owner := cmp.Or(answers.Owner, formats.Todo+": the component that decides")
+	enforcer := cmp.Or(answers.Enforcer, formats.Todo+": the component that enforces it")
 	// A Replacer never looks at what it has put in, so a server's text stays text.
 	return strings.NewReplacer(
 		"{id}\n", document.YAML("id", id),
 		"{summary}\n", document.YAML("summary", summaryOf(tool)),
+		"{useWhen}\n", document.YAML("useWhen", listOr(answers.UseWhen, g.useWhen)),
+		"{doNotUseWhen}\n", document.YAML("doNotUseWhen", listOr(answers.DoNotUseWhen, g.doNotUseWhen)),
+		"{owner}\n", nestedYAML("policyOwner", owner),
+		"{contexts}\n", contextsYAML(answers.Contexts),
+		"{enforcer}\n", nestedYAML("enforcedBy", enforcer),
 		"{inputSchema}\n", document.YAML("inputSchema", input),
 		"{outputSchema}\n", document.YAML("outputSchema", output),
-		"{todo}", formats.Todo,
 		"{permission}", permissionPrefix(server)+"."+g.access,
 		"{effect}", g.effect,
 		"{why}", g.why,
@@ -57,16 +60,44 @@ func draft(id string, tool manifest.Definition, server string) string {
 	).Replace(draftTemplate)
 }
 
+func listOr(given []string, fallback string) []any {
+	if len(given) == 0 {
+		return []any{fallback}
+	}
+	return distinct(given)
+}
+
+// contextsYAML never guesses. Without contexts the only one is a placeholder, which admits nobody.
+func contextsYAML(contexts []string) string {
+	if len(contexts) == 0 {
+		return "  permittedContexts: [" + formats.Todo + "] # such as chat or batch\n"
+	}
+	return nestedYAML("permittedContexts", distinct(contexts))
+}
+
+// nestedYAML writes a member of a mapping that is one level down.
+func nestedYAML(key string, v any) string {
+	var nested strings.Builder
+	for line := range strings.Lines(document.YAML(key, v)) {
+		nested.WriteString("  " + line)
+	}
+	return nested.String()
+}
+
 // A guess is what a draft assumes about a tool.
 type guess struct {
 	effect       string
 	why          string
 	access       string
 	confirmation string
+	useWhen      string
+	doNotUseWhen string
 }
 
-// guessFromHints assumes the worst where the hints say nothing.
+// guessFromHints assumes the worst where the hints say nothing. Its guidance only
+// holds the agent back. The limits of a tool that may do harm are left to a person.
 func guessFromHints(tool manifest.Definition) guess {
+	const whenAsked = "The user has asked for exactly what the summary describes"
 	hints, _ := tool["annotations"].(map[string]any)
 	switch {
 	case hints["readOnlyHint"] == true:
@@ -75,6 +106,8 @@ func guessFromHints(tool manifest.Definition) guess {
 			why:          "the server claims that it is read-only",
 			access:       "read",
 			confirmation: "when_consequential",
+			useWhen:      "The user's request needs what the summary describes",
+			doNotUseWhen: "The request can be met without this data",
 		}
 	case hints["destructiveHint"] == false:
 		return guess{
@@ -82,6 +115,8 @@ func guessFromHints(tool manifest.Definition) guess {
 			why:          "the server claims that it is not destructive",
 			access:       "write",
 			confirmation: "when_consequential",
+			useWhen:      whenAsked,
+			doNotUseWhen: "The user has not asked for this change",
 		}
 	}
 	return guess{
@@ -89,6 +124,8 @@ func guessFromHints(tool manifest.Definition) guess {
 		why:          "the hints do not rule out harm",
 		access:       "destroy",
 		confirmation: "always",
+		useWhen:      whenAsked,
+		doNotUseWhen: formats.Todo + ": when it should not be used, even if the user asks",
 	}
 }
 

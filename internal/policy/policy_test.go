@@ -290,7 +290,7 @@ func TestDraftsOfRealToolsPassTheCheck(t *testing.T) {
 	for _, path := range fixture.Shared(t, "corpus/*/*.json") {
 		s, _ := manifest.NewSurface(fixture.JSON(t, fixture.Read(t, path)).(map[string]any))
 		dir, fail := t.TempDir(), func(message string) { t.Error(message) }
-		if _, err := Init(dir, s, false, fail); err != nil {
+		if _, err := Init(dir, s, InitOptions{Warn: fail}); err != nil {
 			t.Fatal(err)
 		}
 		if err := os.Symlink(dir, filepath.Join(dir, "loop")); err != nil {

@@ -81,11 +81,15 @@ func (p Policy) writtenFor(server string) toolIDs {
 	}
 	tools := toolIDs{}
 	for _, def := range p {
-		id := strings.TrimPrefix(toID(def.ID.Value), "tool.")
-		id = strings.TrimPrefix(id, toID(server)+".")
-		tools[id] = true
+		tools[bareID(def.ID.Value, server)] = true
 	}
 	return tools
+}
+
+// bareID returns an id without the prefixes that it may have.
+func bareID(id, server string) string {
+	id = strings.TrimPrefix(toID(id), "tool.")
+	return strings.TrimPrefix(id, toID(server)+".")
 }
 
 // boundTo returns a copy of the definition that names the tool. The tool's bare
