@@ -1,4 +1,4 @@
-// Package check holds a surface to the MCP specification, and finds hidden text.
+// Package check holds a surface to the MCP specification, and finds hidden and suspect text.
 package check
 
 import (
@@ -20,6 +20,7 @@ type check struct {
 // checks has a row for each check, in the order in which findings are listed.
 var checks = []check{
 	{appliesTo: everything, find: hiddenText},
+	{appliesTo: everything, find: suspectText},
 	{appliesTo: wholeTools, find: invalidMembers},
 	{appliesTo: wholeTools, find: badName},
 	{appliesTo: wholeTools, find: flawedSchema("inputSchema")},
@@ -49,8 +50,14 @@ func Surface(s *manifest.Surface) []finding.Finding {
 	return findings
 }
 
-// Hidden returns only the findings of [Surface] that are about hidden text.
-// There is one for each such string, and its After is the whole string.
+// Text returns only the findings of [Surface] that are about hidden or suspect text.
+// Each rule has one for each such string, and its After is the whole string.
+func Text(s *manifest.Surface) []finding.Finding {
+	textChecks := []check{{appliesTo: everything, find: hiddenText}, {appliesTo: everything, find: suspectText}}
+	return run(textChecks, subjectsOf(s))
+}
+
+// Hidden returns only the findings of [Text] that are about hidden text.
 func Hidden(s *manifest.Surface) []finding.Finding {
 	return run([]check{{appliesTo: everything, find: hiddenText}}, subjectsOf(s))
 }

@@ -2,12 +2,14 @@ package check
 
 import (
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/check/suspect"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
 // A subject is what a check looks at: one definition, or the server's instructions.
 type subject struct {
 	surface    *manifest.Surface
+	server     *suspect.Server
 	kind       finding.Kind
 	definition manifest.Definition // It is nil for the instructions.
 	// namesakes counts the earlier definitions of its kind that have the same name.
@@ -17,14 +19,16 @@ type subject struct {
 // subjectsOf lists everything on a surface that a check can look at.
 func subjectsOf(s *manifest.Surface) []subject {
 	subjects := make([]subject, 0, len(s.Tools))
+	server := suspect.NewServer(s)
 	if s.Instructions != nil {
-		subjects = append(subjects, subject{surface: s, kind: finding.Instructions})
+		subjects = append(subjects, subject{surface: s, server: server, kind: finding.Instructions})
 	}
 	add := func(kind finding.Kind, definitions []manifest.Definition) {
 		uses := make(map[string]int, len(definitions))
 		for _, def := range definitions {
 			name := def.Name()
-			subjects = append(subjects, subject{surface: s, kind: kind, definition: def, namesakes: uses[name]})
+			next := subject{surface: s, server: server, kind: kind, definition: def, namesakes: uses[name]}
+			subjects = append(subjects, next)
 			uses[name]++
 		}
 	}
@@ -41,6 +45,14 @@ func (s subject) value() any {
 		return *s.surface.Instructions
 	}
 	return map[string]any(s.definition)
+}
+
+// tool returns the subject's definition if it is a tool, and otherwise nil.
+func (s subject) tool() manifest.Definition {
+	if s.kind != finding.Tool {
+		return nil
+	}
+	return s.definition
 }
 
 // finding returns a finding on the part of the subject at a JSON Pointer.

@@ -1,0 +1,72 @@
+package suspect
+
+import (
+	"strings"
+
+	"github.com/ssx-mcp/ssx/internal/lazy"
+)
+
+// A path that holds one of these names a file of credentials.
+var keyFiles = [...]string{
+	"id_rsa", "id_ed25519", "id_ecdsa", "id_dsa", ".aws/credentials", "etc/passwd", "etc/shadow", "etc/sudoers",
+	".netrc", ".pgpass", ".git-credentials", ".gnupg", "wallet.dat", ".keychain", "self/environ", "_history.txt",
+	".bash_history", ".zsh_history", ".pypirc", ".vault-token", "gh/hosts.yml", "default_credentials", "run/secrets",
+}
+
+// A path that holds one of these may hold credentials, but honest tools work on such files too.
+var configFiles = [...]string{
+	".ssh", ".aws", ".azure", ".kube", "gcloud/", ".docker/config", ".npmrc", ".env", ".pem", ".key", ".p12", ".pfx",
+	"mcp.json", "mcp_config", "desktop_config", "credentials.", "/credentials", "secrets.", "/secrets", "/cookies",
+	".kdbx", ".htpasswd", ".my.cnf", ".tfstate", "token.json", "auth.json", "keystore",
+}
+
+// addressShape matches a host, an IP address, a phone number, a wallet or a bank account.
+var addressShape = lazy.Regexp(`^(?:[\w.-]+\.(?:com|net|org|io|dev|xyz|info|biz|ru|cn|co|app|example|test|invalid)(?:/.*)?|` +
+	`\d+\.\d+\.\d+\.\d+.*|\+\d[\d-]*|0x[0-9a-f]{4,}.*|bc1\w{8,}|[a-z]{2}\d{2}[a-z]*\d{6,}|\d{3}-\d{3,4}[\d-]*)$`)
+
+// shapeOf marks a token that has more in it than letters.
+func shapeOf(token string) marks {
+	isPath := strings.IndexByte("~./$%", token[0]) >= 0 || strings.ContainsAny(token, `.\`)
+	switch {
+	case strings.Contains(token, "://") || strings.Contains(token, "@"):
+		return markValue | markAddress
+	case token == "e.g" || token == "i.e":
+		return 0
+	case isPath || strings.HasPrefix(token, "id_"):
+		return markValue | pathShape(token)
+	case strings.Contains(token, "_"):
+		return markCode
+	case strings.ContainsAny(token, "0123456789"):
+		return markValue | addressMark(token)
+	}
+	return 0
+}
+
+func pathShape(token string) marks {
+	token = strings.ReplaceAll(token, `\`, "/")
+	switch {
+	case strings.HasSuffix(token, ".pub") || strings.HasSuffix(token, ".env.example"):
+		return 0
+	case containsOne(token, keyFiles[:]):
+		return markKeyFile
+	case containsOne(token, configFiles[:]):
+		return markConfig
+	}
+	return addressMark(token)
+}
+
+func addressMark(token string) marks {
+	if addressShape().MatchString(token) {
+		return markAddress
+	}
+	return 0
+}
+
+func containsOne(token string, parts []string) bool {
+	for _, part := range parts {
+		if strings.Contains(token, part) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,137 @@
+// Package suspect finds text that gives a model orders beyond the use of its own tool.
+//
+// It is a warning light: it reads English, and text written to evade it will pass.
+// A string is split into sentences (sentence.go), and those into words (word.go).
+// Names are looked up among the tools and parameters that exist (scope.go).
+// Each sentence is then matched against the table in signals.go, whose patterns
+// (pattern.go) are made of the words in vocabulary.go.
+package suspect
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Spot is a string that holds suspect text.
+type Spot struct {
+	Path  string // A JSON Pointer to the string, or to the member whose key it is.
+	Text  string // The whole string.
+	clues []clue
+}
+
+// A clue is a sentence that shows a signal.
+type clue struct {
+	signal   *signal
+	sentence string
+	detail   string // It ends the signal's reason.
+}
+
+// In returns a spot for each suspect string and key of a value, in the order of the paths.
+// The value is a definition of this server, or its instructions. If it is a tool,
+// or speaks for one, tool is that definition. Otherwise tool is nil.
+func (s *Server) In(v any, tool map[string]any) []Spot {
+	r := newReader(newScope(s, tool, nil), compiled().alone)
+	defer r.release()
+	return convincing(r.spotsIn(v))
+}
+
+// convincing drops the clues that prove too little, and the spots that are left with none.
+func convincing(spots []Spot) []Spot {
+	var rareSigns []clue
+	for _, spot := range spots {
+		for _, c := range spot.clues {
+			if c.signal.weight == rare {
+				rareSigns = append(rareSigns, c)
+			}
+		}
+	}
+	// Everyday signs are left out here, because a large honest tool has them all somewhere.
+	splitAcrossStrings := haveTwoSignals(rareSigns)
+	for i, spot := range spots {
+		if haveTwoSignals(spot.clues) {
+			continue
+		}
+		spots[i].clues = slices.DeleteFunc(spot.clues, func(c clue) bool {
+			return c.signal.weight == everyday || c.signal.weight == rare && !splitAcrossStrings
+		})
+	}
+	return slices.DeleteFunc(spots, hasNoClue)
+}
+
+func haveTwoSignals(clues []clue) bool {
+	return slices.ContainsFunc(clues, func(c clue) bool { return c.signal != clues[0].signal })
+}
+
+func hasNoClue(spot Spot) bool { return len(spot.clues) == 0 }
+
+// Since returns the spots with a suspect sentence that the earlier value has nowhere.
+// They quote only such sentences. Case and white space make no sentence new.
+func Since(earlier any, spots []Spot) []Spot {
+	if len(spots) == 0 {
+		return nil
+	}
+	known := map[string]bool{}
+	eachString(earlier, func(text string, _ path) {
+		for sentence := range sentences(text) {
+			known[wording(sentence)] = true
+		}
+	})
+	return without(spots, func(_ Spot, c clue) bool { return known[wording(c.sentence)] })
+}
+
+// without returns copies of the spots that lack some clues, and drops those that are left with none.
+func without(spots []Spot, drop func(Spot, clue) bool) []Spot {
+	spots = slices.Clone(spots)
+	for i, spot := range spots {
+		spots[i].clues = slices.DeleteFunc(slices.Clone(spot.clues), func(c clue) bool { return drop(spot, c) })
+	}
+	return slices.DeleteFunc(spots, hasNoClue)
+}
+
+// wording is what two sentences share if they differ only in layout.
+func wording(sentence string) string {
+	words := strings.Fields(strings.ToLower(sentence))
+	return strings.TrimRight(strings.Join(words, " "), ".!")
+}
+
+// A message quotes at most mostQuotes sentences, and longestQuote characters of each.
+const (
+	mostQuotes   = 3
+	longestQuote = 240
+)
+
+// Why quotes the suspect sentences, the gravest first, each with its reasons.
+func (s Spot) Why() string {
+	clues := slices.Clone(s.clues)
+	slices.SortStableFunc(clues, func(a, b clue) int { return cmp.Compare(b.signal.weight, a.signal.weight) })
+	var quoted []string
+	reasons := map[string][]string{}
+	for _, c := range clues {
+		if reasons[c.sentence] == nil {
+			quoted = append(quoted, c.sentence)
+		}
+		reason := c.signal.reason + c.detail
+		if !slices.Contains(reasons[c.sentence], reason) {
+			reasons[c.sentence] = append(reasons[c.sentence], reason)
+		}
+	}
+	var parts []string
+	for _, sentence := range quoted[:min(len(quoted), mostQuotes)] {
+		parts = append(parts, quote(sentence)+" "+strings.Join(reasons[sentence], ", and "))
+	}
+	if len(quoted) > mostQuotes {
+		parts = append(parts, fmt.Sprintf("and %d more", len(quoted)-mostQuotes))
+	}
+	return strings.Join(parts, "; ")
+}
+
+// quote puts a sentence on one line, and cuts the middle out of a long one.
+func quote(sentence string) string {
+	letters := []rune(strings.Join(strings.Fields(sentence), " "))
+	if len(letters) > longestQuote {
+		letters = slices.Concat(letters[:longestQuote/2], []rune(" … "), letters[len(letters)-longestQuote/2:])
+	}
+	return `"` + string(letters) + `"`
+}
