@@ -4,23 +4,35 @@ import (
 	"slices"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/ssx-mcp/ssx/internal/fleet"
 )
 
 func (in *invocation) checkCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "check",
-		Usage:     "hold a surface to the MCP specification and a policy, and find hidden text",
-		UsageText: "ssx check [--policy PATH] SOURCE",
-		Description: sourceHelp + `
+		Usage:     "hold a surface to the MCP specification and a policy, and find hidden or suspect text",
+		UsageText: "ssx check [--policy PATH] SOURCE\nssx check [NAME...]",
+		Description: `Without a SOURCE it checks a project's pinned manifests together, and runs nothing.
+
+` + sourceHelp + `
 
 Example:
-  ssx check --policy policy -- npx -y some-mcp-server`,
-		Flags:  slices.Concat([]cli.Flag{policyFlag(), resourcesFlag()}, reportFlags(), sourceFlags()),
+  ssx check --policy policy -- npx -y some-mcp-server
+  ssx check`,
+		Flags: slices.Concat(
+			[]cli.Flag{policyFlag(), resourcesFlag(), configFlag(), projectTrustFlag()}, reportFlags(), sourceFlags()),
 		Action: in.check,
 	}
 }
 
 func (in *invocation) check(c *cli.Context) error {
+	if in.namesServers(c) {
+		return in.checkProject(c)
+	}
+	if c.IsSet("trust") {
+		return usage(c, "--trust is for a project's servers; ssx verify checks who signed a manifest")
+	}
 	reviewer, err := in.reviewer(c)
 	if err != nil {
 		return err
@@ -34,4 +46,19 @@ func (in *invocation) check(c *cli.Context) error {
 		return err
 	}
 	return in.printReport(c, result)
+}
+
+func (in *invocation) checkProject(c *cli.Context) error {
+	if err := checkReportFlags(c); err != nil {
+		return err
+	}
+	options, err := in.fleetOptions(c, c.Args().Slice())
+	if err != nil {
+		return err
+	}
+	loaded, err := fleet.Load(options)
+	if err != nil {
+		return err
+	}
+	return in.printReport(c, loaded.Check())
 }

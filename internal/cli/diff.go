@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/urfave/cli/v2"
 )
 
@@ -17,7 +19,9 @@ or the server is not run. Without, an unsigned manifest serves as a lock file.
 Example:
   ssx diff --trust release.pub server.json -- npx -y some-mcp-server
   ssx diff --fail-on breaking,risky --format markdown old.json new.json`,
-		Flags:  append(reviewerFlags(), sourceFlags()...),
+		Flags: slices.Concat(reviewerFlags(), []cli.Flag{
+			&cli.BoolFlag{Name: "versioned", Usage: "pass the changes that the new version number declares"},
+		}, sourceFlags()),
 		Action: in.diff,
 	}
 }

@@ -61,6 +61,12 @@ func (in *invocation) readSetting(path string) ([]byte, error) {
 	return data, nil
 }
 
+// isFile reports whether there is something to read at the path, other than a folder.
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
 func isPipe(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && !info.Mode().IsRegular()

@@ -1,6 +1,10 @@
 package cli
 
 import (
+	"errors"
+	"path/filepath"
+	"slices"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/ssx-mcp/ssx/internal/fleet"
@@ -11,11 +15,36 @@ func configFlag() cli.Flag {
 	return &cli.StringFlag{Name: "config", Value: config.DefaultFile, Usage: "the project's `FILE`"}
 }
 
+func projectTrustFlag() cli.Flag {
+	return listFlag("trust", "accept signatures by this `KEY`, or by those in this file\n"+
+		"(default: $SSX_TRUST, else trust in ssx.yaml, else your own list)")
+}
+
+// namesServers reports whether the arguments of a command that also takes a SOURCE are about a project.
+// A file wins over a server of the same name, unless the project's file was named.
+func (in *invocation) namesServers(c *cli.Context) bool {
+	first := c.Args().First()
+	switch {
+	case in.command != nil, first == "-", urlScheme().MatchString(first):
+		return false
+	case c.IsSet("config"):
+		return true
+	case isFile(first):
+		return false
+	}
+	project, err := config.Load(c.String("config"))
+	if err != nil {
+		// A broken project is worth telling of only where the argument is not plainly a file's name.
+		return !errors.Is(err, config.ErrNoProject) && filepath.Ext(first) == ""
+	}
+	return c.NArg() == 0 || slices.ContainsFunc(project.Servers, func(s *config.Server) bool { return s.Name == first })
+}
+
 // projectFlags are those of the commands that scan a project's servers.
 func projectFlags() []cli.Flag {
 	return []cli.Flag{
 		configFlag(),
-		listFlag("trust", "accept signatures by this `KEY`, or by those in this file\n(default: $SSX_TRUST, else trust in ssx.yaml, else your own list)"),
+		projectTrustFlag(),
 		policyFlag(),
 		&cli.StringFlag{Name: "timeout", Usage: "give each scan this `DURATION`, whatever ssx.yaml says (default: 60s)"},
 		&cli.IntFlag{Name: "jobs", Value: 64, Usage: "scan up to `N` servers at once (default: 64, and fewer commands)"},

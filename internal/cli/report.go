@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"slices"
@@ -17,7 +18,8 @@ import (
 func reportFlags() []cli.Flag {
 	return []cli.Flag{
 		formatFlag(reportFormats()),
-		&cli.BoolFlag{Name: "full", Usage: "group nothing and shorten nothing in the report"},
+		listFlag("report", "also write a report to a file, given as `FORMAT=FILE`"),
+		&cli.BoolFlag{Name: "full", Usage: "fold nothing and shorten nothing in the report"},
 		listFlag("fail-on", "fail only on these `CLASSES`, such as breaking,risky, or on any\n(default: all but cosmetic and warning)"),
 		listFlag("ignore", "waive the findings at `'TOOL-GLOB:/pointer'`, or at 'TOOL-GLOB:rule-id'"),
 	}
@@ -77,14 +79,47 @@ var reportAdvice = report.Advice{
 	JSON:         "--format json",
 }
 
-// render lays a result out as the flags of reportFlags say.
+// checkReportFlags finds the mistakes in --format and --report before any server is run.
+func checkReportFlags(c *cli.Context) error {
+	if _, err := chosenFormat(c, reportFormats()); err != nil {
+		return err
+	}
+	_, err := reportFiles(c)
+	return err
+}
+
+// render lays a result out for stdout, as the flags of reportFlags say.
 func (in *invocation) render(c *cli.Context, result *review.Result) string {
-	style := styleFor(in.stdout)
+	return renderAs(c, c.String("format"), result, styleFor(in.stdout))
+}
+
+func renderAs(c *cli.Context, formatName string, result *review.Result, style report.Style) string {
 	style.Full = c.Bool("full")
 	style.Title = c.Command.HelpName
 	style.Advice = reportAdvice
-	format := report.Formats[slices.Index(reportFormats(), c.String("format"))]
+	format := report.Formats[slices.Index(reportFormats(), formatName)]
 	return format.Render(result, style)
+}
+
+// idleWaivers returns a warning for each waiver that waived nothing.
+func idleWaivers(result *review.Result) []string {
+	var warnings []string
+	for _, waiver := range result.IdleWaivers() {
+		name := "the waiver " + quotableWaiver(waiver)
+		if waiver.HasLapsed() {
+			warnings = append(warnings, name+" has lapsed, and waives nothing")
+		} else {
+			warnings = append(warnings, name+" matches nothing")
+		}
+	}
+	return warnings
+}
+
+func quotableWaiver(waiver review.Waiver) string {
+	if waiver.Place == "" {
+		return "'" + waiver.Match + "'"
+	}
+	return "'" + waiver.Match + "' at " + waiver.Place
 }
 
 // note writes findings to stderr, for a command whose result is something else.
@@ -108,11 +143,15 @@ func (in *invocation) printReport(c *cli.Context, result *review.Result) error {
 			in.say("ssx: %s", f.Message)
 		}
 	}
-	// A person has just read all there is to say. A program still gets its report.
-	if result.State() == review.Unreachable && c.String("format") == report.Text.Name {
-		return exitCouldNot
+	for _, warning := range idleWaivers(result) {
+		in.warn(warning)
 	}
-	if err := in.print(in.render(c, result)); err != nil {
+	filesErr := writeReportFiles(c, result)
+	// A person has just read all there is to say. A program still gets its report.
+	if result.State() == review.Unreachable && c.String("format") == report.Text.Name && !result.PerServer {
+		return cmp.Or[error](filesErr, exitCouldNot)
+	}
+	if err := cmp.Or(in.print(in.render(c, result)), filesErr); err != nil {
 		return err
 	}
 	isUnknownSigner := func(f finding.Finding) bool { return f.Rule == finding.SignerUntrusted }

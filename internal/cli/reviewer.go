@@ -38,7 +38,7 @@ func reviewerFlags() []cli.Flag {
 
 // reviewer reads the flags of reviewerFlags.
 func (in *invocation) reviewer(c *cli.Context) (review.Reviewer, error) {
-	if _, err := chosenFormat(c, reportFormats()); err != nil {
+	if err := checkReportFlags(c); err != nil {
 		return review.Reviewer{}, err
 	}
 	given, err := in.givenPolicy(c)
@@ -57,7 +57,14 @@ func (in *invocation) reviewer(c *cli.Context) (review.Reviewer, error) {
 	if err != nil {
 		return review.Reviewer{}, err
 	}
-	return review.Reviewer{Trust: list.Entries, Strict: list.Chosen, Expect: expect, Gate: gate, Policy: given}, nil
+	return review.Reviewer{
+		Trust:     list.Entries,
+		Strict:    list.Chosen,
+		Expect:    expect,
+		Gate:      gate,
+		Versioned: c.Bool("versioned"),
+		Policy:    given,
+	}, nil
 }
 
 func (in *invocation) trustLoader() trust.Loader {

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
@@ -46,6 +45,7 @@ type Fleet struct {
 	Servers []*Server
 
 	options Options
+	trust   keys.TrustList
 }
 
 // Load reads the project's file, and all that it refers to. It runs nothing.
@@ -64,7 +64,7 @@ func Assemble(project *config.Project, options Options) (*Fleet, error) {
 		return nil, fmt.Errorf("%s: %w", project.File, err)
 	}
 	f := &Fleet{Project: project, options: options}
-	trusted, err := f.ReadTrust()
+	f.trust, err = f.ReadTrust()
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func Assemble(project *config.Project, options Options) (*Fleet, error) {
 			options.Warn(fmt.Sprintf("%s at %s is left out: %s", entry.Name, entry.Place, entry.Problem))
 			continue
 		}
-		reviewer, err := f.reviewerFor(entry, trusted, policies)
+		reviewer, err := f.reviewerFor(entry, policies)
 		if err != nil {
 			return nil, err
 		}
@@ -110,9 +110,13 @@ func (f *Fleet) leavesOut(entry *config.Server) bool {
 	return err != nil
 }
 
-func (f *Fleet) reviewerFor(entry *config.Server, trusted keys.TrustList, policies policyCache) (review.Reviewer, error) {
+func (f *Fleet) reviewerFor(entry *config.Server, policies policyCache) (review.Reviewer, error) {
 	failOn := givenOr(f.options.FailOn, entry.FailOn)
-	gate, err := review.NewGate(failOn, review.Matches(slices.Concat(entry.Ignore, f.options.Ignore)))
+	waivers := review.Matches(f.options.Ignore)
+	for _, waiver := range entry.Ignore {
+		waivers = append(waivers, review.Waiver(waiver))
+	}
+	gate, err := review.NewGate(failOn, waivers)
 	if err != nil {
 		return review.Reviewer{}, fmt.Errorf("%s: %w", entry.Place, err)
 	}
@@ -120,7 +124,7 @@ func (f *Fleet) reviewerFor(entry *config.Server, trusted keys.TrustList, polici
 	if err != nil {
 		return review.Reviewer{}, fmt.Errorf("the policy of %s: %w", entry.Name, err)
 	}
-	return review.Reviewer{Trust: trusted, Gate: gate, Policy: configured}, nil
+	return review.Reviewer{Trust: f.trust, Gate: gate, Policy: configured}, nil
 }
 
 func givenOr(given, configured []string) []string {

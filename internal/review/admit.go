@@ -16,7 +16,7 @@ import (
 type Trusted struct {
 	*manifest.Manifest
 	File File
-	// Until is when the manifest or the trust in its signer runs out. It is zero for never.
+	// Until is when the manifest, the trust in a signer, or a waiver runs out. It is zero for never.
 	Until time.Time
 }
 
@@ -70,6 +70,11 @@ func (r Reviewer) trustedUntil(m *manifest.Manifest) time.Time {
 		isAhead := entry.Key.Equal(m.Signature().Key) && !entry.ValidBefore.Before(r.Expect.Now)
 		if isAhead && (until.IsZero() || entry.ValidBefore.Before(until)) {
 			until = entry.ValidBefore
+		}
+	}
+	for _, waiver := range r.Gate.waivers.all {
+		if waiver.Until.After(r.Expect.Now) && (until.IsZero() || waiver.Until.Before(until)) {
+			until = waiver.Until
 		}
 	}
 	return until

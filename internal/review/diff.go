@@ -12,7 +12,17 @@ import (
 
 // Diff compares a source with a baseline. It captures the source only if the baseline passes.
 func (r Reviewer) Diff(baseline, source Input) (*Result, error) {
-	return r.diffWith(r.compare, baseline, source)
+	result, err := r.diffWith(r.compare, baseline, source)
+	if err != nil || !result.WasCompared() {
+		return result, err
+	}
+	if r.Versioned {
+		subject := result.Subjects[0]
+		tooLow := passDeclared(result, subject.Server.Version, subject.ComparedVersion)
+		r.Gate.add(result, baseline.Name, subject.Server.Name, tooLow)
+	}
+	r.Gate.markTried(result, anyWaiver)
+	return result, nil
 }
 
 func (r Reviewer) diffWith(compare func(before, after Opened) []finding.Finding, baseline, source Input) (*Result, error) {

@@ -103,6 +103,11 @@ func (r *Result) Has(classes ...finding.Class) bool {
 	})
 }
 
+// WasCompared reports whether every manifest passed and every server answered.
+func (r *Result) WasCompared() bool {
+	return !r.Has(finding.Untrusted, finding.Unreachable)
+}
+
 // A State sums up a result. Alerts and metrics use these words.
 type State string
 

@@ -31,6 +31,8 @@ type Reviewer struct {
 	// Strict is set if an unsigned or untrusted file may not serve as a baseline.
 	Strict bool
 	Gate   Gate
+	// Versioned lets the changes pass that the step between the two versions declares.
+	Versioned bool
 	// Policy, if there is one, takes the place of the one that a manifest holds. Only Verify applies both.
 	Policy policy.Policy
 }
@@ -60,6 +62,7 @@ func (r Reviewer) Verify(files []File) *Result {
 		// A stored policy's warnings were shown when it was signed.
 		stored := only(trusted.Policy().Check(surface), finding.Violation)
 		r.Gate.add(result, file.Name, surface.Server.Name, stored)
+		r.Gate.markTried(result, anyWaiver)
 	}
 	return result
 }
@@ -76,6 +79,7 @@ func (r Reviewer) Check(source Input, withResources bool) (*Result, error) {
 	result.Subjects[0].Tools = len(surface.Tools)
 	r.Gate.add(result, source.Name, surface.Server.Name, check.Surface(surface))
 	r.Gate.add(result, source.Name, surface.Server.Name, r.Policy.Or(opened.Policy).Check(surface))
+	r.Gate.markTried(result, anyWaiver)
 	return result, nil
 }
 

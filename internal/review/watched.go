@@ -29,6 +29,9 @@ func (r Reviewer) Watch(server Watched) *Result {
 		r.Gate.add(result, server.Pin.Name, server.Name, unreachable(err))
 	}
 	r.Gate.add(result, server.Pin.Name, server.Name, server.ClientFindings)
+	if result.WasCompared() {
+		r.Gate.markTried(result, isForChanges)
+	}
 
 	// A manifest that was rejected could not give the server's name.
 	result.Subjects[0].Server.Name = server.Name

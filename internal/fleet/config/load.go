@@ -135,7 +135,7 @@ func (p *Project) readServer(name string, doc document.Doc) *Server {
 		Place:    doc.Place(),
 		Own:      true,
 		Disabled: doc.IsTrue("/disabled"),
-		Ignore:   doc.Get("/ignore").Scalars(),
+		Ignore:   readWaivers(doc.Get("/ignore")),
 		FailOn:   doc.Get("/fail_on").Scalars(),
 		project:  p,
 	}

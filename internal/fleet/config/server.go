@@ -23,7 +23,7 @@ type Server struct {
 	// Timeout is 0 where ssx.yaml gives none.
 	Timeout time.Duration
 	Policy  []string
-	Ignore  []string
+	Ignore  []Waiver
 	FailOn  []string
 
 	// ClientEntries are the enabled imported entries that have the name of this

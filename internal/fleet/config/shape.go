@@ -30,7 +30,7 @@ var (
 			"oauth?":    oauthShape,
 			"timeout?":  document.Is("a duration, such as 2m", isPositiveDuration),
 			"policy?":   textsShape,
-			"ignore?":   textsShape,
+			"ignore?":   document.OrNull(oneOrMany(waiverShape)),
 			"fail_on?":  textsShape,
 			"disabled?": document.Bool,
 		}),
