@@ -83,7 +83,7 @@ func urlSource(expanded launch.Launch) (scan.Server, error) {
 		ID:     expanded.OAuth["client_id"],
 		Secret: expanded.OAuth["client_secret"],
 	})
-	return scan.Server{URL: expanded.URL, Header: header, Token: token}, err
+	return scan.Server{URL: expanded.URL, Header: header, Token: token, TLS: scan.TLS(expanded.TLS)}, err
 }
 
 // Scan captures the server's surface, under the name that it has in the project.

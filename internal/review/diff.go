@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"github.com/ssx-mcp/ssx/diff"
 	"github.com/ssx-mcp/ssx/finding"
@@ -68,13 +69,13 @@ func (r Reviewer) compare(before, after Opened) []finding.Finding {
 	current := r.Policy.Or(stored)
 	conformity := current.Check(after.Surface)
 	if r.Policy == nil {
-		// A stored policy's warnings were shown when it was signed, and so was the baseline's hidden text.
-		var hidden []finding.Finding
-		// Checking the baseline's policy is slow, and is needed only to tell old hidden text from new.
-		if after.Manifest != nil && len(withRule(conformity, finding.TextHidden)) > 0 {
-			hidden = newHiddenText(before.Policy.Check(before.Surface), conformity, renames)
+		// A stored policy's warnings were shown when it was signed, and so was the baseline's hidden or suspect text.
+		var flagged []finding.Finding
+		// Checking the baseline's policy is slow, and is needed only to tell old text from new.
+		if after.Manifest != nil && slices.ContainsFunc(conformity, flagsText) {
+			flagged = newFlaggedText(before.Policy.Check(before.Surface), conformity, renames)
 		}
-		conformity = append(only(conformity, finding.Violation), hidden...)
+		conformity = append(only(conformity, finding.Violation), flagged...)
 	}
 	findings = append(findings, conformity...)
 	return append(findings, current.Since(before.Policy, after.Surface, renames)...)

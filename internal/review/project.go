@@ -46,7 +46,7 @@ func CheckProject(members []Member, wanted map[string]bool) *Result {
 		pins[member.Name] = pin
 		surfaces[member.Name] = pin.Surface()
 	}
-	across := Across(surfaces)
+	across := check.Across(surfaces)
 
 	var results []*Result
 	for _, member := range members {
@@ -62,11 +62,6 @@ func CheckProject(members []Member, wanted map[string]bool) *Result {
 	all := Merge(results)
 	all.Compares = false
 	return all
-}
-
-// Across returns, for each of some servers, what is wrong with it only because the others stand beside it.
-func Across(surfaces map[string]*manifest.Surface) map[string][]finding.Finding {
-	return check.Across(surfaces)
 }
 
 func (m Member) check(pin *Trusted, across []finding.Finding) *Result {

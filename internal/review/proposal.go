@@ -16,6 +16,7 @@ type Proposal struct {
 	// The rest is for a pin. Pinned is the manifest that it would replace, if one is trusted.
 	Pinned    *Trusted
 	NewLaunch bool
+	Across    Across
 	// Release is a publisher's manifest that is offered in place of consent.
 	Release *Trusted
 	// TakeWeakerPolicy is set once a person has accepted the release's weaker policy at a prompt.

@@ -48,7 +48,7 @@ func (r Reviewer) MaySign(p Proposal) Verdict {
 // consentFor decides how much a pin needs from a person.
 func (r Reviewer) consentFor(p Proposal, verdict Verdict, renames map[string]string) Consent {
 	found := slices.Concat(verdict.CheckFindings.Findings, verdict.PolicyFindings.Findings)
-	if r.addsHiddenText(p, found, renames) {
+	if r.addsFlaggedText(p, found, renames) {
 		return NeedsPrompt
 	}
 	if p.Release == nil || verdict.OutOfScope != nil {
@@ -86,6 +86,7 @@ func (r Reviewer) checkScope(p Proposal) error {
 
 func (r Reviewer) checkBeforeSigning(p Proposal) *Result {
 	found := only(check.Surface(p.Surface), finding.Risky, finding.Violation)
+	found = append(found, p.Across.After...)
 	// The user's choice of failing classes is about drift, so only the waivers apply.
 	return Gate{waivers: r.Gate.waivers}.result(p.Name, p.Surface, found)
 }
@@ -140,12 +141,12 @@ func (p Proposal) surfaceChanges() []finding.Finding {
 	return Differences(p.Pinned.Surface(), p.Surface)
 }
 
-// changesToShow leaves hidden text out, because the findings of the checks show it.
+// changesToShow leaves hidden and suspect text out, because the findings of the checks show it.
 func (p Proposal) changesToShow(changes []finding.Finding) *Result {
 	if p.Pinned == nil {
 		return nil
 	}
-	shown := slices.DeleteFunc(changes, func(f finding.Finding) bool { return f.Rule == finding.TextHidden })
+	shown := slices.DeleteFunc(changes, flagsText)
 	return Gate{}.comparison(p.Pinned.File.Name, p.Surface, shown)
 }
 

@@ -128,6 +128,7 @@ func (p *Project) readServer(name string, doc document.Doc) *Server {
 			URL:        doc.Text("/url"),
 			Headers:    doc.Get("/headers").ScalarMembers(),
 			OAuth:      doc.Get("/oauth").ScalarMembers(),
+			TLS:        launch.TLS{CA: doc.Text("/tls/ca"), Cert: doc.Text("/tls/cert"), Key: doc.Text("/tls/key")},
 			Workspace:  p.Dir,
 			ProjectDir: p.Dir,
 		},
@@ -155,6 +156,8 @@ func checkOwnServer(s *Server) error {
 		return errors.New("a server needs a name, and a command or a url")
 	case s.URL == "" && (len(s.Headers) > 0 || len(s.OAuth) > 0):
 		return errors.New("headers and oauth are for a url")
+	case s.URL == "" && s.TLS != (launch.TLS{}):
+		return errors.New("tls is for a url")
 	case s.URL != "" && (len(s.Env) > 0 || s.Dir != ""):
 		return errors.New("env and cwd are for a command")
 	case clients.ParseGuard(s.Argv()) != nil:

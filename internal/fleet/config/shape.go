@@ -20,6 +20,8 @@ var (
 		"client_secret": textShape,
 	})
 
+	tlsShape = document.Object(document.Fields{"ca?": textShape, "cert?": textShape, "key?": textShape})
+
 	serverShape = document.All(
 		document.Object(document.Fields{
 			"command?":  commandShape,
@@ -28,6 +30,7 @@ var (
 			"url?":      textShape,
 			"headers?":  valuesShape,
 			"oauth?":    oauthShape,
+			"tls?":      tlsShape,
 			"timeout?":  document.Is("a duration, such as 2m", isPositiveDuration),
 			"policy?":   textsShape,
 			"ignore?":   document.OrNull(oneOrMany(waiverShape)),
