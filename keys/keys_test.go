@@ -72,6 +72,13 @@ func TestTrustLists(t *testing.T) {
 		{`* namespaces="git" KEY`, "notes", "namespaces"},
 		{`* valid-before="202606011159Z" KEY`, "notes", "expired"},
 		{`* valid-after="20260602Z" KEY`, "notes", "not trusted until"},
+		{`* valid-after="202606011159UTC",valid-before=20260601120100utc KEY`, "notes", ""},
+		{`* valid-before="202606011159UTC" KEY`, "notes", "expired"},
+		{"* cert-authority KEY", "notes", "not in the trust list"},
+		{`* namespaces="ssx",CERT-AUTHORITY KEY`, "notes", "not in the trust list"},
+		{`* namespaces="ssx,cert-authority" KEY`, "notes", ""},
+		{"* cert-authority KEY\nnotes KEY", "notes", ""},
+		{"KEY\n@revoked * cert-authority KEY", "notes", "revoked"},
 		{"KEY\n@revoked KEY", "notes", "revoked"},
 		{"@revoked other valid-before=\"20200101\" KEY\nKEY", "notes", "revoked"},
 		{"KEY\r@revoked RAW", "notes", "revoked"},
@@ -91,20 +98,24 @@ func TestTrustLists(t *testing.T) {
 
 func TestBadTrustLists(t *testing.T) {
 	for list, want := range map[string]string{
-		"KEY\n#@\x00r\x00e\x00":         "line 2: it holds a NUL",
-		"KEY\nnonsense":                 "line 2",
-		"@revoked ssh-ed25519 AAAAC3Nz": "whole key",
-		"@revoked":                      "line 1",
-		"@revoke KEY":                   "only marker",
-		"* cert-authority KEY":          "unknown option",
-		`valid-before="20200101" KEY`:   "must follow",
-		`* valid-before="2020" KEY`:     "YYYYMMDD",
-		`* namespaces="" KEY`:           "empty",
-		`"" KEY`:                        "empty",
-		"KEY comment@revoked KEY":       "two keys",
-		"v=MCPv1; k=ecdsap384; p=RAW":   "only k=ed25519",
-		"v=MCPv1; k=ed25519; p=AAAA":    "not a whole Ed25519 key",
-		"v=MCPv2; k=ed25519; p=RAW":     "of the form",
+		"KEY\n#@\x00r\x00e\x00":                               "line 2: it holds a NUL",
+		"KEY\nnonsense":                                       "line 2",
+		"@revoked ssh-ed25519 AAAAC3Nz":                       "whole key",
+		"@revoked":                                            "line 1",
+		"@revoke KEY":                                         "only marker",
+		"* no-touch-required KEY":                             "unknown option",
+		"cert-authority KEY":                                  "must follow",
+		"Cert-Authority,no-pty KEY":                           "must follow",
+		"@cert-authority * KEY":                               "only marker",
+		`* valid-before="20200101UTCZ" KEY`:                   "YYYYMMDD",
+		`valid-before="20200101" KEY`:                         "must follow",
+		`* valid-before="2020" KEY`:                           "YYYYMMDD",
+		`* namespaces="" KEY`:                                 "empty",
+		`"" KEY`:                                              "empty",
+		"KEY comment@revoked KEY":                             "two keys",
+		"v=MCPv1; k=ecdsap384; p=RAW":                         "only k=ed25519",
+		"v=MCPv1; k=ed25519; p=AAAA":                          "not a whole Ed25519 key",
+		"v=MCPv2; k=ed25519; p=RAW":                           "of the form",
 		"v=MCPv1; k=ed25519; p=RAW v=MCPv1; k=ed25519; p=RAW": "two keys",
 		"KEY mine@revoked v=MCPv1; k=ed25519; p=RAW":          "two keys",
 		`* valid-before=20200101,valid-before=29990101 KEY`:   "twice",
@@ -114,6 +125,28 @@ func TestBadTrustLists(t *testing.T) {
 	} {
 		if _, err := ParseTrust([]byte(fill(list))); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", list, err, want)
+		}
+	}
+}
+
+func TestAuthoritiesGetOneWarning(t *testing.T) {
+	for list, want := range map[string]string{
+		"KEY":                       "[]",
+		"KEY\n* cert-authority KEY": "[line 2 is skipped",
+		"* cert-authority ECDSA\n\n* cert-authority,namespaces=\"git\" KEY": "[line 1 and 1 more are skipped",
+	} {
+		var warnings []string
+		_, err := ParseTrustWarning([]byte(fill(list)), func(message string) { warnings = append(warnings, message) })
+		if err != nil || len(warnings) > 1 || !strings.HasPrefix(fmt.Sprint(warnings), want) {
+			t.Errorf("%q: got %q, %v", list, warnings, err)
+		}
+	}
+}
+
+func TestUTCIsNotLocalTime(t *testing.T) {
+	for _, suffix := range []string{"Z", "z", "UTC", "utc"} {
+		if got, err := parseTime("valid-after", "20260101"+suffix); err != nil || got.Location() != time.UTC {
+			t.Errorf("%s: got %v, %v", suffix, got, err)
 		}
 	}
 }

@@ -14,7 +14,15 @@ import (
 // key. OpenSSH keys that are not Ed25519 are skipped. The MCP registry's proof,
 // "v=MCPv1; k=ed25519; p=BASE64", may stand for a key. PEM public keys and
 // Matrix Scroll's {"trusted_public_keys": […]} are read too.
+//
+// A cert-authority line is skipped, since no manifest is signed with a certificate.
 func ParseTrust(data []byte) (TrustList, error) {
+	return ParseTrustWarning(data, func(string) {})
+}
+
+// ParseTrustWarning is [ParseTrust], and calls warn if it skips cert-authority
+// lines, whose authors expect them to have an effect.
+func ParseTrustWarning(data []byte, warn func(message string)) (TrustList, error) {
 	text, err := canon.Text(data)
 	if err != nil {
 		return nil, err
@@ -28,11 +36,12 @@ func ParseTrust(data []byte) (TrustList, error) {
 	case bytes.HasPrefix(trimmed, []byte("-----BEGIN")):
 		return parsePublicPEM(trimmed)
 	}
-	return parseLines(string(text))
+	return parseLines(string(text), warn)
 }
 
-func parseLines(text string) (TrustList, error) {
+func parseLines(text string, warn func(string)) (TrustList, error) {
 	var list TrustList
+	var authorities []int // their line numbers
 	for i, line := range splitLines(text) {
 		if strings.ContainsRune(line, 0) {
 			return nil, fmt.Errorf("line %d: it holds a NUL, so the file is damaged or partly UTF-16; save it as UTF-8", i+1)
@@ -43,6 +52,10 @@ func parseLines(text string) (TrustList, error) {
 			continue
 		}
 		entry, err := parseLine(line)
+		if errors.Is(err, errAuthority) {
+			authorities = append(authorities, i+1)
+			continue
+		}
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", i+1, err)
 		}
@@ -50,7 +63,19 @@ func parseLines(text string) (TrustList, error) {
 			list = append(list, entry)
 		}
 	}
+	if len(authorities) > 0 {
+		warn(describeSkipped(authorities))
+	}
 	return list, nil
+}
+
+// describeSkipped is one warning for all the cert-authority lines of a list.
+func describeSkipped(lines []int) string {
+	place := fmt.Sprintf("line %d is", lines[0])
+	if len(lines) > 1 {
+		place = fmt.Sprintf("line %d and %d more are", lines[0], len(lines)-1)
+	}
+	return place + " skipped: ssx accepts no certificates, so cert-authority trusts nobody; list each signer's own key"
 }
 
 // splitLines ends a line at a lone CR too, or a revocation could vanish into a comment.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -17,7 +18,11 @@ const (
 	timeLayout    = "20060102150405"
 )
 
-var errTwoKeys = errors.New("two keys on one line; start a new line for the second")
+var (
+	errTwoKeys = errors.New("two keys on one line; start a new line for the second")
+	// errAuthority marks a line to skip. Its key vouches for other keys, and is not itself a signer.
+	errAuthority = errors.New("a certificate authority")
+)
 
 // parseLine reads one line of a trust list:
 //
@@ -52,7 +57,13 @@ func parseLine(line string) (Entry, error) {
 		return e, errTwoKeys
 	}
 	// A revocation holds whatever stands before its key.
-	if e.Key == nil || e.Revoked || start == 0 {
+	if e.Revoked {
+		return e, nil
+	}
+	if start == 2 && hasAuthority(fields[1]) {
+		return Entry{}, errAuthority
+	}
+	if e.Key == nil || start == 0 {
 		return e, nil
 	}
 	err = e.setServers(fields[0])
@@ -97,7 +108,7 @@ func (e *Entry) setServers(field string) error {
 		return errors.New("the only marker is @revoked; put a server name like this in quotes")
 	}
 	quoted := strings.HasPrefix(field, `"`)
-	if field == "cert-authority" || (!quoted && strings.Contains(field, "=")) {
+	if hasAuthority(field) || (!quoted && strings.Contains(field, "=")) {
 		return errors.New("options must follow the server patterns, such as *")
 	}
 	e.Servers = unquote(field)
@@ -107,10 +118,19 @@ func (e *Entry) setServers(field string) error {
 	return nil
 }
 
+func splitOptions(field string) []string {
+	return splitUnquoted(field, func(r rune) bool { return r == ',' })
+}
+
+func hasAuthority(options string) bool {
+	return slices.ContainsFunc(splitOptions(options), func(option string) bool {
+		return strings.EqualFold(option, "cert-authority")
+	})
+}
+
 func (e *Entry) setOptions(field string) error {
 	seen := map[string]bool{}
-	isComma := func(r rune) bool { return r == ',' }
-	for _, option := range splitUnquoted(field, isComma) {
+	for _, option := range splitOptions(field) {
 		name, value, _ := strings.Cut(option, "=")
 		name = strings.ToLower(name)
 		if seen[name] {
@@ -142,10 +162,13 @@ func (e *Entry) setOption(name, value string) error {
 	return err
 }
 
-// parseTime reads a time as OpenSSH does: it is local unless it ends in Z.
+// parseTime reads a time as OpenSSH does: it is local unless it ends in Z or UTC.
 func parseTime(option, value string) (time.Time, error) {
 	zone := time.Local
 	digits, utc := strings.CutSuffix(strings.ToUpper(value), "Z")
+	if !utc {
+		digits, utc = strings.CutSuffix(digits, "UTC")
+	}
 	if utc {
 		zone = time.UTC
 	}
@@ -157,7 +180,7 @@ func parseTime(option, value string) (time.Time, error) {
 			return t, nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("%s must be YYYYMMDD[HHMM[SS]], with Z for UTC", option)
+	return time.Time{}, fmt.Errorf("%s must be YYYYMMDD[HHMM[SS]], in local time or followed by Z or UTC", option)
 }
 
 // splitUnquoted is like [strings.FieldsFunc], but does not split between double quotes.
@@ -219,7 +242,7 @@ func (e Entry) String() string {
 // needsQuotes reports whether patterns would otherwise be read as a marker, an
 // option, a comment, JSON or several fields.
 func needsQuotes(patterns string) bool {
-	return patterns == "cert-authority" ||
+	return hasAuthority(patterns) ||
 		strings.ContainsAny(patterns, "@=#{ ") ||
 		strings.ContainsFunc(patterns, canon.Invisible)
 }

@@ -22,7 +22,7 @@ func TestRunsAtOnceLoseNothing(t *testing.T) {
 		})
 	}
 	all.Wait()
-	if list, err := Trust(); err != nil || len(list) != 11 {
+	if list, err := Trust(Quiet); err != nil || len(list) != 11 {
 		t.Errorf("want one default key and ten revocations: %v, %v", list, err)
 	}
 }

@@ -15,17 +15,21 @@ import (
 )
 
 // Trust returns the user's own list, which is empty if there is none yet.
-func Trust() (keys.TrustList, error) {
+func Trust(warn func(message string)) (keys.TrustList, error) {
 	h, err := Find()
 	if err != nil {
 		return nil, nil //nolint:nilerr // A user without a home has no list.
 	}
-	_, list, err := readTrust(h.TrustFile())
+	_, list, err := readTrust(h.TrustFile(), warn)
 	return list, err
 }
 
+// Quiet drops a list's warnings. They are all about lines that grant nothing,
+// so they do not concern a caller that wants only the revocations, or adds a line.
+func Quiet(string) {}
+
 // readTrust returns a list's text and its entries. A missing file has neither.
-func readTrust(path string) (text []byte, list keys.TrustList, err error) {
+func readTrust(path string, warn func(string)) (text []byte, list keys.TrustList, err error) {
 	data, err := document.Content(path)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, nil, nil
@@ -33,7 +37,7 @@ func readTrust(path string) (text []byte, list keys.TrustList, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	list, err = keys.ParseTrust(data)
+	list, err = keys.ParseTrustWarning(data, func(message string) { warn(path + ": " + message) })
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -54,7 +58,7 @@ func AddTrust(path string, entries keys.TrustList) (keys.TrustList, error) {
 
 // appendTrust is [AddTrust] for a caller that holds the lock.
 func appendTrust(path string, entries keys.TrustList) (keys.TrustList, error) {
-	text, list, err := readTrust(path)
+	text, list, err := readTrust(path, Quiet)
 	if err != nil {
 		return nil, err
 	}

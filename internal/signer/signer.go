@@ -62,8 +62,23 @@ func (f Finder) Find(file string) (*Signer, error) {
 	return &Signer{key: sync.OnceValues(func() (crypto.Signer, error) { return f.createFirst(h) })}, nil
 }
 
-// Sign returns the manifest with a signature, in place of any earlier one.
+// Key returns the signing key. If it is the user's first, this makes it.
+func (s *Signer) Key() (crypto.Signer, error) { return s.key() }
+
+// Sign returns the manifest with a signature, in place of all earlier ones.
 func (s *Signer) Sign(m *manifest.Manifest) (*manifest.Manifest, error) {
+	return s.signWith(sign.Manifest, m)
+}
+
+// Add returns the manifest with a signature beside the earlier ones, or m itself if the key has signed it.
+func (s *Signer) Add(m *manifest.Manifest) (*manifest.Manifest, error) {
+	return s.signWith(sign.Add, m)
+}
+
+// A signFunc is one of the functions of package sign.
+type signFunc func(*manifest.Manifest, crypto.Signer, time.Time) (*manifest.Manifest, error)
+
+func (s *Signer) signWith(apply signFunc, m *manifest.Manifest) (*manifest.Manifest, error) {
 	now, err := Now()
 	if err != nil {
 		return nil, err
@@ -72,7 +87,7 @@ func (s *Signer) Sign(m *manifest.Manifest) (*manifest.Manifest, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sign.Manifest(m, key, now)
+	return apply(m, key, now)
 }
 
 // Now is the time for a manifest to record. A reproducible build sets it with SOURCE_DATE_EPOCH.
@@ -94,7 +109,7 @@ func unlessRevoked(key crypto.Signer, err error) (*Signer, error) {
 	if err != nil {
 		return nil, err
 	}
-	own, err := home.Trust()
+	own, err := home.Trust(home.Quiet)
 	if err != nil {
 		return nil, err
 	}

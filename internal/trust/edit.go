@@ -31,7 +31,7 @@ type Edit struct {
 // Entries returns what the list holds.
 func (e Editor) Entries() (keys.TrustList, error) {
 	if e.File == "" {
-		return home.Trust()
+		return home.Trust(e.Warn)
 	}
 	return e.Load([]string{e.File})
 }

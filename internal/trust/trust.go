@@ -35,12 +35,13 @@ func (l Loader) Resolve(named, project []string) (List, error) {
 	if err != nil {
 		return List{}, err
 	}
-	own, err := home.Trust()
+	if len(sources) == 0 {
+		own, err := home.Trust(l.Warn)
+		return List{Entries: own}, err
+	}
+	own, err := home.Trust(home.Quiet)
 	if err != nil {
 		return List{}, err
-	}
-	if len(sources) == 0 {
-		return List{Entries: own}, nil
 	}
 	entries, err := l.Load(sources)
 	if err != nil {
@@ -87,24 +88,21 @@ var looksLikeKey = lazy.Regexp(`\S AAAA|-----BEGIN|v=MCPv|^\s*\{`)
 
 // loadOne tries a source as a key first, so that no file can stand in for a key by bearing its name.
 func (l Loader) loadOne(source string) (keys.TrustList, error) {
-	entries, err := keys.ParseTrust([]byte(source))
-	if len(entries) > 0 {
-		return entries, nil
-	}
-	if looksLikeKey().MatchString(source) {
+	entries, _ := keys.ParseTrust([]byte(source))
+	if len(entries) > 0 || looksLikeKey().MatchString(source) {
 		// The text is not quoted, because it could be a private key.
-		return l.checked("the key given to trust", entries, err)
+		return l.parse("the key given to trust", []byte(source))
 	}
 	data, err := l.Read(source)
 	if err != nil {
 		return nil, err
 	}
-	entries, err = keys.ParseTrust(data)
-	return l.checked(source, entries, err)
+	return l.parse(source, data)
 }
 
-// checked names the source of an error, and warns of a source without a key.
-func (l Loader) checked(name string, entries keys.TrustList, err error) (keys.TrustList, error) {
+// parse names the source in an error or a warning, and warns of a source without a key.
+func (l Loader) parse(name string, data []byte) (keys.TrustList, error) {
+	entries, err := keys.ParseTrustWarning(data, func(message string) { l.Warn(name + ": " + message) })
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
