@@ -2,6 +2,7 @@ package verify
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/ssx-mcp/ssx/finding"
@@ -16,8 +17,8 @@ const clockSkew = 10 * time.Minute
 type Expect struct {
 	ServerName    string
 	ServerVersion string
-	MinVersion    string // a semantic version; a manifest without one fails
-	Package       string
+	MinVersion    string              // a semantic version; a manifest without one fails
+	Package       string              // a leading "npm:" is ignored, here and in the manifest
 	Threshold     int                 // how many distinct trusted keys must have signed; at least one
 	MaxAge        time.Duration       // counted from the scan
 	Artifacts     []manifest.Artifact // each digest must be recorded
@@ -54,10 +55,15 @@ func (want Expect) checkServer(server manifest.Server) error {
 		return failure(finding.ReleaseMismatch,
 			"it names no package to match %q; its publisher can record one when scanning", want.Package)
 	}
-	if want.Package != "" && server.Package != want.Package {
+	if want.Package != "" && !samePackage(server.Package, want.Package) {
 		return failure(finding.ReleaseMismatch, "it is for the package %q, not %q", server.Package, want.Package)
 	}
 	return nil
+}
+
+// samePackage lets either name say "npm:", since publishers record npm packages both ways.
+func samePackage(a, b string) bool {
+	return strings.TrimPrefix(a, "npm:") == strings.TrimPrefix(b, "npm:")
 }
 
 func (want Expect) checkMinVersion(stated string) error {

@@ -183,6 +183,8 @@ func TestVersionAndPackage(t *testing.T) {
 		{manifest.Server{Version: "1.0.0"}, Expect{MinVersion: "any"}, false},
 		{manifest.Server{Package: "@acme/notes"}, Expect{Package: "@acme/notes"}, true},
 		{manifest.Server{Package: "@acme/notes"}, Expect{Package: "@acme/other"}, false},
+		{manifest.Server{Package: "npm:notes"}, Expect{Package: "notes"}, true},
+		{manifest.Server{Package: "pypi:notes"}, Expect{Package: "notes"}, false},
 		{manifest.Server{}, Expect{Package: "@acme/notes"}, false},
 	} {
 		m := must(manifest.Build(&manifest.Surface{Server: c.server}, manifest.Release{ScannedAt: scanned}))

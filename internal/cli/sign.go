@@ -1,38 +1,37 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/ssx-mcp/ssx/internal/publish"
-	"github.com/ssx-mcp/ssx/internal/review"
+	"github.com/ssx-mcp/ssx/manifest"
 )
 
 func (in *invocation) signCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "sign",
 		Usage:     "sign a manifest, as a step of its own",
-		UsageText: "ssx sign [-o FILE] MANIFEST",
+		UsageText: "ssx sign [--add] [-o FILE] MANIFEST",
 		Description: `A scanned server runs with your rights. Scan where there is no key, and sign here.
-An earlier signature must hold, and is replaced.
+Say what you expect, so that nothing else is signed. Earlier signatures must hold.
+They are replaced, unless --add keeps them.
 
 Example:
-  ssx sign --key release -o server.json unsigned.json`,
-		Flags:  []cli.Flag{outputFlag(), keyFlag()},
+  ssx sign --key release --server-name notes -o server.json unsigned.json
+  ssx sign --add --key review --trust release.pub -o server.json server.json`,
+		Flags: append([]cli.Flag{
+			outputFlag(),
+			keyFlag(),
+			&cli.BoolFlag{Name: "add", Usage: "keep the signatures that are there, and add this one"},
+		}, candidateFlags()...),
 		Action: in.sign,
 	}
 }
 
 func (in *invocation) sign(c *cli.Context) error {
-	args := in.operands(c)
-	if len(args) != 1 {
-		return usage(c, "sign takes one MANIFEST")
-	}
-	path := args[0]
-	data, err := in.read(path)
-	if err != nil {
-		return err
-	}
-	opened, err := in.openInput(c, review.Input{File: review.File{Name: path, Data: data}, IsManifest: true})
+	given, err := in.candidate(c)
 	if err != nil {
 		return err
 	}
@@ -40,9 +39,36 @@ func (in *invocation) sign(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	signed, err := publish.Publisher{Signer: key, Tell: in.printVerdict}.Sign(quotable(path), opened)
+	publisher := publish.Publisher{Signer: key, Tell: in.printVerdict}
+	// Where nothing is expected, an expired manifest is signed with a warning, as a rebuild of an old release needs.
+	if c.Bool("add") || anySet(c, expectedByFlag...) {
+		publisher.Expect = &given.expect
+	}
+	sign := publisher.Sign
+	if c.Bool("add") {
+		sign = publisher.Cosign
+	}
+	signed, err := sign(given.name, given.Opened)
 	if err != nil {
 		return err
 	}
-	return in.writeManifest(c, signed, quotable(path))
+	in.tellOfEarlierSignatures(given, signed)
+	return in.writeNamingSigners(c, signed, given.name, given.trust)
+}
+
+// tellOfEarlierSignatures says if the key had signed already, or if other keys' signatures are gone.
+func (in *invocation) tellOfEarlierSignatures(given candidate, signed *manifest.Manifest) {
+	if signed == given.Manifest {
+		in.say("%s: This key has signed it already.", given.name)
+	}
+	var dropped []manifest.Signature
+	for _, earlier := range given.Manifest.Signatures() {
+		sameKey := func(s manifest.Signature) bool { return s.Key.Equal(earlier.Key) }
+		if !slices.ContainsFunc(signed.Signatures(), sameKey) {
+			dropped = append(dropped, earlier)
+		}
+	}
+	if len(dropped) > 0 {
+		in.warn("it is no longer signed by " + describeSigners(dropped, given.trust) + "; --add keeps earlier signatures")
+	}
 }

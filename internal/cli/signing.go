@@ -2,6 +2,8 @@ package cli
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -12,6 +14,7 @@ import (
 	"github.com/ssx-mcp/ssx/internal/signer"
 	"github.com/ssx-mcp/ssx/keys"
 	"github.com/ssx-mcp/ssx/manifest"
+	"github.com/ssx-mcp/ssx/verify"
 )
 
 func outputFlag() cli.Flag {
@@ -36,7 +39,7 @@ func keyFile(c *cli.Context) (string, error) {
 	case 1:
 		return files[0], nil
 	}
-	return "", usage(c, "--key is given %d times, and a manifest is signed with one key", len(files))
+	return "", usage(c, "--key is given %d times, and one run signs with one key; ssx sign --add adds another", len(files))
 }
 
 func (in *invocation) keyFinder() signer.Finder {
@@ -62,6 +65,11 @@ func (in *invocation) printVerdict(verdict review.Verdict) {
 
 // writeManifest writes a manifest where -o says, and tells what it holds. An error names the source.
 func (in *invocation) writeManifest(c *cli.Context, m *manifest.Manifest, source string) error {
+	return in.writeNamingSigners(c, m, source, nil)
+}
+
+// writeNamingSigners is writeManifest for a command that has a trust list, whose comments name the signers.
+func (in *invocation) writeNamingSigners(c *cli.Context, m *manifest.Manifest, source string, names keys.TrustList) error {
 	data, err := m.Encode()
 	if err != nil {
 		return fmt.Errorf("%s: %w", source, err)
@@ -76,7 +84,7 @@ func (in *invocation) writeManifest(c *cli.Context, m *manifest.Manifest, source
 	content := safetext.Line(report.Describe(m.Surface().Server, len(m.Surface().Tools)))
 	message := "Recorded " + content + ", unsigned"
 	if m.Signature() != nil {
-		message = "Signed " + content + ", by " + keys.Fingerprint(m.Signature().Key)
+		message = "Signed " + content + ", by " + describeSigners(m.Signatures(), names)
 	}
 	if c.IsSet("output") {
 		in.say("%s: %s", c.String("output"), message)
@@ -84,4 +92,16 @@ func (in *invocation) writeManifest(c *cli.Context, m *manifest.Manifest, source
 		in.sayText(message)
 	}
 	return nil
+}
+
+// describeSigners names each key once.
+func describeSigners(signatures []manifest.Signature, names keys.TrustList) string {
+	var signers []string
+	for _, s := range signatures {
+		name := verify.Signer{Key: s.Key, Comment: names.Comment(s.Key)}.String()
+		if !slices.Contains(signers, name) {
+			signers = append(signers, name)
+		}
+	}
+	return safetext.Line(strings.Join(signers, " and "))
 }

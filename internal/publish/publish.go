@@ -1,14 +1,16 @@
-// Package publish makes the manifest of a release, and signs it.
+// Package publish makes the manifest of a release, and signs or attests it.
 package publish
 
 import (
 	"fmt"
 	"sync"
 
+	"github.com/ssx-mcp/ssx/internal/attest"
 	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/signer"
 	"github.com/ssx-mcp/ssx/manifest"
+	"github.com/ssx-mcp/ssx/verify"
 )
 
 // A Publisher makes manifests. It asks package review first, and stops at a refusal.
@@ -17,6 +19,8 @@ type Publisher struct {
 	Policy policy.Policy
 	// Signer is nil if the manifest is to stay unsigned.
 	Signer *signer.Signer
+	// Expect, if it is set, is what a manifest that exists already must be. It must then be unexpired too.
+	Expect *verify.Expect
 	// Tell is given the verdict before anything is signed.
 	Tell func(review.Verdict)
 }
@@ -31,14 +35,62 @@ func (p Publisher) Record(name string, source review.Opened, release manifest.Re
 	m, err := manifest.Build(source.Surface, release)
 	deciding.Wait()
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, named(name, err)
 	}
-	return p.finish(name, m, verdict)
+	if err := p.tell(verdict); err != nil {
+		return nil, err
+	}
+	if p.Signer == nil {
+		return m, nil
+	}
+	signed, err := p.Signer.Sign(m)
+	return signed, named(name, err)
 }
 
-// Sign returns a manifest that exists already, with a signature in place of any earlier one.
+// Sign returns a manifest that exists already, with a signature in place of all earlier ones.
 func (p Publisher) Sign(name string, source review.Opened) (*manifest.Manifest, error) {
-	return p.finish(name, source.Manifest, p.decide(name, source))
+	if err := p.accept(name, source); err != nil {
+		return nil, err
+	}
+	signed, err := p.Signer.Sign(source.Manifest)
+	return signed, named(name, err)
+}
+
+// Cosign returns a manifest that exists already, with a signature beside the earlier ones.
+func (p Publisher) Cosign(name string, source review.Opened) (*manifest.Manifest, error) {
+	if err := p.accept(name, source); err != nil {
+		return nil, err
+	}
+	signed, err := p.Signer.Add(source.Manifest)
+	return signed, named(name, err)
+}
+
+// Attest returns a Sigstore bundle for a manifest that exists already. Without
+// a signer it returns the bare statement, for another program to sign.
+func (p Publisher) Attest(name string, source review.Opened) ([]byte, error) {
+	if err := p.accept(name, source); err != nil {
+		return nil, err
+	}
+	statement, err := attest.Statement(source.Manifest)
+	if err != nil || p.Signer == nil {
+		return statement, named(name, err)
+	}
+	key, err := p.Signer.Key()
+	if err != nil {
+		return nil, err
+	}
+	bundle, err := attest.Bundle(statement, key)
+	return bundle, named(name, err)
+}
+
+// accept returns an error unless a manifest that exists already is the expected one, and may be signed.
+func (p Publisher) accept(name string, source review.Opened) error {
+	if p.Expect != nil {
+		if err := p.Expect.Check(source.Manifest); err != nil {
+			return named(name, err)
+		}
+	}
+	return p.tell(p.decide(name, source))
 }
 
 func (p Publisher) decide(name string, source review.Opened) review.Verdict {
@@ -50,17 +102,16 @@ func (p Publisher) decide(name string, source review.Opened) review.Verdict {
 	return reviewer.MaySign(proposal)
 }
 
-func (p Publisher) finish(name string, m *manifest.Manifest, verdict review.Verdict) (*manifest.Manifest, error) {
+// tell passes a verdict on, and returns its refusal.
+func (p Publisher) tell(verdict review.Verdict) error {
 	p.Tell(verdict)
-	if verdict.Refusal != nil {
-		return nil, verdict.Refusal
+	return verdict.Refusal
+}
+
+// named puts the source's name before an error, if there is one.
+func named(name string, err error) error {
+	if err == nil {
+		return nil
 	}
-	if p.Signer == nil {
-		return m, nil
-	}
-	signed, err := p.Signer.Sign(m)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return signed, nil
+	return fmt.Errorf("%s: %w", name, err)
 }
