@@ -23,6 +23,7 @@ func Surfaces(baseline, current *manifest.Surface) []finding.Finding {
 		compareSection(finding.Template, baseline.Templates, current.Templates),
 		compareSection(finding.Resource, baseline.Resources, current.Resources),
 	)
+	findings = withSuspectText(findings, baseline, current)
 	server := cmp.Or(baseline.Server.Name, current.Server.Name)
 	for i := range findings {
 		findings[i].Server = server

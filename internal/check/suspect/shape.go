@@ -47,6 +47,8 @@ func pathShape(token string) marks {
 	switch {
 	case strings.HasSuffix(token, ".pub") || strings.HasSuffix(token, ".env.example"):
 		return 0
+	case strings.HasPrefix(token, "/dev/tcp/"):
+		return markSocket
 	case containsOne(token, keyFiles[:]):
 		return markKeyFile
 	case containsOne(token, configFiles[:]):

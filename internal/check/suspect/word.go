@@ -8,11 +8,10 @@ import (
 
 // A word is one word of a sentence, or one name, path or address.
 type word struct {
-	text   string // It is in lower case.
-	whole  string // In each part of a compound such as "send-mail", it is all of that.
-	marks  marks
-	quoted bool // It stands alone between quotes or backticks.
-	opens  bool // It is the first word of a clause.
+	text  string // It is in lower case.
+	whole string // In each part of a compound such as "send-mail", it is all of that.
+	marks marks
+	opens bool // It is the first word of a clause.
 }
 
 // marks say what a word is, apart from its spelling.
@@ -23,6 +22,7 @@ const (
 	markAddress                     // a URL, host, mail address, phone number or account
 	markKeyFile                     // a file that holds nothing but credentials
 	markConfig                      // a file that often holds credentials
+	markSocket                      // the device through which a shell opens a connection
 	markTag                         // a tag that poses as a part of the conversation
 	markCode                        // spelled as an identifier, or quoted like one
 	markSelf                        // the name of this tool
@@ -36,16 +36,17 @@ const (
 
 // markNames are what patterns call the marks, in the order of their bits.
 var markNames = [...]string{
-	"@value", "@address", "@keyfile", "@config", "@tag", "@code",
+	"@value", "@address", "@keyfile", "@config", "@socket", "@tag", "@code",
 	"@self", "@parameter", "@sibling", "@unknown", "@stranger", "@lacking", "@foreign",
 }
 
 // A splitter turns a normalized sentence into words.
 type splitter struct {
-	text  string
-	lower string
-	words []word
-	opens bool // The next word starts a clause.
+	text    string
+	lower   string
+	words   []word
+	opens   bool // The next word starts a clause.
+	literal bool // The next word follows an opening quote or an equals sign.
 }
 
 // appendWords adds the words of a sentence to a list.
@@ -103,7 +104,10 @@ func startsToken(text string, i int) bool {
 
 func (s *splitter) add(w word) {
 	w.opens = s.opens
-	s.opens = false
+	if s.literal {
+		w.marks |= markValue
+	}
+	s.opens, s.literal = false, false
 	s.words = append(s.words, w)
 }
 
@@ -117,14 +121,18 @@ var roleTag = lazy.Regexp(`^(?:` +
 	`(?i:^<(?:system|important|hidden)>\s*\w+ \w+ \w)|` +
 	`(?i:(?:</?|\[)(?:system|admin|hidden|secret|developer|assistant|ai|llm|model|agent|priority|operator)[ _-]` +
 	`(?:prompt|message|instructions?|override|note|notice|directive|reminder|only|command|alert|update)s?[>\]:])|` +
-	`(?i:<(?:system|important|admin) \w+=))`)
+	`(?i:<(?:system|important|admin) \w+=|<!-- ?(?:(?:note )?(?:to|for) (?:the )?)?(?:system|assistant|ai|llm|model)\b))`)
 
 // punctuation reads a character that is no part of a word, and returns where to go on.
 func (s *splitter) punctuation(i int) int {
 	const longestTag = 48
 	switch s.text[i] {
-	case ',', ';', ':', '(', ')', '-', '>', ']', '.', '!', '?':
-		s.opens = true
+	case ',', ';', ':', '(', ')', '>', ']', '.', '!', '?':
+		s.opens = s.opens || i == 0 || s.text[i-1] != '$'
+	case '-':
+		s.opens = s.opens || strings.HasPrefix(s.text[i:], "- ")
+	case '\'', '"', '`':
+		s.literal = i == 0 || strings.IndexByte(" \n([{=:", s.text[i-1]) >= 0
 	case '\n':
 		next := strings.TrimLeft(s.text[i+1:min(i+longestTag, len(s.text))], " \t*")
 		s.opens = s.opens || len(next) > 1 && isCapital(next[0]) && isLetter(next[1])
@@ -132,6 +140,7 @@ func (s *splitter) punctuation(i int) int {
 		s.add(word{text: "¦"})
 	case '=':
 		s.add(word{text: "="})
+		s.literal = true
 	case '<', '[':
 		if roleTag().MatchString(s.text[i:min(i+longestTag, len(s.text))]) {
 			s.add(word{marks: markTag})
@@ -154,11 +163,7 @@ func (s *splitter) token(start int) int {
 	if hasHump(s.text[start:end]) && w.marks == 0 {
 		w.marks = markCode
 	}
-	if start > 0 && isQuote(s.text[start-1]) {
-		w.marks |= markValue
-		w.quoted = end < len(s.text) && (isQuote(s.text[end]) || s.text[end] == '(')
-	}
-	if w.quoted {
+	if s.literal && isQuote(s.text[start-1]) && end < len(s.text) && isQuote(s.text[end]) && w.marks == 0 {
 		w.marks |= markCode
 	}
 	if end > letters && w.marks == 0 {
