@@ -136,7 +136,7 @@ func TestAuthoritiesGetOneWarning(t *testing.T) {
 		"* cert-authority ECDSA\n\n* cert-authority,namespaces=\"git\" KEY": "[line 1 and 1 more are skipped",
 	} {
 		var warnings []string
-		_, err := ParseTrustWarning([]byte(fill(list)), func(message string) { warnings = append(warnings, message) })
+		_, err := ParseTrustWithWarnings([]byte(fill(list)), func(message string) { warnings = append(warnings, message) })
 		if err != nil || len(warnings) > 1 || !strings.HasPrefix(fmt.Sprint(warnings), want) {
 			t.Errorf("%q: got %q, %v", list, warnings, err)
 		}

@@ -17,12 +17,12 @@ import (
 //
 // A cert-authority line is skipped, since no manifest is signed with a certificate.
 func ParseTrust(data []byte) (TrustList, error) {
-	return ParseTrustWarning(data, func(string) {})
+	return ParseTrustWithWarnings(data, func(string) {})
 }
 
-// ParseTrustWarning is [ParseTrust], and calls warn if it skips cert-authority
+// ParseTrustWithWarnings is [ParseTrust], and calls warn if it skips cert-authority
 // lines, whose authors expect them to have an effect.
-func ParseTrustWarning(data []byte, warn func(message string)) (TrustList, error) {
+func ParseTrustWithWarnings(data []byte, warn func(message string)) (TrustList, error) {
 	text, err := canon.Text(data)
 	if err != nil {
 		return nil, err

@@ -73,7 +73,8 @@ func (want Expect) checkMinVersion(stated string) error {
 	order, readable := version.Compare(stated, want.MinVersion)
 	if !readable {
 		return failure(finding.ReleaseMismatch,
-			"its version %q cannot be compared with %q: both must be semantic versions, such as 1.4.0", stated, want.MinVersion)
+			"its version %q cannot be compared with %q: both must be semantic versions, such as 1.4.0",
+			stated, want.MinVersion)
 	}
 	if order < 0 {
 		return failure(finding.ReleaseMismatch,

@@ -19,7 +19,9 @@ type candidate struct {
 }
 
 // expectedByFlag names the flags of verify that also say what a candidate must be.
-var expectedByFlag = []string{"server-name", "server-version", "min-version", "package", "max-age", "artifact", "threshold"}
+var expectedByFlag = []string{
+	"server-name", "server-version", "min-version", "package", "max-age", "artifact", "threshold",
+}
 
 // candidateFlags let the job that holds the key refuse what it did not expect.
 func candidateFlags() []cli.Flag {

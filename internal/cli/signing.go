@@ -39,7 +39,7 @@ func keyFile(c *cli.Context) (string, error) {
 	case 1:
 		return files[0], nil
 	}
-	return "", usage(c, "--key is given %d times, and one run signs with one key; ssx sign --add adds another", len(files))
+	return "", usage(c, "--key is given %d times; sign with one key, and add each other with ssx sign --add", len(files))
 }
 
 func (in *invocation) keyFinder() signer.Finder {

@@ -37,7 +37,7 @@ func readTrust(path string, warn func(string)) (text []byte, list keys.TrustList
 	if err != nil {
 		return nil, nil, err
 	}
-	list, err = keys.ParseTrustWarning(data, func(message string) { warn(path + ": " + message) })
+	list, err = keys.ParseTrustWithWarnings(data, func(message string) { warn(path + ": " + message) })
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}

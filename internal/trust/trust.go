@@ -102,7 +102,7 @@ func (l Loader) loadOne(source string) (keys.TrustList, error) {
 
 // parse names the source in an error or a warning, and warns of a source without a key.
 func (l Loader) parse(name string, data []byte) (keys.TrustList, error) {
-	entries, err := keys.ParseTrustWarning(data, func(message string) { l.Warn(name + ": " + message) })
+	entries, err := keys.ParseTrustWithWarnings(data, func(message string) { l.Warn(name + ": " + message) })
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
