@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -8,6 +9,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ssx-mcp/ssx/internal/locate"
+	"github.com/ssx-mcp/ssx/internal/mcpclient"
 	"github.com/ssx-mcp/ssx/internal/safetext"
 	"github.com/ssx-mcp/ssx/internal/trust"
 	"github.com/ssx-mcp/ssx/keys"
@@ -25,15 +28,19 @@ Example:
   ssx trust add release.pub`,
 		Action: noSuchCommand,
 		Subcommands: []*cli.Command{{
-			Name:        "add",
-			Usage:       "trust a key",
-			UsageText:   "ssx trust add [--server PATTERNS] [--expires DURATION] KEY|FILE...",
-			Description: "Example:\n  ssx trust add --server 'acme-*' --expires 365d release.pub",
-			Flags: []cli.Flag{
+			Name:      "add",
+			Usage:     "trust a key",
+			UsageText: "ssx trust add [--server PATTERNS] [--expires DURATION] KEY|FILE... | --domain HOST",
+			Description: `Example:
+  ssx trust add --server 'acme-*' --expires 365d release.pub
+  ssx trust add --server 'acme-*' --domain acme.example`,
+			Flags: append([]cli.Flag{
 				&cli.StringFlag{Name: "server", Usage: "only for servers whose name matches `PATTERNS`, such as 'acme-*,!acme-test'"},
 				&cli.StringFlag{Name: "expires", Usage: "only for this `DURATION` from now"},
 				trustFileFlag(),
-			},
+				&cli.StringFlag{Name: "domain", Usage: "take the key from the proof that `HOST` gives the MCP registry"},
+				&cli.StringFlag{Name: "timeout", Value: "60s", Usage: "give the domain this `DURATION` to answer"},
+			}, tlsFlags()...),
 			Action: in.trustAdd,
 		}, {
 			Name:        "list",
@@ -80,8 +87,54 @@ func (in *invocation) trustAdd(c *cli.Context) error {
 	if strings.ContainsFunc(servers, func(r rune) bool { return r < ' ' || r == '"' }) {
 		return usage(c, "--server takes patterns without quotes or line breaks")
 	}
-	edit, err := in.trustEditor(c).Add(in.keyOperands(c), servers, lifetime)
+	sources, err := in.keysToAdd(c)
+	if err != nil {
+		return err
+	}
+	edit, err := in.trustEditor(c).Add(sources, servers, lifetime)
 	return in.tellEdit(c, edit, err)
+}
+
+// keysToAdd returns the keys and files that were given, or else the keys of the domain.
+func (in *invocation) keysToAdd(c *cli.Context) ([]string, error) {
+	operands := in.keyOperands(c)
+	switch {
+	case !c.IsSet("domain") && anySet(c, "timeout", "ca", "cert", "cert-key"):
+		return nil, usage(c, "--timeout, --ca, --cert and --cert-key are for --domain")
+	case !c.IsSet("domain"):
+		return operands, nil
+	case len(operands) > 0:
+		return nil, usage(c, "give either --domain or keys")
+	case !c.IsSet("server"):
+		return nil, usage(c, "--domain needs --server, since a domain vouches only for its own servers")
+	}
+	return in.domainKeys(c, strings.ToLower(c.String("domain")))
+}
+
+// domainKeys fetches a domain's keys, and returns each as a line with the domain as its comment.
+func (in *invocation) domainKeys(c *cli.Context, domain string) (lines []string, err error) {
+	timeout, err := duration(c, "timeout")
+	if err != nil {
+		return nil, err
+	}
+	client, err := mcpclient.HTTPClient(tlsFiles(c))
+	if err != nil {
+		return nil, err
+	}
+	ctx, stop := interruptible()
+	defer stop()
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	found, err := locate.DomainKeys(ctx, domain, locate.Options{Client: client})
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range found {
+		// The fingerprint is shown even where the list already has the key.
+		in.say("%s publishes the key %s.", domain, keys.Fingerprint(key))
+		lines = append(lines, keys.Format(key)+" "+domain)
+	}
+	return lines, nil
 }
 
 func (in *invocation) trustRevoke(c *cli.Context) error {

@@ -139,7 +139,7 @@ func (s *search) noteLink(name string) {
 	if s.links == nil {
 		s.links = map[string]bool{}
 	}
-	s.links[strings.ToLower(path.Clean("/" + name))] = true
+	s.links[strings.ToLower(path.Clean("/"+name))] = true
 }
 
 // passesLink reports whether a folder is reached through a link, which could lead back to the root.

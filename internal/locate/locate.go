@@ -143,13 +143,7 @@ func (r Reference) String() string {
 // that of ctx if the time ran out.
 func (r Reference) Read(ctx context.Context, options Options) ([]byte, error) {
 	data, err := r.read(ctx, options)
-	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, fmt.Errorf("%s: %w", r, timeoutError{})
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", r, err)
-	}
-	return data, nil
+	return data, named(r.String(), err)
 }
 
 func (r Reference) read(ctx context.Context, options Options) ([]byte, error) {
@@ -165,6 +159,17 @@ func (r Reference) read(ctx context.Context, options Options) ([]byte, error) {
 	default:
 		return readFile(r.path)
 	}
+}
+
+// named puts the place before an error, if there is one.
+func named(place string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = timeoutError{}
+	}
+	return fmt.Errorf("%s: %w", place, err)
 }
 
 // A timeoutError stands for the context's own, whose words say little to a user.
