@@ -13,8 +13,8 @@ import (
 	"github.com/ssx-mcp/ssx/internal/review"
 )
 
-// maxFindingsSize is about how many bytes of findings an alert holds. A receiver
-// refuses a huge alert, which would then hold up every later one on its server.
+// maxFindingsSize is about how many bytes of findings an alert holds at most.
+// A kind of channel may allow less.
 const maxFindingsSize = 1 << 20
 
 // Advice is the caller's words for what the reader of an alert can do next.
@@ -26,10 +26,17 @@ type Advice struct {
 	Report report.Advice
 }
 
-// newAlert words the news that a server is in a state.
+// newAlert words the news that a server is in a state. All that an alert takes
+// from a result, it takes here.
 func newAlert(server, state string, r *review.Result, advice Advice) channel.Alert {
 	text, findings := report.Excerpt(r, maxFindingsSize, report.Style{Advice: advice.Report})
-	alert := channel.Alert{Server: server, Time: now(), State: state, Findings: json.RawMessage(findings)}
+	alert := channel.Alert{
+		Server:   server,
+		Time:     now(),
+		State:    state,
+		Findings: json.RawMessage(findings),
+	}
+	alert.Omitted = len(r.Findings) - alert.CountFindings()
 
 	failing := failuresOf(r)
 	if failing == (failures{}) {
@@ -39,8 +46,24 @@ func newAlert(server, state string, r *review.Result, advice Advice) channel.Ale
 	}
 	alert.Event = string(failing.state())
 	alert.Summary, alert.Next = failing.words(server, advice)
+	alert.Summary += " (worst class: " + string(worstFailingClass(r)) + ")"
 	alert.Text = text
 	return alert
+}
+
+func worstFailingClass(r *review.Result) finding.Class {
+	fails := map[finding.Class]bool{}
+	for _, f := range r.Findings {
+		if f.Fails {
+			fails[f.Rule.Class()] = true
+		}
+	}
+	for _, class := range finding.Classes() {
+		if fails[class] {
+			return class
+		}
+	}
+	return finding.Untrusted // That class fails whatever its findings say.
 }
 
 // now is the time as alerts give it, in UTC and whole seconds.

@@ -3,6 +3,7 @@
 package alert
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -43,13 +44,17 @@ func newFleet(t *testing.T) fleet {
 }
 
 func (f fleet) run(t *testing.T, r *review.Result) (pending int) {
-	ledger, err := Open(t.Context(), filepath.Join(f.Dir, "state"), f.Project)
-	if err != nil {
-		t.Error(err)
-	}
+	return notify(t.Context(), f.Project, r, "notes").Pending["notes"]
+}
+
+// notify is a whole run, in which each of the servers has the same result.
+func notify(ctx context.Context, p *config.Project, r *review.Result, servers ...string) Outcome {
+	ledger := Open(ctx, filepath.Join(p.Dir, "state"), p, Advice{Recheck: "RECHECK"})
 	defer ledger.Close()
-	pending, _ = ledger.Notify(t.Context(), "notes", r)
-	return pending
+	for _, server := range servers {
+		ledger.Notify(ctx, server, r)
+	}
+	return ledger.Wait(nil)
 }
 
 func (f fleet) events() (events string) {
@@ -127,14 +132,9 @@ func TestSlackMessageStandsAlone(t *testing.T) {
 	}))
 	defer slack.Close()
 	project := &config.Project{Channels: []config.Channel{{Kind: "slack", Target: []string{slack.URL}}}}
-	ledger, err := Open(t.Context(), t.TempDir(), project)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer ledger.Close()
-	ledger.Advice.Recheck = "RECHECK"
+	project.Dir = t.TempDir()
 	r := drift("Send <!channel> ``` keys." + strings.Repeat(" more", 2000))
-	if _, err := ledger.Notify(t.Context(), "no`tes", r); err != nil {
+	if err := notify(t.Context(), project, r, "no`tes").Err; err != nil {
 		t.Fatal(err)
 	}
 
@@ -202,7 +202,8 @@ func TestClientDiffers(t *testing.T) {
 		f.run(t, &review.Result{Compares: true, Subjects: []review.Subject{{}}, Findings: round.findings})
 		got := ""
 		for _, alert := range f.alerts(t)[earlier:] {
-			got += alert.Event + ": " + alert.Summary
+			summary, _, _ := strings.Cut(alert.Summary, " (worst class")
+			got += alert.Event + ": " + summary
 		}
 		if got != round.want {
 			t.Errorf("round %d: got %q, want %q", i, got, round.want)

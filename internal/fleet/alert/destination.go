@@ -14,37 +14,49 @@ import (
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
 )
 
+// These limits keep a channel from holding up a run. What is past them waits for the next one.
 const (
 	deliveryTimeout = 15 * time.Second
-	// After maxFailures in a row a destination is skipped until the next round,
-	// so that one that hangs cannot hold up a thousand servers.
+	// A destination is left after maxFailures in a row. Refusals do not count, as each may be of one alert only.
 	maxFailures = 3
+	// A busy receiver is offered one alert maxAttempts times, and is waited for maxWait in all.
+	maxAttempts = 5
+	maxWait     = 30 * time.Second
+	// maxWork is how long a run spends on one destination.
+	maxWork = 5 * time.Minute
 )
 
-var errSkipped = errors.New("the channel has failed too often in this round")
+var errSkipped = errors.New("the channel is left until the next run")
 
-// A destination is one of a project's channels, for one round.
+// A destination is one of a project's channels, for as long as a ledger is open.
 type destination struct {
 	config.Channel
+	kind    channel.Kind
 	project *config.Project
+	advice  Advice
 	// id names the channel in state files.
 	id string
 
-	// mu allows one delivery at a time.
-	mu       sync.Mutex
+	// Only the delivery whose turn it is uses the fields below.
+	pause    pause
 	failures int
+	worked   time.Duration
+	// isLeft is set once the destination is sent nothing more.
+	isLeft bool
 }
 
 // destinationsOf returns a project's channels. One that is listed twice gets each alert once.
-func destinationsOf(p *config.Project) []*destination {
+func destinationsOf(p *config.Project, advice Advice) []*destination {
 	var destinations []*destination
 	seen := map[string]bool{}
 	for _, c := range p.Channels {
 		id := channelID(c)
-		if !seen[id] {
-			seen[id] = true
-			destinations = append(destinations, &destination{Channel: c, project: p, id: id})
+		if seen[id] {
+			continue
 		}
+		seen[id] = true
+		kind, _ := channel.Find(c.Kind) // A project has channels of the known kinds only.
+		destinations = append(destinations, &destination{Channel: c, kind: kind, project: p, advice: advice, id: id})
 	}
 	return destinations
 }
@@ -61,37 +73,76 @@ func (d *destination) name() string {
 	return fmt.Sprintf("the %s at %s", d.Kind, d.Place)
 }
 
-// deliver sends an alert, unless the destination has failed too often.
-func (d *destination) deliver(ctx context.Context, alert channel.Alert, advice Advice) error {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.failures >= maxFailures {
+// deliver sends an alert, unless the destination has reached one of its limits.
+func (d *destination) deliver(ctx context.Context, alert channel.Alert) error {
+	if d.isLeft {
 		return errSkipped
 	}
-	if err := d.send(ctx, alert, advice); err != nil {
+	start := time.Now()
+	// An earlier release may have saved an alert that is too large.
+	err := d.sendWhenWelcome(ctx, alert.Within(d.kind.MaxSize))
+	d.worked += time.Since(start)
+
+	if err == nil || channel.IsRefusal(err) {
+		d.failures = 0
+	} else {
 		d.failures++
+	}
+	if d.failures >= maxFailures {
+		d.isLeft = true
+	}
+	if err != nil {
 		return fmt.Errorf("%s: %w", d.name(), err)
 	}
-	d.failures = 0
 	return nil
 }
 
-// send expands the target only here, so that no secret in it is kept or shown.
-func (d *destination) send(ctx context.Context, alert channel.Alert, advice Advice) error {
-	kind, known := channel.Find(d.Kind)
-	if !known {
-		return errors.New("there is no such kind of channel")
+// sendWhenWelcome keeps to the channel's pace, and tries again where the receiver asks for that.
+func (d *destination) sendWhenWelcome(ctx context.Context, alert channel.Alert) error {
+	if d.worked > maxWork {
+		d.isLeft = true
+		return fmt.Errorf("the run has spent its limit of %v on that channel", maxWork)
 	}
+	var waited time.Duration
+	var busy error
+	for range maxAttempts {
+		waited += max(time.Until(d.pause.end), 0)
+		// The channel's own pace is not the receiver's wish, so it comes on top.
+		if waited > maxWait+d.kind.Pause {
+			break
+		}
+		if err := d.pause.wait(ctx); err != nil {
+			return err
+		}
+		err := d.send(ctx, alert)
+		asked := channel.RetryAfter(err)
+		d.pause.start(max(asked, d.kind.Pause))
+		if asked == 0 || channel.IsRefusal(err) {
+			return err
+		}
+		busy = err
+	}
+	d.isLeft = true
+	end := d.pause.end.UTC().Format(time.RFC3339)
+	if busy == nil {
+		return fmt.Errorf("it has asked for a pause until %s", end)
+	}
+	return fmt.Errorf("%w, and asks for a pause until %s", busy, end)
+}
+
+// send expands the target only here, so that no secret in it is kept or shown.
+func (d *destination) send(ctx context.Context, alert channel.Alert) error {
 	target, err := d.project.Expand(d.Target)
 	if err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, deliveryTimeout)
 	defer cancel()
-	return kind.Deliver(ctx, channel.Delivery{Alert: alert, Target: target, Dir: d.project.Dir, Recheck: advice.Recheck})
+	delivery := channel.Delivery{Alert: alert, Target: target, Dir: d.project.Dir, Recheck: d.advice.Recheck}
+	return d.kind.Deliver(ctx, delivery)
 }
 
-// Test sends a test alert to each channel, and tells result how that went.
+// Test sends a test alert to all channels at once, and tells result how each one went, in their order.
 func Test(ctx context.Context, p *config.Project, result func(channel string, err error)) {
 	alert := channel.Alert{
 		Event:    "test",
@@ -101,7 +152,14 @@ func Test(ctx context.Context, p *config.Project, result func(channel string, er
 		Summary:  "does not exist: this only tests the channel",
 		Findings: json.RawMessage("[]"),
 	}
-	for _, d := range destinationsOf(p) {
-		result(d.name(), d.deliver(ctx, alert, Advice{}))
+	destinations := destinationsOf(p, Advice{})
+	errs := make([]error, len(destinations))
+	var deliveries sync.WaitGroup
+	for i, d := range destinations {
+		deliveries.Go(func() { errs[i] = d.deliver(ctx, alert) })
+	}
+	deliveries.Wait()
+	for i, d := range destinations {
+		result(d.name(), errs[i])
 	}
 }

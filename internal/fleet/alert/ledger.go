@@ -5,140 +5,189 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"maps"
 	"path/filepath"
+	"slices"
+	"sync"
+	"time"
 
-	"github.com/rogpeppe/go-internal/lockedfile"
-
+	"github.com/ssx-mcp/ssx/internal/fleet/channel"
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
 	"github.com/ssx-mcp/ssx/internal/review"
 )
 
-// A Ledger sends one round's alerts, and remembers them in a folder.
+// A Ledger sends alerts to all channels side by side, and remembers them in a folder.
+// Notify may be called for many servers at once, but not during Wait or Close.
 type Ledger struct {
-	// Advice may be set before the first call of Notify.
-	Advice Advice
-
 	dir          string
+	advice       Advice
 	destinations []*destination
 	unlock       func()
+
+	mu      sync.Mutex
+	records map[string]*record
+	// lastDelivery is closed for a destination when all its deliveries so far have ended.
+	lastDelivery map[*destination]chan struct{}
+	firstErr     error
+	// untold is the trouble that Wait has yet to hand over.
+	untold []string
 }
 
-// Open waits until no other run uses the folder. If the folder cannot be used,
-// the ledger still sends alerts, and the error says that they will repeat.
-func Open(ctx context.Context, dir string, p *config.Project) (*Ledger, error) {
-	l := &Ledger{dir: dir, destinations: destinationsOf(p), unlock: func() {}}
+// An Outcome says how far a ledger has come.
+type Outcome struct {
+	// Done is set if no delivery is under way.
+	Done bool
+	// Pending counts the undelivered alerts of each server.
+	Pending map[string]int
+	// Err is the first failure to send or save an alert since the ledger was opened.
+	Err error
+	// Messages are for the user. They tell of each failure once.
+	Messages []string
+}
+
+// Open waits until no other run uses the folder, or the context ends. If the folder
+// cannot be used, the ledger still sends alerts, and its outcome says that they will repeat.
+func Open(ctx context.Context, dir string, p *config.Project, advice Advice) *Ledger {
+	l := &Ledger{
+		dir:          dir,
+		advice:       advice,
+		destinations: destinationsOf(p, advice),
+		unlock:       func() {},
+		records:      map[string]*record{},
+		lastDelivery: map[*destination]chan struct{}{},
+	}
 	if len(l.destinations) == 0 {
-		return l, nil
+		return l
 	}
 	select {
 	case result := <-lockInBackground(ctx, dir):
 		if result.err != nil {
-			return l, fmt.Errorf("the state cannot be kept, so alerts will repeat: %w", result.err)
+			l.note(fmt.Errorf("the state cannot be kept, so alerts will repeat: %w", result.err))
+			return l
 		}
 		l.unlock = result.unlock
-		return l, nil
 	case <-ctx.Done():
-		return l, context.Cause(ctx)
+		l.note(context.Cause(ctx))
 	}
-}
-
-// A lockResult is a lock that is held, or why there is none.
-type lockResult struct {
-	unlock func()
-	err    error
-}
-
-// lockInBackground locks a folder. Waiting for a file lock cannot be
-// interrupted, so a lock that comes after the context has ended is given back.
-func lockInBackground(ctx context.Context, dir string) <-chan lockResult {
-	results := make(chan lockResult)
-	go func() {
-		unlock, err := lockFolder(dir)
-		select {
-		case results <- lockResult{unlock: unlock, err: err}:
-		case <-ctx.Done():
-			if err == nil {
-				unlock()
-			}
-		}
-	}()
-	return results
-}
-
-func lockFolder(dir string) (unlock func(), err error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, err
+	for _, d := range l.destinations {
+		// No server's file has a name that opens with a dot.
+		d.pause = loadPause(filepath.Join(dir, ".pause-"+d.id))
 	}
-	return lockedfile.MutexAt(filepath.Join(dir, ".lock")).Lock()
+	return l
 }
 
-// Close lets other runs use the folder.
+// Close waits for the deliveries, and lets other runs use the folder.
 func (l *Ledger) Close() {
+	l.awaitDeliveries(nil)
 	l.unlock()
 }
 
-// Notify sends what each channel has yet to hear of a server. An alert is saved
-// before it is sent and removed after, so a kill can repeat it but not lose it.
-// Notify returns how many alerts are left for the next run, and the first thing that went wrong.
-func (l *Ledger) Notify(ctx context.Context, server string, r *review.Result) (pending int, err error) {
+// Notify starts to send what each channel has yet to hear of a server. An alert is
+// saved before it is sent and removed after, so a kill can repeat it but not lose it.
+func (l *Ledger) Notify(ctx context.Context, server string, r *review.Result) {
 	if len(l.destinations) == 0 {
-		return 0, nil
+		return
 	}
-	path := filepath.Join(l.dir, config.FileName(server))
-	state := loadState(path, l.destinations)
-	save := func() error { return state.write(path) }
-
-	added := l.enqueue(state, server, r)
-	if added {
-		// An alert that cannot be saved is still sent.
-		err = save()
-	}
+	rec := l.recordOf(server)
+	// An alert that cannot be saved is still sent.
+	l.note(rec.update(r, l.destinations, l.advice))
 	for _, d := range l.destinations {
-		q := state.Channels[d.id]
-		sendErr := l.sendOutbox(ctx, d, q, save)
-		err = cmp.Or(err, sendErr)
-		pending += len(q.Outbox)
-	}
-	return pending, err
-}
-
-// enqueue adds an alert to each queue to which the server's state is news. It reports whether there was one.
-func (l *Ledger) enqueue(state *stateFile, server string, r *review.Result) bool {
-	current := identity(r)
-	var behind []*queue
-	for _, q := range state.Channels {
-		if q.State != current {
-			behind = append(behind, q)
+		if rec.schedule(d) {
+			l.inTurn(d, func() { l.sendOutbox(ctx, d, rec) })
 		}
 	}
-	if len(behind) == 0 {
-		return false
+}
+
+func (l *Ledger) recordOf(server string) *record {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.records[server] == nil {
+		path := filepath.Join(l.dir, config.FileName(server))
+		l.records[server] = &record{server: server, path: path, state: loadState(path, l.destinations)}
 	}
-	alert := newAlert(server, current, r, l.Advice)
-	for _, q := range behind {
-		q.add(alert)
+	return l.records[server]
+}
+
+// inTurn runs a delivery in the background, after the earlier ones to the same destination.
+func (l *Ledger) inTurn(d *destination, deliver func()) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	previous := l.lastDelivery[d]
+	done := make(chan struct{})
+	l.lastDelivery[d] = done
+	go func() {
+		defer close(done)
+		if previous != nil {
+			<-previous
+		}
+		deliver()
+	}()
+}
+
+// sendOutbox delivers a server's alerts to one channel, in order. It passes over
+// those that the receiver refuses, and stops at any other failure.
+func (l *Ledger) sendOutbox(ctx context.Context, d *destination, rec *record) {
+	refused := 0
+	for _, saved := range rec.startDelivery(d) {
+		alert := *saved
+		alert.Refused = refused
+		err := d.deliver(ctx, alert)
+		switch {
+		case err == nil:
+			refused = 0
+			l.note(rec.markDelivered(d, saved))
+		case channel.IsRefusal(err):
+			refused++
+			l.note(fmt.Errorf("the %s alert on %s is kept, since it was refused by %w", alert.Event, rec.server, err))
+		case errors.Is(err, errSkipped):
+			return // The failure that led to this has been noted.
+		default:
+			l.note(fmt.Errorf("an alert on %s will be sent on the next run, since it did not reach %w", rec.server, err))
+			return
+		}
+	}
+}
+
+// note keeps a failure for the outcome. It ignores nil.
+func (l *Ledger) note(err error) {
+	if err == nil {
+		return
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.firstErr = cmp.Or(l.firstErr, err)
+	l.untold = append(l.untold, err.Error())
+}
+
+// Wait returns when all deliveries have ended, or else at the deadline, which may be nil.
+func (l *Ledger) Wait(deadline <-chan time.Time) Outcome {
+	done := l.awaitDeliveries(deadline)
+
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	outcome := Outcome{Done: done, Pending: map[string]int{}, Err: l.firstErr, Messages: l.untold}
+	l.untold = nil
+	total := 0
+	for _, server := range slices.Sorted(maps.Keys(l.records)) {
+		rec := l.records[server]
+		outcome.Pending[server] = rec.pending()
+		total += outcome.Pending[server]
+		outcome.Messages = append(outcome.Messages, rec.reminders(l.destinations)...)
+	}
+	if done && total > 1 {
+		outcome.Messages = append(outcome.Messages, fmt.Sprintf("%d alerts wait for the next run", total))
+	}
+	return outcome
+}
+
+// awaitDeliveries reports whether they all ended before the deadline.
+func (l *Ledger) awaitDeliveries(deadline <-chan time.Time) bool {
+	for _, done := range l.lastDelivery {
+		select {
+		case <-done:
+		case <-deadline:
+			return false
+		}
 	}
 	return true
-}
-
-// sendOutbox delivers a queue's alerts in order until one fails, and saves the state after each.
-func (l *Ledger) sendOutbox(ctx context.Context, d *destination, q *queue, save func() error) error {
-	var firstErr error
-	for len(q.Outbox) > 0 {
-		alert := q.Outbox[0]
-		err := d.deliver(ctx, alert, l.Advice)
-		if errors.Is(err, errSkipped) {
-			// The failures that led to this have been reported.
-			return firstErr
-		}
-		if err != nil {
-			err = fmt.Errorf("an alert on %s will be sent on the next run, since it did not reach %w", alert.Server, err)
-			return cmp.Or(firstErr, err)
-		}
-		q.Outbox = q.Outbox[1:]
-		err = save()
-		firstErr = cmp.Or(firstErr, err)
-	}
-	return firstErr
 }

@@ -5,23 +5,14 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"slices"
 
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/internal/atomicfile"
-	"github.com/ssx-mcp/ssx/internal/fleet/channel"
 	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
 const stateFormat = 1
-
-// The limits on an outbox keep a server that changes again and again, while a
-// channel is down, from filling the disk or the memory.
-const (
-	maxOutbox     = 50
-	maxOutboxSize = 4 << 20
-)
 
 // unknownState is no server's state, so whatever follows it is news. That includes a recovery.
 const unknownState = "unknown"
@@ -32,13 +23,6 @@ type stateFile struct {
 	Channels map[string]*queue `json:"channels"`
 	// Checksum covers the channels, so that damage cannot pass for a state.
 	Checksum string `json:"checksum"`
-}
-
-// A queue is what one channel has been told, and what it has yet to be told.
-type queue struct {
-	// State is that of the last alert that entered the outbox.
-	State  string          `json:"state"`
-	Outbox []channel.Alert `json:"outbox,omitempty"`
 }
 
 // loadState returns a server's state with a queue for each destination, and for no other.
@@ -88,37 +72,4 @@ func (s *stateFile) checksum() string {
 	value, _ := canon.Parse(text)
 	canonical, _ := canon.Scroll(value)
 	return canon.Digest(canonical)
-}
-
-// add puts an alert at the end of the outbox, and drops others if that is then too full.
-func (q *queue) add(alert channel.Alert) {
-	q.State = alert.State
-	q.Outbox = append(q.Outbox, alert)
-	for q.tooFull() {
-		i := q.leastNeeded()
-		q.Outbox = slices.Delete(q.Outbox, i, i+1)
-	}
-}
-
-func (q *queue) tooFull() bool {
-	// How it began and how it stands are always kept.
-	if len(q.Outbox) <= 2 {
-		return false
-	}
-	size := 0
-	for _, alert := range q.Outbox {
-		size += len(alert.Text) + len(alert.Findings)
-	}
-	return len(q.Outbox) > maxOutbox || size > maxOutboxSize
-}
-
-// leastNeeded returns the first alert whose state comes again later, or else the middle one.
-func (q *queue) leastNeeded() int {
-	for i, alert := range q.Outbox {
-		sameState := func(later channel.Alert) bool { return later.State == alert.State }
-		if slices.ContainsFunc(q.Outbox[i+1:], sameState) {
-			return i
-		}
-	}
-	return len(q.Outbox) / 2
 }

@@ -3,7 +3,6 @@ package channel
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 )
 
@@ -13,6 +12,10 @@ type Kind struct {
 	Name string
 	// TakesCommand is set if the key's value is a command line and not a URL.
 	TakesCommand bool
+	// MaxSize is how many bytes an alert may take, or 0 if the kind has no limit.
+	MaxSize int
+	// Pause is how long the receiver is left alone after each message.
+	Pause time.Duration
 	// Deliver returns nil only if the alert arrived. Its error shows nothing
 	// of the target that could be secret.
 	Deliver func(ctx context.Context, d Delivery) error
@@ -20,8 +23,8 @@ type Kind struct {
 
 // Kinds are all the ways to deliver an alert.
 var Kinds = []Kind{
-	{Name: "webhook", Deliver: postWebhook},
-	{Name: "slack", Deliver: postSlack},
+	{Name: "webhook", MaxSize: maxBody, Deliver: postWebhook},
+	{Name: "slack", MaxSize: maxBody, Pause: time.Second, Deliver: postSlack},
 	{Name: "command", TakesCommand: true, Deliver: runCommand},
 }
 
@@ -45,18 +48,4 @@ type Delivery struct {
 	// Recheck is the command that prints a whole report, for a channel that
 	// has room for only a part. It may be empty.
 	Recheck string
-}
-
-// An Alert says that a server's state changed. Receivers parse its JSON and
-// state files hold it, so its members must stay as they are.
-type Alert struct {
-	Event  string    `json:"event"`
-	Server string    `json:"server"`
-	Time   time.Time `json:"time"`
-	// State is the same whenever the same things are wrong, so that a receiver can drop repeats.
-	State    string          `json:"state"`
-	Summary  string          `json:"summary"`
-	Next     string          `json:"next,omitempty"`
-	Text     string          `json:"text,omitempty"`
-	Findings json.RawMessage `json:"findings"`
 }

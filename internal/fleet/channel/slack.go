@@ -29,8 +29,11 @@ func postSlack(ctx context.Context, d Delivery) error {
 func slackText(d Delivery) string {
 	server := slackEscapes.Replace(safetext.Line(d.Alert.Server))
 	text := fmt.Sprintf("*ssx: %s.* The MCP server `%.200s` %s.", d.Alert.Event, server, d.Alert.Summary)
+	if d.Alert.Refused > 0 {
+		text += fmt.Sprintf(" Slack refused %d of the alerts before this one.", d.Alert.Refused)
+	}
 
-	next := slackEscapes.Replace(safetext.Line(d.Alert.Next))
+	next := slackEscapes.Replace(clip(safetext.Line(d.Alert.Next)))
 	block := strings.TrimSpace(slackDetails(d) + "\n" + next)
 	if block == "" {
 		return text

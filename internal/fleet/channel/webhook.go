@@ -13,8 +13,12 @@ import (
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
-// maxReply is how much of a reply is read, so that its connection can be used again.
-const maxReply = 64 << 10
+const (
+	// maxBody is the size of an alert that common receivers and their gateways still take.
+	maxBody = 64 << 10
+	// maxReply is how much of a reply is read, so that its connection can be used again.
+	maxReply = 64 << 10
+)
 
 // client follows no redirect. One would turn the POST into a GET, whose success is no delivery.
 var client = &http.Client{
@@ -43,7 +47,7 @@ func post(ctx context.Context, address string, value any) error {
 	_, _ = io.CopyN(io.Discard, response.Body, maxReply)
 
 	if response.StatusCode < 200 || response.StatusCode > 299 {
-		return fmt.Errorf("%s answers HTTP %d", mcpclient.Origin(address), response.StatusCode)
+		return newStatusError(mcpclient.Origin(address), response)
 	}
 	return nil
 }

@@ -13,12 +13,15 @@ import (
 //
 // The project is read again for each round. If it has become unreadable, the last good one stays in force.
 func (w *Watcher) Serve(ctx context.Context, every time.Duration, metrics *Metrics, report func(*review.Result) error) error {
+	defer w.closeLedger()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel() // It ends the deliveries, for which closing the ledger waits.
 	ticker := time.NewTicker(every)
 	defer ticker.Stop()
 	var configErr error
 	for {
 		metrics.expect(time.Now().Add(2*every + w.longestRound()))
-		round, err := w.Once(ctx)
+		round, err := w.roundWithin(ctx, every)
 		if err != nil {
 			return nil // The end of the context is how a service is stopped.
 		}
@@ -38,6 +41,15 @@ func (w *Watcher) Serve(ctx context.Context, every time.Duration, metrics *Metri
 			w.refreshTrust()
 		}
 	}
+}
+
+// roundWithin waits for alerts only until the next round is due. A slow channel
+// goes on beside that round, so that it delays no scan and no other channel.
+func (w *Watcher) roundWithin(ctx context.Context, interval time.Duration) (Round, error) {
+	const leastWait = time.Second
+	nextRound := time.Now().Add(interval)
+	servers := w.checkAll(ctx)
+	return w.finish(ctx, servers, time.After(max(time.Until(nextRound), leastWait)))
 }
 
 // refreshTrust keeps a broken config from hiding a revocation. A list that cannot be read trusts nobody.

@@ -5,7 +5,6 @@ package watch
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"time"
@@ -34,6 +33,10 @@ type Options struct {
 type Watcher struct {
 	options Options
 	fleet   *fleet.Fleet
+	// ledger is open during a round, and after one that left a slow channel at work.
+	ledger *alert.Ledger
+	// alertErr is what the last round gave as its [Round.AlertErr].
+	alertErr error
 }
 
 // A Round is the outcome of checking each server once.
@@ -50,8 +53,7 @@ type checked struct {
 	name    string
 	result  *review.Result
 	took    time.Duration
-	pending int   // So many alerts wait for the next round.
-	trouble error // It says why they could not be sent or saved.
+	pending int // So many alerts have yet to be delivered.
 }
 
 // New reads the project. It runs nothing yet.
@@ -84,29 +86,26 @@ func (w *Watcher) load() error {
 // Once checks each server, and sends each alert as soon as it is due.
 // It fails only if the context ends.
 func (w *Watcher) Once(ctx context.Context) (Round, error) {
-	project := w.fleet.Project
-	stateDir := cmp.Or(w.options.StateDir, filepath.Join(project.Dir, ".ssx"))
-	// A ledger without a usable folder still sends alerts.
-	ledger, stateErr := alert.Open(ctx, stateDir, project)
-	ledger.Advice = w.options.Advice
-	servers := make([]checked, len(w.fleet.Servers))
-	w.fleet.Each(w.fleet.Servers, func(i int, server *fleet.Server) {
-		servers[i] = checkAndAlert(ctx, server, ledger)
-	})
-	ledger.Close()
-	if err := ctx.Err(); err != nil {
-		return Round{}, err
-	}
-
-	results := make([]*review.Result, len(servers))
-	for i, server := range servers {
-		results[i] = server.result
-	}
-	trouble := w.tellTrouble(stateErr, servers)
-	return Round{Result: review.Merge(results), AlertErr: trouble, servers: servers}, nil
+	defer w.closeLedger()
+	servers := w.checkAll(ctx)
+	return w.finish(ctx, servers, nil)
 }
 
-func checkAndAlert(ctx context.Context, server *fleet.Server, ledger *alert.Ledger) checked {
+// checkAll checks each server and starts its alerts. It waits for none of those.
+func (w *Watcher) checkAll(ctx context.Context) []checked {
+	if w.ledger == nil {
+		project := w.fleet.Project
+		stateDir := cmp.Or(w.options.StateDir, filepath.Join(project.Dir, ".ssx"))
+		w.ledger = alert.Open(ctx, stateDir, project, w.options.Advice)
+	}
+	servers := make([]checked, len(w.fleet.Servers))
+	w.fleet.Each(w.fleet.Servers, func(i int, server *fleet.Server) {
+		servers[i] = w.checkAndAlert(ctx, server)
+	})
+	return servers
+}
+
+func (w *Watcher) checkAndAlert(ctx context.Context, server *fleet.Server) checked {
 	if ctx.Err() != nil {
 		return checked{}
 	}
@@ -117,25 +116,39 @@ func checkAndAlert(ctx context.Context, server *fleet.Server, ledger *alert.Ledg
 	if ctx.Err() != nil {
 		return checked{}
 	}
-	pending, err := ledger.Notify(ctx, server.Name, result)
-	return checked{name: server.Name, result: result, took: took, pending: pending, trouble: err}
+	w.ledger.Notify(ctx, server.Name, result)
+	return checked{name: server.Name, result: result, took: took}
 }
 
-// tellTrouble says what went wrong with the alerts, and returns the first of it.
-func (w *Watcher) tellTrouble(stateErr error, servers []checked) error {
-	all := []error{stateErr}
-	pending := 0
-	for _, server := range servers {
-		all = append(all, server.trouble)
-		pending += server.pending
+// finish waits for the alerts, at most until the deadline, and sums up the round.
+// It fails only if the context ends.
+func (w *Watcher) finish(ctx context.Context, servers []checked, deadline <-chan time.Time) (Round, error) {
+	outcome := w.ledger.Wait(deadline)
+	if err := ctx.Err(); err != nil {
+		return Round{}, err
 	}
-	for _, err := range all {
-		if err != nil {
-			w.options.Say(err.Error())
-		}
+	for _, message := range outcome.Messages {
+		w.options.Say(message)
 	}
-	if pending > 1 {
-		w.options.Say(fmt.Sprintf("%d alerts wait for the next run", pending))
+	if outcome.Done {
+		w.closeLedger()
+		w.alertErr = outcome.Err
+	} else {
+		// A channel that failed before has yet to show that it works.
+		w.alertErr = cmp.Or(outcome.Err, w.alertErr)
 	}
-	return cmp.Or(all...)
+
+	results := make([]*review.Result, len(servers))
+	for i, server := range servers {
+		results[i] = server.result
+		servers[i].pending = outcome.Pending[server.name]
+	}
+	return Round{Result: review.Merge(results), AlertErr: w.alertErr, servers: servers}, nil
+}
+
+func (w *Watcher) closeLedger() {
+	if w.ledger != nil {
+		w.ledger.Close()
+		w.ledger = nil
+	}
 }

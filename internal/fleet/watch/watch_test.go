@@ -252,3 +252,28 @@ func TestTheServiceOutlivesABrokenConfig(t *testing.T) {
 		t.Errorf("%d rounds were left, and the log is:\n%s", len(rounds), s.Log())
 	}
 }
+
+func TestAHangingChannelDelaysNoRoundOfTheService(t *testing.T) {
+	s := newScene(t)
+	release := make(chan struct{})
+	hanging := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { <-release }))
+	defer hanging.Close()
+	defer close(release)
+	s.Write("ssx.yaml", "servers: {a: {url: %q}}\nalerts: [{webhook: %q}, {webhook: %q}]", s.urlA, hanging.URL, s.hook)
+	s.Write("a.json", reworded)
+
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	s.Must(s.watcher().Serve(ctx, time.Millisecond, &Metrics{}, func(*review.Result) error {
+		s.Write("a.json", original)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if len(s.alerts) == 2 {
+			cancel()
+		}
+		return nil
+	}))
+	if strings.Contains(s.Log(), "did not reach") || !slices.Equal(s.alerts, []string{"a drift", "a recovered"}) {
+		t.Errorf("sent %q, and the log is:\n%s", s.alerts, s.Log())
+	}
+}
