@@ -26,7 +26,8 @@ type Server struct {
 	URL    string
 	Header http.Header
 	// Token, if set, gives the bearer token for each request, or "" for none.
-	// After a 401 it is called once more, with that response, for a better one.
+	// After a 401, or a 403 for insufficient_scope, it is called once more with
+	// that response, for a better one.
 	Token func(ctx context.Context, refusal *http.Response) (string, error)
 	// TLS is for a URL that has a private CA, or asks for a client certificate.
 	TLS TLS
@@ -43,8 +44,8 @@ type TLS = struct {
 type Options struct {
 	// Resources adds the list of resources, which on many servers changes by itself.
 	Resources bool
-	// Retry scans a URL again after a connection error, an unreadable reply, a 429
-	// or a 5xx. It does so a few times, and as Retry-After and the context allow.
+	// Retry scans a URL again after a connection error, an unreadable reply, a lost
+	// session, a 429 or a 5xx. It does so a few times, and as Retry-After and the context allow.
 	Retry bool
 	// MaxSize, if positive, lowers the limit of 128 MiB on the bytes that a live
 	// server sends in one scan. Reading stops there, and the scan is not retried.
@@ -74,7 +75,7 @@ func Live(ctx context.Context, server Server, opts Options) (*manifest.Surface, 
 	}
 	for pause := firstPause; pause <= lastPause; pause *= 2 {
 		retryAfter, transient := mcpclient.Transient(err)
-		if !transient {
+		if !transient && !errors.Is(err, mcpclient.ErrSessionLost) {
 			break
 		}
 		slept := sleep(ctx, max(retryAfter, pause))

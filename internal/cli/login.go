@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"bufio"
 	"context"
+	"math"
 	"os"
 	"os/exec"
 	"runtime"
@@ -17,18 +19,17 @@ import (
 
 func oauthFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "oauth-issuer", Usage: "send the secret in $SSX_OAUTH_CLIENT_SECRET to this issuer's `URL` only"},
+		&cli.StringFlag{Name: "oauth-issuer", Usage: "use only the issuer at this `URL`; it gets $SSX_OAUTH_CLIENT_SECRET"},
 		&cli.StringFlag{Name: "oauth-client-id", Usage: "use this OAuth client's `ID`"},
 	}
 }
 
-// oauthClient reads the flags of oauthFlags. Without them, the secret is not read either.
+// oauthClient reads the flags of oauthFlags and tlsFlags. Without a client's id, the secret is not read.
 func oauthClient(c *cli.Context) oauth.Client {
-	client := oauth.Client{Issuer: c.String("oauth-issuer"), ID: c.String("oauth-client-id")}
-	if client != (oauth.Client{}) {
+	client := oauth.Client{Issuer: c.String("oauth-issuer"), ID: c.String("oauth-client-id"), TLS: tlsFiles(c)}
+	if client.ID != "" {
 		client.Secret = os.Getenv("SSX_OAUTH_CLIENT_SECRET")
 	}
-	client.TLS = tlsFiles(c)
 	return client
 }
 
@@ -39,10 +40,15 @@ func (in *invocation) loginCommand() *cli.Command {
 		UsageText: "ssx login URL",
 		Description: `It opens the issuer's page in your browser, or in $BROWSER. The tokens are kept in
 SSX_HOME, and every command uses and refreshes them for this URL.
+A client's ID may be the URL of a client ID metadata document.
 
 Example:
-  ssx login https://mcp.example.com/mcp`,
+  ssx login https://mcp.example.com/mcp
+  ssx login --no-browser --scope files:read https://mcp.example.com/mcp`,
 		Flags: slices.Concat([]cli.Flag{
+			listFlag("scope", "ask for this `SCOPE`, in place of those that the server suggests"),
+			&cli.BoolFlag{Name: "no-browser", Usage: "sign in on any machine, and paste the address at which its browser ends"},
+			&cli.StringFlag{Name: "redirect-url", Usage: "take the browser's answer at this `URL`"},
 			&cli.IntFlag{Name: "port", Usage: "take the browser's answer at http://127.0.0.1:`PORT`/callback (default: any)"},
 			&cli.StringFlag{Name: "timeout", Value: "5m", Usage: "wait this `DURATION` for the sign-in"},
 		}, oauthFlags(), tlsFlags()),
@@ -51,12 +57,13 @@ Example:
 }
 
 func (in *invocation) login(c *cli.Context) error {
-	address := c.Args().First()
+	address := strings.TrimSpace(c.Args().First())
 	if c.NArg() != 1 || !urlScheme().MatchString(address) {
 		return usage(c, "login takes the server's URL")
 	}
-	if c.IsSet("oauth-issuer") && !c.IsSet("oauth-client-id") {
-		return usage(c, "--oauth-issuer is for the client that --oauth-client-id names")
+	options, err := in.signInOptions(c)
+	if err != nil {
+		return err
 	}
 	timeout, err := duration(c, "timeout")
 	if err != nil {
@@ -66,11 +73,42 @@ func (in *invocation) login(c *cli.Context) error {
 	defer stop()
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	if err := oauth.SignIn(ctx, address, oauthClient(c), c.Int("port"), in.browse); err != nil {
+	if err := oauth.SignIn(ctx, address, options); err != nil {
 		return err
 	}
 	in.say("Signed in to %s.", mcpclient.Origin(address))
 	return nil
+}
+
+func (in *invocation) signInOptions(c *cli.Context) (oauth.SignInOptions, error) {
+	options := oauth.SignInOptions{
+		Client:      oauthClient(c),
+		Scopes:      strings.Fields(strings.Join(c.StringSlice("scope"), " ")),
+		RedirectURL: c.String("redirect-url"),
+		Port:        c.Int("port"),
+		Browse:      in.browse,
+	}
+	if c.Bool("no-browser") {
+		options.Paste = in.askForAddress
+	}
+	switch {
+	case c.IsSet("port") && c.IsSet("redirect-url"):
+		return options, usage(c, "--redirect-url has the port in it, so leave out --port")
+	case options.Port < 0 || options.Port > math.MaxUint16:
+		return options, usage(c, "--port takes a number up to 65535")
+	case c.IsSet("scope") && len(options.Scopes) == 0:
+		return options, usage(c, "--scope is empty")
+	}
+	return options, nil
+}
+
+// askForAddress shows a page's address, and returns the line that the user pastes.
+func (in *invocation) askForAddress(page string) string {
+	in.say("Sign in on this page, in a browser on any machine:\n%s", safetext.Line(page))
+	in.say("The browser then goes to an address that may not load. Paste that address here:")
+	lines := bufio.NewScanner(in.stdin)
+	lines.Scan() // Without a line, the text is empty.
+	return lines.Text()
 }
 
 // browse opens a page. If that fails, its address is still on the screen.

@@ -51,9 +51,11 @@ func (d *dialer) dialSSE(ctx context.Context) (link, error) {
 	// A server that is not of this kind may hold the stream open and say nothing.
 	ctx, cancel := context.WithTimeout(ctx, 5*answerTimeout)
 	defer cancel()
+	client := transport.client()
+	client.Transport = legacyTransport{httpTransport: transport}
 	l, err := d.dialHTTP(ctx, transport, &mcp.SSEClientTransport{
 		Endpoint:     transport.endpoint,
-		HTTPClient:   transport.client(),
+		HTTPClient:   client,
 		MaxEventSize: maxEventSize,
 	})
 	if err != nil {

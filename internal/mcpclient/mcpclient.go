@@ -84,6 +84,10 @@ func Use(ctx context.Context, server Server, client Client, work func(*Session) 
 	d := &dialer{server: server, client: client, secrets: secretsOf(server), abort: abort}
 
 	session, err := d.open(ctx)
+	// A modern server may deny server/discover, and then refuse the older greeting that is tried next.
+	if denial := d.secrets.denial.Load(); denial != nil && isRefusal(err) {
+		err = denial
+	}
 	closeSession := sync.OnceValue(func() string {
 		if session == nil {
 			return ""

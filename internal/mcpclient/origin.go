@@ -1,6 +1,7 @@
 package mcpclient
 
 import (
+	"net"
 	"net/url"
 	"strings"
 )
@@ -20,4 +21,15 @@ func Origin(address string) string {
 		host = strings.TrimSuffix(host, ":443")
 	}
 	return u.Scheme + "://" + host
+}
+
+// IsPrivate reports whether a credential can go to a URL unseen: by https, or within this machine.
+func IsPrivate(u *url.URL) bool {
+	return (u.Scheme == "https" && u.Host != "") || (u.Scheme == "http" && IsLoopback(u))
+}
+
+// IsLoopback reports whether a URL names this machine.
+func IsLoopback(u *url.URL) bool {
+	host := strings.ToLower(u.Hostname())
+	return host == "localhost" || strings.HasSuffix(host, ".localhost") || net.ParseIP(host).IsLoopback()
 }

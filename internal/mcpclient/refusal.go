@@ -18,13 +18,18 @@ import (
 	"github.com/ssx-mcp/ssx/internal/lazy"
 )
 
-// A 401 or a 403 wraps one of these.
+// A 401 or a 403 wraps one of these, unless credentials would go to the server in clear.
 var (
 	// ErrNeedsSignIn means that the server denies access, and names its OAuth metadata.
 	ErrNeedsSignIn = errors.New("the server uses OAuth")
+	// ErrNeedsScope means that the server takes the token, but wants a wider scope.
+	ErrNeedsScope = errors.New("the token's scope is too narrow")
 	// ErrNeedsCredentials means that the server denies access, and does not name OAuth.
 	ErrNeedsCredentials = errors.New("the server needs valid credentials")
 )
+
+// errCredentialsInClear takes their place where advice to give credentials would be unsafe.
+var errCredentialsInClear = errors.New("the server wants credentials, but plain http would expose them")
 
 // ErrSessionLost means that the server turned a request away because it no longer
 // knows the session. The request did not run, and a new connection may work.
@@ -41,10 +46,9 @@ type refusal struct {
 	data    []byte
 	sent    *jsonrpc.Error // the JSON-RPC error with its words unchanged, or nil
 
-	status      int // 0 where HTTP was not at fault
-	namesOAuth  bool
-	sessionLost bool
-	retryAfter  time.Duration
+	status     int   // 0 where HTTP was not at fault
+	cause      error // one of this package's errors, or nil
+	retryAfter time.Duration
 }
 
 // Error ends with the next step, where the status suggests one.
@@ -56,30 +60,36 @@ func (r *refusal) Error() string {
 	if r.message != "" {
 		text += ": " + r.message
 	}
-	switch {
-	case r.deniesAccess() && r.namesOAuth:
-		text += "; the server uses OAuth: sign in with ssx login URL, or for unattended runs give client credentials"
-	case r.deniesAccess():
-		text += "; give valid credentials, or try ssx login URL"
-	case r.sessionLost:
-		text += "; " + ErrSessionLost.Error() + ", perhaps after a restart; try again"
-	case r.status == http.StatusNotFound || r.status == http.StatusMethodNotAllowed:
-		text += "; check the URL's path, which is often /mcp or /sse"
+	if step := r.nextStep(); step != "" {
+		text += "; " + step
 	}
 	return text
 }
 
+func (r *refusal) nextStep() string {
+	switch {
+	case errors.Is(r, ErrNeedsSignIn):
+		return "the server uses OAuth: sign in with ssx login URL, or for unattended runs give client credentials"
+	case errors.Is(r, ErrNeedsScope):
+		return "the token's scope is too narrow: ssx login URL asks for the wider one, " +
+			"and a client that runs unattended needs it from the issuer"
+	case errors.Is(r, ErrNeedsCredentials):
+		return "give valid credentials, or try ssx login URL"
+	case errors.Is(r, errCredentialsInClear):
+		return r.cause.Error() + "; use its https URL"
+	case errors.Is(r, ErrSessionLost):
+		return r.cause.Error() + ", perhaps after a restart; try again"
+	case errors.Is(r, ErrNeedsCertificate):
+		return r.cause.Error()
+	case r.status == http.StatusNotFound || r.status == http.StatusMethodNotAllowed:
+		return "check the URL's path, which is often /mcp or /sse"
+	}
+	return ""
+}
+
 // Unwrap lets a caller tell what would help: a new session, or which kind of credentials.
 func (r *refusal) Unwrap() error {
-	switch {
-	case r.sessionLost:
-		return ErrSessionLost
-	case r.deniesAccess() && r.namesOAuth:
-		return ErrNeedsSignIn
-	case r.deniesAccess():
-		return ErrNeedsCredentials
-	}
-	return nil
+	return r.cause
 }
 
 func (r *refusal) deniesAccess() bool {
@@ -96,11 +106,37 @@ func readRefusal(response *http.Response, secrets *secrets) *refusal {
 	}
 	r := parseRefusal(body)
 	r.status = response.StatusCode
-	r.sessionLost = carriesSession(response.Request) && r.blamesSession()
+	r.cause = r.findCause(response)
 	r.message = secrets.quote(r.message)
-	r.namesOAuth = strings.Contains(response.Header.Get("WWW-Authenticate"), "resource_metadata")
 	r.retryAfter = parseRetryAfter(response.Header.Get("Retry-After"))
+	if r.deniesAccess() {
+		secrets.denial.Store(r)
+	}
 	return r
+}
+
+// findCause returns the error that says what the server lacks, or nil.
+func (r *refusal) findCause(response *http.Response) error {
+	request := response.Request
+	challenge := ReadChallenge(response.Header)
+	namesOAuth := challenge.MetadataURL != "" || challenge.LacksScope
+	// A proxy such as nginx completes the TLS handshake, and then refuses with a page of its own.
+	byProxy := r.sent == nil && !namesOAuth && (r.status == http.StatusBadRequest || r.status == http.StatusForbidden)
+	switch {
+	case carriesSession(request) && r.blamesSession():
+		return ErrSessionLost
+	case byProxy && wentWithoutCertificate(request):
+		return ErrNeedsCertificate
+	case !r.deniesAccess():
+		return nil
+	case !IsPrivate(request.URL):
+		return errCredentialsInClear
+	case challenge.LacksScope:
+		return ErrNeedsScope
+	case namesOAuth:
+		return ErrNeedsSignIn
+	}
+	return ErrNeedsCredentials
 }
 
 // carriesSession looks for a session's id in its header, or in the query as legacy SSE has it.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/ssx-mcp/ssx/internal/lazy"
 )
@@ -42,6 +43,10 @@ type secrets struct {
 	mu sync.Mutex
 	// list has tokens first and then the longest values, so that no part is replaced before its whole.
 	list []secret
+
+	cookies cookies
+	// denial is the latest refusal for want of credentials.
+	denial atomic.Pointer[refusal]
 }
 
 // secretsOf collects a server's headers and variables, and the parts of its URL.
@@ -144,7 +149,7 @@ func (s *secrets) add(given secret) {
 	}
 }
 
-// addToken records an OAuth token. It makes a new list, since others may be reading the old one.
+// addToken records an OAuth token.
 func (s *secrets) addToken(token string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -154,9 +159,9 @@ func (s *secrets) addToken(token string) {
 	}
 }
 
-// all returns a list that the caller must not change.
+// all returns a new list.
 func (s *secrets) all() []secret {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.list
+	return slices.Concat(s.list, s.cookies.secrets())
 }

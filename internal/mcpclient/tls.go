@@ -16,31 +16,24 @@ type TLS = struct {
 	Key  string
 }
 
-// tlsConfig reads the files. It returns nil, which stands for the defaults, if there are none.
+// tlsConfig reads the files.
 func tlsConfig(files TLS) (*tls.Config, error) {
-	if files == (TLS{}) {
-		return nil, nil
+	roots, err := readRoots(files.CA)
+	if err != nil {
+		return nil, err
 	}
-	config := &tls.Config{}
-	if files.CA != "" {
-		roots, err := readRoots(files.CA)
-		if err != nil {
-			return nil, err
-		}
-		config.RootCAs = roots
+	certificate, err := readCertificate(files.Cert, files.Key)
+	if err != nil {
+		return nil, err
 	}
-	if files.Cert != "" || files.Key != "" {
-		certificate, err := readCertificate(files.Cert, files.Key)
-		if err != nil {
-			return nil, err
-		}
-		config.Certificates = []tls.Certificate{certificate}
-	}
-	return config, nil
+	return &tls.Config{RootCAs: roots, GetClientCertificate: offerCertificate(certificate)}, nil
 }
 
 // readRoots adds a private CA to the system's, since a private server may have a public issuer.
 func readRoots(path string) (*x509.CertPool, error) {
+	if path == "" {
+		return nil, nil // That stands for the system's alone.
+	}
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("the CA's certificate: %w", err)
@@ -58,6 +51,9 @@ func readRoots(path string) (*x509.CertPool, error) {
 
 // readCertificate looks for the key in the certificate's file, unless it has one of its own.
 func readCertificate(certFile, keyFile string) (tls.Certificate, error) {
+	if certFile == "" && keyFile == "" {
+		return tls.Certificate{}, nil
+	}
 	if certFile == "" {
 		return tls.Certificate{}, errors.New("the key of a client certificate is given, but not the certificate")
 	}
@@ -75,6 +71,7 @@ func readCertificate(certFile, keyFile string) (tls.Certificate, error) {
 }
 
 // HTTPClient returns a client for requests that are not MCP. It has no timeout and no cookies.
+// Its errors wrap [ErrUnknownCA] and [ErrNeedsCertificate].
 func HTTPClient(files TLS) (*http.Client, error) {
 	config, err := tlsConfig(files)
 	if err != nil {
@@ -82,5 +79,5 @@ func HTTPClient(files TLS) (*http.Client, error) {
 	}
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.TLSClientConfig = config
-	return &http.Client{Transport: transport}, nil
+	return &http.Client{Transport: tlsTransport{base: transport}}, nil
 }

@@ -7,15 +7,15 @@ import "net/http"
 func (t *httpTransport) sendWithToken(request *http.Request) (*http.Response, error) {
 	getToken := t.dialer.server.Token
 	if getToken == nil || t.header.Get("Authorization") != "" {
-		return t.base.RoundTrip(request)
+		return t.send(request)
 	}
 	token, err := getToken(request.Context(), nil)
 	if err != nil {
 		return nil, t.tokenError(err)
 	}
 	t.setToken(request, token)
-	response, err := t.base.RoundTrip(request)
-	if err != nil || response.StatusCode != http.StatusUnauthorized {
+	response, err := t.send(request)
+	if err != nil || !wantsAnotherToken(response) {
 		return response, err
 	}
 
@@ -32,7 +32,7 @@ func (t *httpTransport) sendWithToken(request *http.Request) (*http.Response, er
 		return nil, err
 	}
 	t.setToken(retry, newToken)
-	return t.base.RoundTrip(retry)
+	return t.send(retry)
 }
 
 // setToken also makes the token a secret, before the server has a chance to repeat it.

@@ -1,18 +1,17 @@
-// Package oauth gets bearer tokens for servers behind OAuth, on go-sdk's auth package.
+// Package oauth gets bearer tokens for servers behind OAuth.
 //
 // A person signs in once with [SignIn], which stores the tokens. A program has a
 // client's id and secret instead. [Tokens] serves both.
+//
+// Both ways begin with discovery: a server's metadata names the resource and its issuers,
+// and an issuer's metadata names its endpoints. go-sdk's handlers cannot do that part: they
+// take only the first issuer, only an exact resource, and no issuer on a private network.
 package oauth
 
 import (
 	"context"
-	"errors"
 	"net/http"
-	"net/url"
-	"time"
-
-	"github.com/modelcontextprotocol/go-sdk/auth"
-	"github.com/modelcontextprotocol/go-sdk/oauthex"
+	"slices"
 
 	"github.com/ssx-mcp/ssx/internal/mcpclient"
 )
@@ -20,18 +19,11 @@ import (
 // A Client is a registration with an authorization server. It may be empty.
 type Client struct {
 	Issuer string
+	// ID may be the URL of a client ID metadata document.
 	ID     string
 	Secret string
 	// TLS is how the issuer is reached. It is the same as for the server.
 	TLS mcpclient.TLS
-}
-
-func (c Client) credentials() *oauthex.ClientCredentials {
-	credentials := &oauthex.ClientCredentials{ClientID: c.ID, Issuer: c.Issuer}
-	if c.Secret != "" {
-		credentials.ClientSecretAuth = &oauthex.ClientSecretAuth{ClientSecret: c.Secret}
-	}
-	return credentials
 }
 
 // A TokenFunc is the Token of a scan.Server.
@@ -41,40 +33,31 @@ type TokenFunc = func(ctx context.Context, refusal *http.Response) (string, erro
 // client, and otherwise those that [SignIn] stored, if any.
 func Tokens(address string, client Client) (TokenFunc, error) {
 	if client == (Client{TLS: client.TLS}) {
-		return storedTokens(address), nil
+		return storedTokens(address, client.TLS), nil
 	}
-	return clientTokens(address, client)
+	if client.Issuer == "" || client.ID == "" || client.Secret == "" {
+		return nil, ErrIncompleteClient
+	}
+	tokens := &clientTokens{address: address, client: client}
+	return tokens.token, nil
 }
 
-// issuerClient makes the requests of OAuth. It carries none of a server's headers.
-var issuerClient = &http.Client{Timeout: 30 * time.Second, CheckRedirect: checkRedirect}
-
-// checkRedirect follows only a GET, so that no secret is posted to another place.
-func checkRedirect(_ *http.Request, via []*http.Request) error {
-	if via[0].Method != http.MethodGet || len(via) > 5 {
-		return http.ErrUseLastResponse
-	}
-	return nil
+// wasRefused reports whether a refusal is of this token. Requests that go out
+// together are refused together, and only the first should get a new token.
+func wasRefused(token string, refusal *http.Response) bool {
+	return refusal != nil && refusal.Request.Header.Get("Authorization") == "Bearer "+token
 }
 
-// resourceURL is an address without the parts that the issuer has no business seeing.
-func resourceURL(address string) string {
-	u, err := url.Parse(address)
-	if err != nil {
-		return address
-	}
-	u.User = nil
-	u.RawQuery = ""
-	u.Fragment = ""
-	return u.String()
-}
+// maxScopes bounds what a server can make ssx remember.
+const maxScopes = 500
 
-// authorize runs a handler's flow for the headers of a server's 401.
-func authorize(ctx context.Context, handler auth.OAuthHandler, address string, challenge http.Header) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, resourceURL(address), nil)
-	if err != nil {
-		return errors.New("not a valid URL")
+// union joins lists of scopes in their order, with no scope twice.
+func union(lists ...[]string) []string {
+	var all []string
+	for _, scope := range slices.Concat(lists...) {
+		if len(all) < maxScopes && !slices.Contains(all, scope) {
+			all = append(all, scope)
+		}
 	}
-	response := &http.Response{StatusCode: http.StatusUnauthorized, Header: challenge, Body: http.NoBody}
-	return handler.Authorize(ctx, request, response)
+	return all
 }

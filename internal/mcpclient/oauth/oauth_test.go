@@ -140,7 +140,7 @@ func openPage(page string) {
 
 func TestSignInAndRefresh(t *testing.T) {
 	w := newWorld(t, (*mock.Server).Streamable)
-	if err := SignIn(t.Context(), w.url, Client{}, 0, openPage); err != nil {
+	if err := SignIn(t.Context(), w.url, SignInOptions{Browse: openPage}); err != nil {
 		t.Fatal(err)
 	}
 	if err := w.scan(t, Client{}); err != nil {
@@ -152,7 +152,7 @@ func TestSignInAndRefresh(t *testing.T) {
 	}
 
 	// The issuer takes each refresh token once, so runs at once must share the new one.
-	first, _ := loadGrant(h.TokenFile(w.url))
+	first, _ := load[grant](h.TokenFile(w.url))
 	_ = w.manager.RemoveAccessToken(context.Background(), first.AccessToken)
 	var runs sync.WaitGroup
 	for range 5 {
@@ -163,7 +163,7 @@ func TestSignInAndRefresh(t *testing.T) {
 		})
 	}
 	runs.Wait()
-	second, _ := loadGrant(h.TokenFile(w.url))
+	second, _ := load[grant](h.TokenFile(w.url))
 	_ = w.manager.RemoveAccessToken(context.Background(), second.AccessToken)
 	_ = w.manager.RemoveRefreshToken(context.Background(), second.RefreshToken)
 	if second.RefreshToken == first.RefreshToken {
@@ -180,7 +180,7 @@ func TestAnIncompleteClient(t *testing.T) {
 	if err := w.scan(t, Client{ID: "robot"}); !errors.Is(err, ErrIncompleteClient) {
 		t.Error(err)
 	}
-	err := SignIn(t.Context(), w.url, Client{ID: "robot", Secret: "hunter2"}, 0, openPage)
+	err := SignIn(t.Context(), w.url, SignInOptions{Client: Client{ID: "robot", Secret: "hunter2"}, Browse: openPage})
 	if !errors.Is(err, ErrSecretNeedsIssuer) {
 		t.Error(err)
 	}
@@ -194,7 +194,7 @@ func TestOnlyAFailedRegistrationAsksForOne(t *testing.T) {
 	} {
 		w := newWorld(t, (*mock.Server).Streamable)
 		w.brokenPath = path
-		err := SignIn(t.Context(), w.url, Client{}, 0, openPage)
+		err := SignIn(t.Context(), w.url, SignInOptions{Browse: openPage})
 		if err == nil || errors.Is(err, ErrNeedsRegistration) != want {
 			t.Errorf("with %s broken: %v", path, err)
 		}
@@ -205,7 +205,7 @@ func TestNobodySignsIn(t *testing.T) {
 	w := newWorld(t, (*mock.Server).Streamable)
 	ctx, cancel := context.WithCancelCause(t.Context())
 	defer cancel(nil)
-	err := SignIn(ctx, w.url, Client{}, 0, func(string) { cancel(context.DeadlineExceeded) })
+	err := SignIn(ctx, w.url, SignInOptions{Browse: func(string) { cancel(context.DeadlineExceeded) }})
 	if !errors.Is(err, context.DeadlineExceeded) {
 		t.Error(err)
 	}
@@ -214,14 +214,14 @@ func TestNobodySignsIn(t *testing.T) {
 func TestAnOpenServerNeedsNoSignIn(t *testing.T) {
 	web := httptest.NewServer(mock.New("").Streamable())
 	defer web.Close()
-	err := SignIn(t.Context(), web.URL+"/hunter2", Client{}, 0, openPage)
+	err := SignIn(t.Context(), web.URL+"/hunter2", SignInOptions{Browse: openPage})
 	if fmt.Sprint(err) != web.URL+" asks for no sign-in" {
 		t.Error(err)
 	}
 }
 
 func TestFrozenGrant(t *testing.T) {
-	g, err := loadGrant("../../../testdata/frozen/v1/tokens.json")
+	g, err := load[grant]("../../../testdata/frozen/v1/tokens.json")
 	if err != nil || g.RefreshToken != "frozen-refresh" || g.Expiry.IsZero() || g.ClientID != "new" {
 		t.Error(g, err)
 	}

@@ -4,45 +4,62 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
+	"os"
 
-	"github.com/modelcontextprotocol/go-sdk/auth"
-	"github.com/modelcontextprotocol/go-sdk/oauthex"
-	"golang.org/x/oauth2"
-
-	"github.com/ssx-mcp/ssx/internal/home"
 	"github.com/ssx-mcp/ssx/internal/mcpclient"
 )
 
-// SignIn signs a person in to the server at an address, by the authorization code
-// flow with PKCE, and stores the tokens. Without a client's id it registers one.
-//
-// It calls browse, in a goroutine, with the page for the person's browser. The
-// browser comes back to the given port of 127.0.0.1, or to any if that is 0.
-// An error names the server's origin, and nothing else of its address.
-func SignIn(ctx context.Context, address string, client Client, port int, browse func(url string)) error {
-	challenge, err := fetchChallenge(ctx, address)
+// SignInOptions are the choices of a sign-in. Either Browse or Paste must be set.
+type SignInOptions struct {
+	// Client may be empty, or name only an issuer. Then a client is registered.
+	Client Client
+	// Scopes, if any, replace those that the server suggests.
+	Scopes []string
+	// RedirectURL is where the issuer sends the browser back. The default is
+	// /callback on 127.0.0.1, at Port, or at any if that is 0.
+	RedirectURL string
+	Port        int
+	// Browse opens the sign-in page. It is called in a goroutine.
+	Browse func(page string)
+	// Paste takes the place of Browse. It shows the page's address, and returns the one at which the browser ended.
+	Paste func(page string) string
+}
+
+// errOpen means that a server neither denies access nor has OAuth metadata.
+var errOpen = errors.New("asks for no sign-in")
+
+// SignIn signs a person in to the server at an address, by the authorization code flow with
+// PKCE, and stores the tokens. An error names the server's origin, and nothing else of its address.
+func SignIn(ctx context.Context, address string, options SignInOptions) error {
+	if options.Client.Secret != "" && options.Client.Issuer == "" {
+		return ErrSecretNeedsIssuer
+	}
+	challenge, err := fetchChallenge(ctx, address, options.Client.TLS)
 	if err != nil {
 		return err
 	}
-	if err := answerChallenge(ctx, address, challenge, client, port, browse); err != nil {
-		message := mcpclient.Origin(address) + ": " + mcpclient.Redact(address, err.Error())
-		return redactedError{message: message, cause: err}
+	err = signIn(ctx, address, challenge, options)
+	origin := mcpclient.Origin(address)
+	if errors.Is(err, errOpen) {
+		return fmt.Errorf("%s %w", origin, err)
+	}
+	if err != nil {
+		return redactedError{message: origin + ": OAuth: " + mcpclient.Redact(address, err.Error()), cause: err}
 	}
 	return nil
 }
 
-// fetchChallenge asks without a token, and returns the headers of the 401 that says where to sign in.
-func fetchChallenge(ctx context.Context, address string) (http.Header, error) {
-	challenges := make(chan http.Header, 1)
+// fetchChallenge asks without a token, and returns what the server says in refusing. It is nil if the server does not.
+func fetchChallenge(ctx context.Context, address string, tls mcpclient.TLS) (*mcpclient.Challenge, error) {
+	challenges := make(chan mcpclient.Challenge, 1)
 	noToken := func(_ context.Context, refusal *http.Response) (string, error) {
 		if refusal != nil {
-			offer(challenges, refusal.Header)
+			offer(challenges, mcpclient.ReadChallenge(refusal.Header))
 		}
 		return "", nil
 	}
-	server := mcpclient.Server{URL: address, Token: noToken}
+	server := mcpclient.Server{URL: address, Token: noToken, TLS: tls}
 	err := mcpclient.Use(ctx, server, mcpclient.Client{}, func(session *mcpclient.Session) error {
 		// Some servers allow the handshake, and refuse only a list. This asks for those that a scan would.
 		for _, list := range mcpclient.Lists {
@@ -55,115 +72,60 @@ func fetchChallenge(ctx context.Context, address string) (http.Header, error) {
 		}
 		return nil
 	})
-	if len(challenges) > 0 {
-		return <-challenges, nil
+	switch {
+	case len(challenges) > 0:
+		challenge := <-challenges
+		return &challenge, nil
+	case errors.Is(err, mcpclient.ErrNeedsSignIn) || errors.Is(err, mcpclient.ErrNeedsCredentials):
+		return &mcpclient.Challenge{}, nil // It refuses with a 403.
 	}
-	if err != nil {
-		return nil, err
-	}
-	return nil, errors.New(mcpclient.Origin(address) + " asks for no sign-in")
+	return nil, err
 }
 
-// answerChallenge listens for the browser, and runs the flow that a server's 401 asks for.
-func answerChallenge(
-	ctx context.Context, address string, challenge http.Header, client Client, port int, browse func(string),
-) error {
-	h, err := home.Find()
-	if err != nil {
-		return err
-	}
-	if client.Secret != "" && client.Issuer == "" {
-		return ErrSecretNeedsIssuer
-	}
-	listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port))
+// signIn gathers what is known of the server, runs the flow, and stores the grant. The challenge may be nil.
+func signIn(ctx context.Context, address string, challenge *mcpclient.Challenge, options SignInOptions) error {
+	f, err := filesFor(address)
 	if err != nil {
 		return err
 	}
-	defer listener.Close()
-
-	flow := codeFlow{
-		address:     address,
-		challenge:   challenge,
-		redirectURL: "http://" + listener.Addr().String() + "/callback",
-		tokenFile:   h.TokenFile(resourceURL(address)),
-	}
-	reachedPage := false
-	fetchCode := func(ctx context.Context, args *auth.AuthorizationArgs) (*auth.AuthorizationResult, error) {
-		reachedPage = true
-		return awaitCode(ctx, listener, args.URL, browse)
-	}
-	err = flow.run(ctx, client, fetchCode)
-	if err == nil {
-		return nil
-	}
-	err = redact(err, client.Secret)
-	if client.ID == "" && !reachedPage && flow.worksWithAnID(ctx) {
-		return fmt.Errorf("%w; %w", err, ErrNeedsRegistration)
-	}
-	return err
-}
-
-// A codeFlow is the authorization code flow for one server.
-type codeFlow struct {
-	address     string
-	challenge   http.Header
-	redirectURL string
-	tokenFile   string
-}
-
-// run finds the issuer, registers if the client has no id, gets a code from fetchCode, and stores its tokens.
-func (f codeFlow) run(ctx context.Context, client Client, fetchCode auth.AuthorizationCodeFetcher) error {
-	config := &auth.AuthorizationCodeHandlerConfig{
-		Client:                   issuerClient,
-		RedirectURL:              f.redirectURL,
-		RequestRefreshToken:      true,
-		AcceptUnadvertisedIss:    true,
-		AuthorizationCodeFetcher: fetchCode,
-		NewTokenSource:           f.store,
-	}
-	if client.ID != "" {
-		config.PreregisteredClient = client.credentials()
-	} else {
-		config.DynamicClientRegistrationConfig = f.registration()
-	}
-	handler, err := auth.NewAuthorizationCodeHandler(config)
+	w, err := newWeb(address, options.Client.TLS)
 	if err != nil {
 		return err
 	}
-	return authorize(ctx, handler, f.address, f.challenge)
+	defer w.close()
+
+	flow := codeFlow{web: w, options: options, wanted: f.loadWanted()}
+	flow.previous, _ = load[grant](f.grant) // Signing in is the way to replace a damaged one.
+	if challenge != nil {
+		flow.wanted = flow.wanted.with(*challenge)
+	}
+	flow.found, err = w.discover(ctx, flow.wanted.MetadataURL, options.Client.Issuer)
+	if err != nil {
+		return err
+	}
+	if challenge == nil && flow.found.unpublished {
+		return errOpen
+	}
+	g, err := flow.run(ctx)
+	if errors.Is(err, ErrScopeRefused) {
+		_ = os.Remove(f.wanted) // Or a scope that is never granted would spoil every sign-in.
+	}
+	if err != nil {
+		return err
+	}
+	return f.replaceGrant(g)
 }
 
-// registration asks for a public client, since a program on a user's machine can keep no secret.
-func (f codeFlow) registration() *auth.DynamicClientRegistrationConfig {
-	return &auth.DynamicClientRegistrationConfig{
-		Metadata: &oauthex.ClientRegistrationMetadata{
-			ClientName:              "ssx",
-			RedirectURIs:            []string{f.redirectURL},
-			TokenEndpointAuthMethod: "none",
-			GrantTypes:              []string{"authorization_code", "refresh_token"},
-			ResponseTypes:           []string{"code"},
-		},
+// replaceGrant waits for a refresh that is under way, which would otherwise put the old grant back.
+func (f files) replaceGrant(g *grant) error {
+	unlock, err := f.lock()
+	if err != nil {
+		return err
 	}
-}
-
-// store is go-sdk's only way to hand over the tokens together with the client that can refresh them.
-func (f codeFlow) store(_ context.Context, config *oauth2.Config, token *oauth2.Token) (oauth2.TokenSource, error) {
-	g := grant{TokenURL: config.Endpoint.TokenURL, ClientID: config.ClientID, ClientSecret: config.ClientSecret}
-	g.setToken(token)
-	if err := g.save(f.tokenFile); err != nil {
-		return nil, err
+	defer unlock()
+	if err := save(f.grant, g); err != nil {
+		return err
 	}
-	return oauth2.StaticTokenSource(token), nil
-}
-
-// worksWithAnID reports whether a client with an id would reach the sign-in page.
-// That tells a failed registration from a failed discovery, which go-sdk's errors
-// do not. It only reads the metadata, so the made-up id is sent nowhere.
-func (f codeFlow) worksWithAnID(ctx context.Context) bool {
-	reachedPage := errors.New("the flow has reached the sign-in page")
-	stop := func(context.Context, *auth.AuthorizationArgs) (*auth.AuthorizationResult, error) {
-		return nil, reachedPage
-	}
-	err := f.run(ctx, Client{ID: "ssx"}, stop)
-	return errors.Is(err, reachedPage)
+	// Where only calls are refused, nothing else would tell the next sign-in where the metadata is.
+	return save(f.wanted, wanted{Format: fileFormat, MetadataURL: f.loadWanted().MetadataURL})
 }
