@@ -82,6 +82,7 @@ func urlSource(expanded launch.Launch) (scan.Server, error) {
 		Issuer: expanded.OAuth["issuer"],
 		ID:     expanded.OAuth["client_id"],
 		Secret: expanded.OAuth["client_secret"],
+		TLS:    scan.TLS(expanded.TLS),
 	})
 	return scan.Server{URL: expanded.URL, Header: header, Token: token, TLS: scan.TLS(expanded.TLS)}, err
 }
