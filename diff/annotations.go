@@ -18,7 +18,7 @@ func (w *walker) compareAnnotation(old, now view, s subject, key string) {
 	if !isObject(c.after) {
 		return
 	}
-	if w.isReferenced(w.oldTargets, old.pointer(key)) || w.isReferenced(w.newTargets, now.pointer(key)) {
+	if w.isReferenced(w.old.targets, old.pointer(key)) || w.isReferenced(w.now.targets, now.pointer(key)) {
 		c.message = w.about(s, "a schema under "+key+" changed")
 		w.record(edit{change: c, apply: old.copyKeywords(now, key), revert: now.copyKeywords(old, key)})
 	}
@@ -26,7 +26,7 @@ func (w *walker) compareAnnotation(old, now view, s subject, key string) {
 
 // reportHeaders reports each header binding in the schema of a new parameter.
 func (w *walker) reportHeaders(parameter view, s subject) {
-	w.visit(parameter, everyKeyword, func(v view) {
+	w.visit([]view{parameter}, everyKeyword, func(v view) {
 		if v.has(headerKey) {
 			c := change{path: v.pointer(headerKey), before: absent, after: v.get(headerKey)}
 			w.report(headerBound(c, s))

@@ -21,7 +21,7 @@ func (j *judge) blame(edits []edit, suspects []int, verdicts []schema.Verdict) {
 		verdicts[suspects[0]] = overall
 		return
 	}
-	j.tryOneByOne(edits, suspects, verdicts)
+	j.tryInTurn(edits, suspects, verdicts, overall)
 
 	// Whatever the edits seemed to be one by one, the verdict on the whole stands.
 	firstWith := func(result schema.Result) int {
@@ -35,59 +35,93 @@ func (j *judge) blame(edits []edit, suspects []int, verdicts []schema.Verdict) {
 	verdicts[suspects[blamed]] = overall
 }
 
-// tryOneByOne judges each suspect on top of those that have proven harmless.
-func (j *judge) tryOneByOne(edits []edit, suspects []int, verdicts []schema.Verdict) {
-	t := trial{
-		judge:    j,
-		edits:    edits,
-		suspects: suspects,
-		start:    withDefinitionsOf(j.from.Root, j.to.Root),
-		harmless: map[int]bool{},
-	}
-	lastHarmless := -1
-	for _, i := range suspects {
-		verdicts[i] = t.try(i)
-		if t.harmless[i] {
-			lastHarmless = i
+// tryInTurn judges each suspect on top of those that have proven harmless.
+func (j *judge) tryInTurn(edits []edit, suspects []int, verdicts []schema.Verdict, overall schema.Verdict) {
+	t := trial{judge: j, edits: edits, suspects: suspects, harmless: map[int]bool{}}
+	t.start = withDefinitionsOf(j.from.Root, j.to.Root)
+	t.firstRound(verdicts)
+
+	left := slices.DeleteFunc(slices.Clone(suspects), func(i int) bool { return t.harmless[i] })
+	if len(left) == 1 { // With all the others, it makes the whole change.
+		if verdicts[left[0]].Result != schema.Broken {
+			verdicts[left[0]] = overall
 		}
+		return
 	}
 	// A later edit may make up for an earlier one, so those get a second try.
-	for _, i := range suspects {
-		if i < lastHarmless && !t.harmless[i] && !j.pair.Spent() {
-			verdicts[i] = t.try(i)
+	lastHarmless := t.lastHarmless
+	for _, i := range left {
+		if i < lastHarmless && !j.pair.Spent() {
+			t.tryAgain(i, verdicts)
 		}
 	}
 }
 
-// A trial turns the judge's from schema toward its to schema, one edit at a time.
+// A trial turns the judge's from schema toward its to schema.
 type trial struct {
-	judge    *judge
-	edits    []edit
-	suspects []int
-	start    any          // the schema before any edit
-	harmless map[int]bool // the suspects that have been cleared
+	judge        *judge
+	edits        []edit
+	suspects     []int
+	start        any          // the schema before any edit
+	harmless     map[int]bool // the suspects that have been cleared
+	lastHarmless int          // of the first round
 }
 
-// try returns the verdict on one edit, and keeps the edit for later tries if it is harmless.
-func (t *trial) try(suspect int) schema.Verdict {
-	pair := t.judge.pair
-	if pair.Spent() {
-		return pair.Verdict() // This is unknown, and gives the reason.
-	}
-	// The patches are made anew and in order, because one may move the places of earlier ones.
-	patched := t.start
-	for _, i := range t.suspects {
-		if i == suspect || t.harmless[i] {
-			patched = t.patch(i, patched)
+// firstRound tries the suspects in order. It takes more at a time for as long as
+// they are harmless, so that a few breaks among hundreds of edits cost few tries.
+func (t *trial) firstRound(verdicts []schema.Verdict) {
+	cleared := t.start
+	size := 1
+	for rest := t.suspects; len(rest) > 0; {
+		group := rest[:min(size, len(rest))]
+		patched, verdict := t.try(cleared, group)
+		switch {
+		case verdict.Result == schema.Compatible:
+			cleared = patched
+			t.clear(group)
+			size = 2 * len(group)
+		case len(group) > 1:
+			size = len(group) / 2
+			continue
+		default:
+			verdicts[group[0]] = verdict
 		}
+		rest = rest[len(group):]
 	}
-	pair.Charge(stepsPerPatch * len(t.harmless))
-	variants := append(slices.Clone(t.judge.variants), patched)
-	verdict := pair.Verdict(variants...)
-	if verdict.Result == schema.Compatible {
-		t.harmless[suspect] = true
+}
+
+func (t *trial) clear(group []int) {
+	for _, i := range group {
+		t.harmless[i] = true
+		t.lastHarmless = i
 	}
-	return verdict
+}
+
+// tryAgain judges one suspect together with all that are harmless.
+func (t *trial) tryAgain(suspect int, verdicts []schema.Verdict) {
+	// The patches are made anew and in order, because one may move the places of earlier ones.
+	group := slices.DeleteFunc(slices.Clone(t.suspects), func(i int) bool { return i != suspect && !t.harmless[i] })
+	_, verdict := t.try(t.start, group)
+	if verdict.Result == schema.Unknown && t.judge.pair.Spent() {
+		return // The first verdict says more.
+	}
+	verdicts[suspect] = verdict
+	t.harmless[suspect] = verdict.Result == schema.Compatible
+}
+
+// try makes a group of edits in a schema. It returns the result, and the verdict on it.
+func (t *trial) try(root any, group []int) (patched any, verdict schema.Verdict) {
+	pair := t.judge.pair
+	// A patch copies the objects around its place, which may have a member for each suspect.
+	pair.Charge(len(group) * (stepsPerPatch + len(t.suspects)/32))
+	if pair.Spent() {
+		return root, pair.Verdict() // This is unknown, and gives the reason.
+	}
+	for _, i := range group {
+		root = t.patch(i, root)
+	}
+	variants := append(slices.Clone(t.judge.variants), root)
+	return root, pair.Verdict(variants...)
 }
 
 // patch makes one edit in a schema. For output the trial starts from the new version, so it undoes the edit.

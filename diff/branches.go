@@ -33,7 +33,7 @@ func (w *walker) compareBranches(old, now view, s subject, oldKey, newKey string
 
 	// The order of branches matters only to a reference that points among them.
 	onlyReordered := oldKey == newKey && len(lost) == 0 && len(gained) == 0
-	if onlyReordered && !w.isReferenced(w.newTargets, c.path) {
+	if onlyReordered && !w.isReferenced(w.now.targets, c.path) {
 		w.report(c.as(finding.SameMeaning, w.about(s, newKey+" has the same branches in another order")))
 		return
 	}
@@ -45,30 +45,32 @@ func (w *walker) compareBranches(old, now view, s subject, oldKey, newKey string
 	}
 
 	// Whatever is left makes one edit to the combinator.
-	lostPart := old.withOnlyBranches(oldKey, lost)
-	gainedPart := now.withOnlyBranches(newKey, gained)
+	c.after = w.showBranches(newBranches, gained)
 	var parts []string
 	if oldKey != newKey {
 		parts = append(parts, "became "+newKey)
 	}
 	if len(lost) > 0 {
-		parts = append(parts, "lost "+nameBranches(lostPart, len(lost)))
+		parts = append(parts, "lost "+nameBranches(old, oldKey, lost))
 	}
 	if len(gained) > 0 {
-		parts = append(parts, "gained "+nameBranches(gainedPart, len(gained)))
+		parts = append(parts, "gained "+nameBranches(now, newKey, gained))
 	}
 	c.message = w.about(s, oldKey+" "+cmp.Or(joinWords(parts), "is in another order"))
 	w.record(edit{
 		change: c,
 		apply:  old.swapBranches(oldKey, newKey, lost, gained),
 		revert: now.swapBranches(newKey, oldKey, gained, lost),
-		inside: w.changesInside(lostPart, gainedPart, *now.outermost(), s, c.path),
+		inside: w.changesInside(lost, gained, *now.outermost(), s, c.path),
 	})
 }
 
 // compareSimilarBranches compares the branches that look like versions of each
 // other, the most similar first. It returns those that have no counterpart.
 func (w *walker) compareSimilarBranches(old, now []view, s subject) (lost, gained []view) {
+	if len(old)*len(now) > maxBranchPairs {
+		old, now = w.compareTaggedBranches(old, now, s)
+	}
 	for w.work < maxWork {
 		pairs := len(old) * len(now)
 		if pairs == 0 || pairs > maxBranchPairs {
@@ -84,6 +86,40 @@ func (w *walker) compareSimilarBranches(old, now []view, s subject) (lost, gaine
 		now = slices.Delete(now, j, j+1)
 	}
 	return old, now
+}
+
+// compareTaggedBranches compares the branches that alone have their tags, which
+// needs no search. It returns the others.
+func (w *walker) compareTaggedBranches(old, now []view, s subject) (lost, gained []view) {
+	oldByTags := groupByTags(old)
+	newByTags := groupByTags(now)
+	for _, tags := range sortedKeys(oldByTags, newByTags) {
+		before := oldByTags[tags]
+		after := newByTags[tags]
+		if tags != "" && len(before) == 1 && len(after) == 1 {
+			w.compare(before[0], after[0], s)
+		} else {
+			lost = append(lost, before...)
+			gained = append(gained, after...)
+		}
+	}
+	return lost, gained
+}
+
+// groupByTags groups branches by their members that have only one value. The key is "" for those without any.
+func groupByTags(branches []view) map[string][]view {
+	groups := map[string][]view{}
+	for _, branch := range branches {
+		v := branch.resolved()
+		tags := ""
+		for _, name := range sortedKeys(v.properties()) {
+			if value := onlyValue(v.below("properties", name)); value != absent {
+				tags += fingerprint([]any{name, value})
+			}
+		}
+		groups[tags] = append(groups[tags], branch)
+	}
+	return groups
 }
 
 // branchesWithout returns the branches of a that b lacks. Repeats count, since they matter to oneOf.
@@ -104,7 +140,15 @@ func branchesWithout(a, b []view) []view {
 	return rest
 }
 
-// nameBranches calls a combinator's branches by their types, or else counts them.
-func nameBranches(combinator view, count int) string {
-	return cmp.Or(typeNames(combinator), fmt.Sprintf("%d of its branches", count))
+// nameBranches calls some branches of a combinator by their tag or their types, or else counts them.
+func nameBranches(v view, key string, branches []view) string {
+	if name := caseName(branches[0]); name != "" && len(branches) == 1 {
+		return name
+	}
+	return cmp.Or(typeNames(v.withOnlyBranches(key, branches)), fmt.Sprintf("%d of its branches", len(branches)))
+}
+
+func caseName(branch view) string {
+	f, _ := ownForm(branch.resolved())
+	return nameCase(f.tags)
 }

@@ -15,7 +15,8 @@ func (w *walker) recordConstraint(old, now view, s subject, keys ...string) {
 	oldPart := old.only(keys)
 	newPart := now.only(keys)
 	c := change{path: now.at, before: oldPart.node, after: w.withNewDefinitions(newPart)}
-	if len(keys) == 1 {
+	bringsDefinitions := !same(c.after, newPart.node)
+	if len(keys) == 1 && !bringsDefinitions {
 		c = keywordChange(old, now, keys[0])
 	}
 	c.message = w.about(s, describeKeywords(old, now, keys))
@@ -23,7 +24,7 @@ func (w *walker) recordConstraint(old, now view, s subject, keys ...string) {
 		change: c,
 		apply:  old.copyKeywords(now, keys...),
 		revert: now.copyKeywords(old, keys...),
-		inside: w.changesInside(oldPart, newPart, *now.outermost(), s, c.path),
+		inside: w.changesInside([]view{oldPart}, []view{newPart}, *now.outermost(), s, c.path),
 	})
 }
 
@@ -46,13 +47,13 @@ func (w *walker) compareRewritten(old, now view, s subject) {
 
 // recordReplaced records one edit for a schema that is or was false, or not a schema at all.
 func (w *walker) recordReplaced(old, now view, s subject) {
-	c := change{path: now.at, before: old.node, after: now.node}
+	c := change{path: now.at, before: old.node, after: w.withNewDefinitions(now)}
 	c.message = w.about(s, describe("the schema", old.node, now.node))
 	w.record(edit{
 		change: c,
 		apply:  old.replaceWith(now.node),
 		revert: now.replaceWith(old.node),
-		inside: w.changesInside(old, now, *now.outermost(), s, c.path),
+		inside: w.changesInside([]view{old}, []view{now}, *now.outermost(), s, c.path),
 	})
 }
 

@@ -106,6 +106,22 @@ func TestToolsComeAndGo(t *testing.T) {
 			`{'name':'b','description':'Delete all.','inputSchema':{'type':'object'}}`,
 			"tool-removed a; tool-added b",
 		},
+		{
+			`{'name':'addNote','description':'Add.'},{'name':'get_note'}`,
+			`{'name':'add-note','description':'Store.'},{'name':'GetNote','title':'x'}`,
+			"tool-renamed GetNote/name; description-changed GetNote/title; description-changed add-note/description; tool-renamed add-note/name",
+		},
+		{
+			`{'name':'addNote','title':'x'}`,
+			`{'name':'add-note'},{'name':'add_note'}`,
+			"tool-added add-note; tool-removed addNote; tool-added add_note",
+		},
+		{`{'name':'addNote'}`, `{'name':'addNote'},{'name':'add_note'}`, "tool-added add_note"},
+		{
+			`{'name':'a','description':'Find notes','inputSchema':{}}`,
+			`{'name':'b','description':'Find notes.'}`,
+			"description-changed b/description; same-meaning b/inputSchema; tool-renamed b/name",
+		},
 	})
 }
 
@@ -172,7 +188,7 @@ func TestInputSchemas(t *testing.T) {
 			props(`'a':{'type':'null'}`) + `,'additionalProperties':{'type':'string'}`,
 			"input-narrowed /properties/a {'a':''}",
 		},
-		{props(``), props(`'a':{'type':'text'}`), "parameter-added /properties/a; schema-undecided"},
+		{props(``), props(`'a':{'type':'text'}`), "parameter-added /properties/a; schema-undecided /properties/a/type"},
 		{
 			props(``),
 			props(`'a':{'x-mcp-header':'A'}`),
@@ -201,7 +217,7 @@ func TestInputSchemas(t *testing.T) {
 		{
 			props(`'a':{'title':'x'},'b':{'title':'x'}`),
 			props(`'a':{'$ref':'#/$defs/d'},'b':{'$ref':'#/$defs/d'}`) + `,'$defs':{'d':{'title':'y'}}`,
-			"description-changed /$defs/d/title",
+			"description-changed /$defs/d/title; input-compatible /properties/b/$ref",
 		},
 		{
 			props(`'a':{'$ref':'#/$defs/d'}`) + `,'$defs':{'d':{'type':'null'}}`,
@@ -282,9 +298,35 @@ func TestMalformedSchemasAreStillCompared(t *testing.T) {
 		{
 			`'properties':{}`,
 			`'properties':{'a':{'$ref':'#/$defs/-1','$defs':[]}},'$defs':{'-1':{}}`,
-			"parameter-added /properties/a",
+			"parameter-added /properties/a; schema-undecided /properties/a/$defs",
+		},
+		{`'maxProperties':1`, `'maxProperties':null`, "schema-undecided /maxProperties"},
+		{`'pattern':'('`, `'pattern':'['`, "schema-undecided /pattern"},
+		{`'required':null`, `'required':['a']`, "parameter-required /required {}"},
+		{`'properties':{}`, `'properties':{'a':{'items':[{}],'description':null}}`, "parameter-added /properties/a"},
+		{
+			`'properties':{'a':{'required':true}}`,
+			`'properties':{'a':{'required':true},'b':{}},'required':['b']`,
+			"parameter-required /properties/b {'a':''}",
+		},
+		{
+			`'properties':{'a':{'required':true,'properties':{}}}`,
+			`'properties':{'a':{'required':true,'properties':{'b':{}}}}`,
+			"parameter-added /properties/a/properties/b",
 		},
 	})
+}
+
+func TestARenamedParameterHasItsSchemaOnBothSides(t *testing.T) {
+	frame := `{'tools':[{'name':'t','inputSchema':{'properties':{'%s':{'type':'null'}},'required':['%[1]s']}}]}`
+	findings := Surfaces(surface(t, fmt.Sprintf(frame, "a")), surface(t, fmt.Sprintf(frame, "b")))
+	got := spell(findings, "t/inputSchema/properties")
+	if got != "parameter-removed /a; parameter-required /b {'a':null}" {
+		t.Fatal(got)
+	}
+	if string(findings[0].Before) != `{"type":"null"}` || string(findings[1].After) != `{"type":"null"}` {
+		t.Errorf("%s and %s", findings[0].Before, findings[1].After)
+	}
 }
 
 func TestNewDefinitionsAreShownWithTheirParameter(t *testing.T) {

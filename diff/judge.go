@@ -51,11 +51,47 @@ func judgeEdits(d direction, old, now *schema.Document, edits []edit, whole edit
 		}
 	}
 
+	flaws := chargeFlaws(now.FlawsSince(old), edits, verdicts)
 	var changes []change
 	for i, e := range edits {
 		changes = append(changes, applyVerdict(d, e, verdicts[i])...)
 	}
+	return append(changes, flaws...)
+}
+
+// chargeFlaws leaves no new flaw harmless, because a client may refuse the whole schema for it.
+// An edit of just that place becomes undecided. It returns a change for each flaw that no edit stands for.
+func chargeFlaws(flaws []schema.Flaw, edits []edit, verdicts []schema.Verdict) []change {
+	if len(flaws) == 0 {
+		return nil
+	}
+	editAt := map[string]int{}
+	undecided := map[string]bool{}
+	for i, e := range edits {
+		editAt[e.path] = i
+		undecided[e.path] = undecided[e.path] || verdicts[i].Result == schema.Unknown || e.rule == finding.SchemaUndecided
+	}
+	var changes []change
+	for _, flaw := range flaws {
+		i, edited := editAt[flaw.At]
+		switch {
+		case withinAny(flaw.At, undecided):
+		case edited && edits[i].rule == "" && verdicts[i].Result == schema.Compatible:
+			verdicts[i] = schema.Verdict{Result: schema.Unknown, Reason: flaw.Error()}
+		default:
+			c := change{path: flaw.At, before: absent, after: absent}
+			changes = append(changes, c.as(finding.SchemaUndecided, "the schema has a new flaw: "+flaw.Error()))
+		}
+	}
 	return changes
+}
+
+// withinAny reports whether a pointer is one of the places, or lies below one.
+func withinAny(at string, places map[string]bool) bool {
+	for !places[at] && at != "" {
+		at = at[:strings.LastIndexByte(at, '/')]
+	}
+	return places[at]
 }
 
 func newJudge(d direction, old, now *schema.Document, edits []edit) *judge {
@@ -123,13 +159,15 @@ func applyVerdict(d direction, e edit, verdict schema.Verdict) []change {
 	if verdict.Result == schema.Broken {
 		e.witness = rawJSON(verdict.Witness)
 	}
+	if verdict.Proviso != "" {
+		e.message += "; the witness leaves aside that " + verdict.Proviso
+	}
 	switch {
 	case e.rule == finding.ParameterRemoved:
 		// This is a break even where the schema still lets the parameter through.
 	case verdict.Result == schema.Broken:
 		e.rule = cmp.Or(e.ruleIfBroken, d.broken)
-		// A break stands for all that is inside it, except a header binding, which is a risk of its own.
-		e.inside = slices.DeleteFunc(e.inside, func(c change) bool { return c.rule != finding.HeaderBound })
+		e.inside = slices.DeleteFunc(e.inside, func(c change) bool { return !survivesBreak(c) })
 	case verdict.Result == schema.Unknown:
 		e.rule = finding.SchemaUndecided
 		e.message += "; undecided, because " + verdict.Reason
@@ -137,4 +175,10 @@ func applyVerdict(d direction, e edit, verdict schema.Verdict) []change {
 		e.rule = cmp.Or(e.rule, d.harmless)
 	}
 	return append([]change{e.change}, e.inside...)
+}
+
+// survivesBreak reports whether a change inside an edit is reported even if the edit is a break.
+// A break stands for all that went with it, but not for anything new that a model or a client reads.
+func survivesBreak(c change) bool {
+	return c.rule != finding.ParameterRemoved && c.after != absent && !same(c.after, []any{})
 }

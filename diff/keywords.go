@@ -40,7 +40,8 @@ func (w *walker) compareKeywords(old, now view, s subject) {
 	pending := changedKeys(old.keywords(), now.keywords())
 
 	propertiesChanged := slices.Contains(pending, "properties") || slices.Contains(pending, "required")
-	if propertiesChanged && wellFormed(old, now, "properties", isObject) && wellFormed(old, now, "required", isList) {
+	requiredIsReadable := !slices.Contains(pending, "required") || wellFormed(old, now, "required", isListOrNull)
+	if propertiesChanged && requiredIsReadable && wellFormed(old, now, "properties", isObject) {
 		w.compareProperties(old, now, s)
 		pending = dropKeys(pending, "properties", "required")
 	}
@@ -196,6 +197,11 @@ func wellFormed(old, now view, key string, hasShape func(any) bool) bool {
 	oldOK := !old.has(key) || hasShape(old.get(key))
 	newOK := !now.has(key) || hasShape(now.get(key))
 	return oldOK && newOK
+}
+
+// isListOrNull allows for null, which servers in Go write for an empty list.
+func isListOrNull(v any) bool {
+	return v == nil || isList(v)
 }
 
 func anyAddedOrRemoved(old, now view, keys []string) bool {

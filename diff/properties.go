@@ -79,12 +79,18 @@ func (w *walker) recordPropertyAdded(old, now view, parent subject, name string,
 		e.revert = e.revert.then(now.removeRequired(name))
 	}
 
-	earlierSchema := get(earlier.properties, name)
+	earlierSchemas := earlier.schemasOf(name)
+	isParameter := !s.inCondition && property.node != false
 	switch {
-	case earlierSchema != absent || s.inCondition || property.node == false:
+	case isParameter && earlierSchemas != nil && w.direction == input && !required && w.isNewToCase(old, property, name):
+		e.change = e.as(finding.ParameterAdded, "new optional parameter "+s.name+", which only other cases had")
+		e.admitAt = property.at
+	case !isParameter || earlierSchemas != nil:
 		// This is no new parameter: it was declared elsewhere, or is only tested, or is forbidden.
 		e.message = w.about(s, "a schema for it was added")
-		e.inside = w.changesInside(view{doc: old.doc, node: earlierSchema}, property, property, s.asCondition(), e.path)
+		e.inside = w.textChangesInside(last(earlierSchemas), []view{property}, s, e.path)
+		w.record(e)
+		return
 	case w.direction == output:
 		e.change = e.as(finding.OutputAdded, "new result property "+s.name)
 		if earlier.saysNothingOf(name) {
@@ -102,9 +108,7 @@ func (w *walker) recordPropertyAdded(old, now view, parent subject, name string,
 		}
 	}
 	w.record(e)
-
-	// If there are changes inside, a new header binding is among them already.
-	if w.direction == input && len(e.inside) == 0 {
+	if w.direction == input {
 		w.reportHeaders(property, s)
 	}
 }
@@ -123,18 +127,49 @@ func (w *walker) recordPropertyRemoved(old, now view, parent subject, name strin
 		e.revert = e.revert.then(now.addRequired(name))
 	}
 
-	laterSchema := get(w.declarationOf(now).properties, name)
+	later := w.declarationOf(now)
+	laterSchemas := later.schemasOf(name)
+	isParameter := !s.inCondition && property.node != false
 	switch {
-	case laterSchema != absent || s.inCondition || property.node == false:
-		// No parameter is gone: it is declared elsewhere, or was only tested, or was forbidden.
-		e.message = w.about(s, "a schema for it was removed")
-		e.inside = w.changesInside(property, view{doc: now.doc, node: laterSchema}, property, s.asCondition(), e.path)
-	case w.direction == output:
+	case isParameter && w.direction == input && w.isLost(property, now, name):
+		e.change = parameterRemoved(property, s)
+		if l := w.audit.lost[property.at]; l != nil {
+			e.message += l.where
+			l.reported = true
+		}
+	case isParameter && w.direction == output && laterSchemas == nil:
 		e.message = "the result property " + s.name + " is gone"
 	default:
-		e.change = parameterRemoved(property, s)
+		// No parameter is gone: it is declared elsewhere, or was only tested, or was forbidden.
+		e.message = w.about(s, "a schema for it was removed")
+		e.inside = w.textChangesInside([]view{property}, last(laterSchemas), s, e.path)
 	}
 	w.record(e)
+}
+
+// isLost reports whether a parameter is gone now that one schema no longer lists it.
+// Where the audit says nothing, it stays only if every form of the value declares it.
+func (w *walker) isLost(property, now view, name string) bool {
+	if w.audit.lost[property.at] != nil {
+		return true
+	}
+	if w.audit.kept[property.at] {
+		return false
+	}
+	later := w.declarationOf(now)
+	if later.schemasOf(name) == nil {
+		return true
+	}
+	declared := false
+	w.visit([]view{now, *now.outermost()}, func(key string) bool { return key == "allOf" }, func(v view) {
+		declared = declared || v.properties()[name] != nil
+	})
+	return !declared
+}
+
+// last returns the end of a list, with one view at most.
+func last(views []view) []view {
+	return views[max(0, len(views)-1):]
 }
 
 func parameterRemoved(property view, s subject) change {

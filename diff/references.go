@@ -2,10 +2,33 @@ package diff
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/pointer"
+	"github.com/ssx-mcp/ssx/internal/schema"
 )
+
+// A version is one of the two schemas that are compared.
+type version struct {
+	root    view
+	targets map[string]any // of the references that it uses, by pointer
+}
+
+func newVersion(doc *schema.Document) *version {
+	return &version{root: view{doc: doc, node: doc.Root}, targets: doc.Reach("", doc.Root)}
+}
+
+// usesDefinitionWith reports whether the version has a value at a place, inside the target of a reference.
+func (v *version) usesDefinitionWith(path string, value any) bool {
+	for at := path; at != ""; at = at[:strings.LastIndexByte(at, '/')] {
+		if v.targets[at] != nil {
+			found, ok := pointer.Get(v.root.node, path)
+			return ok && same(found, value)
+		}
+	}
+	return false
+}
 
 // A targetPair names two schemas that references led to, each by its identity.
 type targetPair struct {
@@ -30,15 +53,26 @@ func (w *walker) compareReferences(old, now view, s subject) {
 	targets := targetPair{old: oldInlined.identity(), now: newInlined.identity()}
 	if w.followed[targets] {
 		w.compareSiblings(oldInlined, newInlined, s)
+		if w.moved[targets.now] {
+			w.recordMoved(old, now, s, movedAgain)
+		}
 		return
 	}
 	w.followed[targets] = true
 	first := len(w.edits)
 	w.compare(oldInlined, newInlined, s)
-	if allCosmetic(w.edits[first:]) {
-		w.recordMoved(old, now, s)
+	switch {
+	case allCosmetic(w.edits[first:]):
+		w.recordMoved(old, now, s, "the same schema, moved")
+	case w.moved[targets.now]:
+		w.recordMoved(old, now, s, movedAgain)
 	}
+	w.moved[targets.now] = now.has("$ref")
 }
+
+// movedAgain starts the message for a further reference to a target. The edits in
+// that target are reported once, so nothing else would show which references changed.
+const movedAgain = "moved to a shared schema, which is compared on its own"
 
 // compareSiblings compares only the keywords that stood beside the references,
 // for inlined views whose targets have been compared before.
@@ -56,11 +90,11 @@ func allCosmetic(edits []edit) bool {
 	return !slices.ContainsFunc(edits, func(e edit) bool { return e.rule != finding.SameMeaning })
 }
 
-// recordMoved records a reference that leads to an equal schema in another place.
+// recordMoved records a reference that leads to another place, where no other edit shows that.
 // A model reads the name of a definition, so this is more than cosmetic.
-func (w *walker) recordMoved(old, now view, s subject) {
+func (w *walker) recordMoved(old, now view, s subject, how string) {
 	c := keywordChange(old, now, "$ref")
-	c.message = w.about(s, "the same schema, moved: "+describe("$ref", c.before, c.after))
+	c.message = w.about(s, how+": "+describe("$ref", c.before, c.after))
 	w.record(edit{change: c, apply: changeNothing, revert: changeNothing})
 }
 
@@ -79,7 +113,7 @@ func (w *walker) compareDefinitions(old, now view, key string) {
 			continue
 		}
 		inBoth := before.node != absent && after.node != absent
-		if inBoth && w.isReferenced(w.oldTargets, before.at) && w.isReferenced(w.newTargets, after.at) {
+		if inBoth && w.isReferenced(w.old.targets, before.at) && w.isReferenced(w.now.targets, after.at) {
 			w.compare(before, after, subject{name: name})
 			continue
 		}
@@ -92,8 +126,8 @@ func (w *walker) compareDefinitions(old, now view, key string) {
 // cameOrWentWithReference reports whether a definition is in only one version,
 // and in use there. Such a definition is reported with the reference to it.
 func (w *walker) cameOrWentWithReference(before, after view) bool {
-	came := before.node == absent && w.newTargets[after.at] != nil
-	went := after.node == absent && w.oldTargets[before.at] != nil
+	came := before.node == absent && w.now.targets[after.at] != nil
+	went := after.node == absent && w.old.targets[before.at] != nil
 	return came || went
 }
 
@@ -125,8 +159,23 @@ func (w *walker) withNewDefinitions(v view) any {
 	for _, at := range sortedKeys(targets) {
 		keys := pointer.Keys(at)
 		isDefinition := len(keys) == 2 && keys[0] != "properties" // such as /$defs/name
-		if isDefinition && w.oldTargets[at] == nil && w.mayShow(at, targets[at]) {
+		if isDefinition && w.old.targets[at] == nil && w.mayShow(at, targets[at]) {
 			shown = setAt(shown, keys, targets[at])
+		}
+	}
+	return shown
+}
+
+// showBranches returns the branches of a combinator, where those that are gained have their new definitions.
+func (w *walker) showBranches(branches, gained []view) []any {
+	isGained := map[string]bool{}
+	for _, branch := range gained {
+		isGained[branch.at] = true
+	}
+	shown := nodes(branches)
+	for i, branch := range branches {
+		if isGained[branch.at] {
+			shown[i] = w.withNewDefinitions(branch)
 		}
 	}
 	return shown

@@ -9,6 +9,7 @@ import (
 
 // pairRenamed pairs a tool that is gone with a new one that looks like it under another name.
 func (m *matcher) pairRenamed() {
+	m.pairUnique(byBareName, m.mayBeRename)
 	m.pairUnique(byAllButName, m.mayBeRename)
 	m.pairUnique(byDescription, m.mayBeEditedRename)
 	m.pairUnique(byInputSchema, m.mayBeEditedRename)
@@ -26,6 +27,15 @@ func (m *matcher) mayBeEditedRename(before, after manifest.Definition) bool {
 	return m.mayBeRename(before, after) && describedAlike(before, after)
 }
 
+// separators stand between the words of a name.
+const separators = "_-./: "
+
+// byBareName is the same for addNote, add-note, add_note and AddNote.
+func byBareName(d manifest.Definition) string {
+	words := strings.FieldsFunc(d.Label(), func(r rune) bool { return strings.ContainsRune(separators, r) })
+	return strings.ToLower(strings.Join(words, ""))
+}
+
 func byAllButName(d manifest.Definition) string {
 	rest := maps.Clone(d)
 	delete(rest, "name")
@@ -33,7 +43,7 @@ func byAllButName(d manifest.Definition) string {
 }
 
 func byDescription(d manifest.Definition) string {
-	return fingerprint(d["description"])
+	return strings.Join(wordsOfDescription(d), " ")
 }
 
 func byInputSchema(d manifest.Definition) string {
@@ -55,10 +65,13 @@ func describedAlike(a, b manifest.Definition) bool {
 }
 
 func descriptionWords(d manifest.Definition) map[string]bool {
-	description, _ := d["description"].(string)
-	words := map[string]bool{}
-	for word := range strings.FieldsSeq(strings.ToLower(description)) {
-		words[word] = true
-	}
+	words := wordSet{}
+	words.add(wordsOfDescription(d))
 	return words
+}
+
+// wordsOfDescription overlooks letter case, spacing and a last full stop.
+func wordsOfDescription(d manifest.Definition) []string {
+	description, _ := d["description"].(string)
+	return strings.Fields(strings.TrimRight(strings.ToLower(description), ". \n"))
 }

@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"slices"
+
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/schema"
 )
@@ -19,15 +21,15 @@ type walker struct {
 	direction direction
 	edits     []edit
 
-	// These hold the targets of the references that each version uses, by pointer.
-	oldTargets map[string]any
-	newTargets map[string]any
+	old, now *version
+	audit    *audit
 
 	// shownSizes has the size of each new definition that a finding shows, by pointer.
 	shownSizes    map[string]int
 	repeatedBytes int
 
 	followed     map[targetPair]bool   // ends the walk through recursive schemas
+	moved        map[string]bool       // the new targets that a changed reference has led to
 	declarations map[place]declaration // a cache
 	work         int
 	depth        int
@@ -37,13 +39,17 @@ type walker struct {
 func walk(d direction, old, now *schema.Document) (edits []edit, complete bool) {
 	w := &walker{
 		direction:    d,
-		oldTargets:   old.Reach("", old.Root),
-		newTargets:   now.Reach("", now.Root),
+		old:          newVersion(old),
+		now:          newVersion(now),
+		moved:        map[string]bool{},
 		shownSizes:   map[string]int{},
 		followed:     map[targetPair]bool{},
 		declarations: map[place]declaration{},
 	}
-	w.compare(view{doc: old, node: old.Root}, view{doc: now, node: now.Root}, subject{})
+	w.audit = newAudit(d, w.old.root, w.now.root)
+	w.compare(w.old.root, w.now.root, subject{})
+	w.report(w.audit.unreported()...)
+	w.reportUnseenWords()
 	return w.edits, !w.exhausted()
 }
 
@@ -111,11 +117,11 @@ func (w *walker) about(s subject, message string) string {
 	return s.name + ": " + message
 }
 
-// visit calls see for a schema of one version and for the schemas below it. It
+// visit calls see for schemas of one version and for the schemas below them. It
 // enters the keywords that follow accepts, and the target of each reference once.
-func (w *walker) visit(start view, follow func(key string) bool, see func(view)) {
+func (w *walker) visit(starts []view, follow func(key string) bool, see func(view)) {
 	seenTargets := map[string]bool{}
-	queue := []view{start}
+	queue := slices.Clone(starts)
 	for len(queue) > 0 && !w.exhausted() {
 		v := queue[0]
 		queue = queue[1:]

@@ -94,14 +94,15 @@ func fitsOneBranch(plain, branch view) bool {
 func (w *walker) wrapEdit(p wrapping, closest view, others []view, s subject) edit {
 	shown := p.show(others)
 	c := change{path: shown.at, before: absent, after: w.withNewDefinitions(shown)}
+	if len(others) > 1 {
+		c.after = w.showBranches(others, others)
+	}
 	c.message = "now also allows " + p.name(others)
-	nothing := view{doc: p.plain.doc, node: absent}
-	gained := p.wrapper.withOnlyBranches(p.key, others)
 	return edit{
 		change: c,
 		apply:  p.wrap(others),
 		revert: p.unwrap(closest),
-		inside: w.changesInside(nothing, gained, *p.wrapper.outermost(), s, c.path),
+		inside: w.changesInside(nil, others, *p.wrapper.outermost(), s, c.path),
 	}
 }
 
@@ -110,13 +111,11 @@ func (w *walker) unwrapEdit(p wrapping, closest view, others []view, s subject) 
 	shown := p.show(others)
 	c := change{path: shown.at, before: shown.node, after: absent}
 	c.message = "no longer allows " + p.name(others)
-	lost := p.wrapper.withOnlyBranches(p.key, others)
-	nothing := view{doc: p.plain.doc, node: absent}
 	return edit{
 		change: c,
 		apply:  p.unwrap(closest),
 		revert: p.wrap(others),
-		inside: w.changesInside(lost, nothing, *p.plain.outermost(), s, c.path),
+		inside: w.changesInside(others, nil, *p.plain.outermost(), s, c.path),
 	}
 }
 

@@ -7,7 +7,9 @@ func (s *search) build() outcome {
 	result := s.buildOfKind()
 	for _, atom := range s.atoms {
 		switch {
-		case atom.op == opOpaque:
+		case atom.op == opFlaw && s.isFiller && !atom.negated:
+			result = result.dependingOn(outcome{status: presumed, reason: atom.name})
+		case atom.op == opOpaque || atom.op == opFlaw:
 			result = result.doubted(atom.name)
 		case atom.op == opFormat && atom.negated: // A witness must not rest on a format.
 			reason := fmt.Sprintf("only some validators enforce the format %.60q", atom.name)

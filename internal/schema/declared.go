@@ -86,6 +86,8 @@ func (b scopeBuilder) visit(c condition) {
 		}
 	case opOpaque:
 		b.allowsOthers = true
+	case opFlaw:
+		b.allowsOthers = b.allowsOthers || c.mayDeclare
 	}
 }
 

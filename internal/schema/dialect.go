@@ -32,7 +32,10 @@ func draftOf(schema any) draft {
 		return draft2020
 	}
 	uri, _ := stated.(string)
-	_, path, _ := strings.Cut(strings.TrimSuffix(uri, "#"), "://json-schema.org/")
+	scheme, path, _ := strings.Cut(strings.TrimSuffix(uri, "#"), "://json-schema.org/")
+	if scheme != "http" && scheme != "https" {
+		return unknownDraft
+	}
 	return draftsByPath[path]
 }
 

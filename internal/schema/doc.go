@@ -36,6 +36,8 @@
 //	references.go   where a reference leads
 //	dialect.go      the drafts of JSON Schema
 //	keywords.go     which keywords each draft has
+//	mend.go         a valid copy of a flawed schema, for comparisons
+//	malformed.go    which keywords are flawed, and which slips have one reading
 //
 // From JSON to a formula:
 //
@@ -43,6 +45,7 @@
 //	kind.go         the types of JSON values
 //	graph.go        how formulas are built and shared
 //	enum.go         the formulas of const and enum
+//	tags.go         the formula of oneOf, whose cases a tag may set apart
 //	compile.go      a whole document, with its cycles and limits
 //	reader.go       the meaning of each keyword
 //	operands.go     the values that keywords take

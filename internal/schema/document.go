@@ -11,6 +11,10 @@ type Document struct {
 	draft      draft
 	index      *addressIndex // built for the first reference
 	outsideRef string        // the place of a reference that leaves the document, once it is compiled
+
+	mendedCopy   *Document    // made for the first comparison
+	recordsFlaws bool         // whether this is such a copy, in which flawsKey has a meaning
+	flaws        []mendedFlaw // in such a copy, those of the original
 }
 
 // NewDocument wraps a schema that canon.Parse has read.

@@ -98,7 +98,7 @@ func (e *evaluator) evalAtom(n *node) score {
 		_, holds = e.value.(map[string]any)[n.name]
 	case opUnique:
 		holds = e.areUnique(e.value.([]any))
-	case opFormat, opOpaque:
+	case opFormat, opOpaque, opFlaw:
 		return oneStep(maybe)
 	case opPattern:
 		return oneStep(e.evalPattern(n, e.value.(string)))

@@ -32,6 +32,7 @@ const (
 	opPattern       // the string matches regex
 	opFormat        // the value is in the format name, which only some validators enforce
 	opOpaque        // the meaning is not known, and name says why
+	opFlaw          // a keyword cannot be read, and name says why
 	opRequired      // the object has the member name
 	opMember        // the member name, if present, satisfies the child
 	opMatching      // members whose key matches the second child satisfy the first
@@ -57,6 +58,7 @@ type node struct {
 	upper          bool // the bound or the count is "at most", not "at least"
 	exclusive      bool // the bound itself is not allowed
 	marksEvaluated bool // unevaluatedItems skips the items that satisfy this opContains
+	mayDeclare     bool // this opFlaw stands for a keyword that could declare members
 	name           string
 	count          int
 	index          int

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 	"strconv"
@@ -14,6 +15,7 @@ type graph struct {
 	anything  *node            // holds for every value
 	nothing   *node            // holds for none
 	hasOpaque bool
+	hasFlaw   bool
 }
 
 func newGraph() *graph {
@@ -63,7 +65,7 @@ func appendNumber(key []byte, number int) []byte {
 }
 
 // setKey spells a set of strings. The last part tells the empty set from the set of "".
-func setKey(set map[string]bool) string {
+func setKey[V any](set map[string]V) string {
 	parts := append(sortedKeys(set), ".")
 	return strings.Join(parts, "\xff")
 }
@@ -158,6 +160,20 @@ func (g *graph) opaque(why, identity string) *node {
 	return g.internWith(node{op: opOpaque, appliesTo: kindAny, name: why}, "\xff"+identity)
 }
 
+// flaw is opaque for a keyword that cannot be read. Two with one identity are one
+// node, which keeps the reason of the first.
+func (g *graph) flaw(keyword, why, identity string) *node {
+	n := node{op: opFlaw, appliesTo: kindAny}
+	if keyword == "pattern" {
+		n.appliesTo = kindString
+	}
+	n.mayDeclare = keyword == "$ref" || keywords[keyword].role > Constraint
+	flaw := g.internWith(n, identity)
+	flaw.name = cmp.Or(flaw.name, why)
+	g.hasFlaw = true
+	return flaw
+}
+
 func (g *graph) ifThenElse(test, then, otherwise *node) *node {
 	expand := func() *node {
 		return g.or(g.and(test, then), g.and(g.not(test), otherwise))
@@ -169,15 +185,6 @@ func (g *graph) oneOf(branches []*node) *node {
 	if len(branches) == 1 || areDisjointEnums(branches) {
 		return g.or(branches...)
 	}
-	// Some branch holds, and none holds together with a later one.
-	expand := func() *node {
-		later := g.nothing
-		var overlaps []*node
-		for _, branch := range slices.Backward(branches) {
-			overlaps = append(overlaps, g.and(branch, later))
-			later = g.or(branch, later)
-		}
-		return g.and(g.or(branches...), g.not(g.or(overlaps...)))
-	}
+	expand := func() *node { return g.spellOneOf(branches) }
 	return g.intern(node{op: opOneOf, children: branches, makeExpansion: expand})
 }

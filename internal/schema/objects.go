@@ -31,8 +31,8 @@ type objectPlan struct {
 	patterns  []*node     // all that tell one unnamed key from another
 }
 
-func (s *search) buildObject() outcome {
-	p := objectPlan{
+func (s *search) planObject() *objectPlan {
+	p := &objectPlan{
 		solver:    s.solver,
 		sizes:     s.allowedSizes(),
 		named:     memberGoals{},
@@ -43,6 +43,11 @@ func (s *search) buildObject() outcome {
 		p.add(atom)
 	}
 	p.patterns = sortedSet(p.patterns)
+	return p
+}
+
+func (s *search) buildObject() outcome {
+	p := s.planObject()
 	if p.sizes.isEmpty() || p.assemble(p.required).status == impossible {
 		return noValue
 	}

@@ -8,14 +8,15 @@ const (
 	impossible status = iota // it is proven that there is no such value
 	unsure                   // a value is neither found nor ruled out
 	guessed                  // the value fits, but for something that only a validator can tell
+	presumed                 // the value fits, if a flawed keyword accepts a part that has no bearing on the answer
 	found                    // the value fits
 )
 
 // An outcome is the end of a search for a value.
 type outcome struct {
 	status status
-	value  any    // if guessed or found
-	reason string // if unsure or guessed
+	value  any    // if guessed, presumed or found
+	reason string // if unsure, guessed or presumed
 }
 
 var (

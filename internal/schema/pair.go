@@ -26,6 +26,7 @@ type Verdict struct {
 	Result  Result
 	Witness any    // if Broken
 	Reason  string // if Unknown
+	Proviso string // if Broken, any flaw that the validator had to leave aside in a part of the witness
 }
 
 func unknown(reason string) Verdict {
@@ -50,7 +51,7 @@ type side struct {
 
 // NewPair prepares the question. All its answers share one bound on work.
 func NewPair(from, to *Document) *Pair {
-	p := &Pair{solver: newSolver(), from: side{doc: from}, to: side{doc: to}, steps: stepsPerPair}
+	p := &Pair{solver: newSolver(), from: side{doc: from.mended()}, to: side{doc: to.mended()}, steps: stepsPerPair}
 	for _, side := range p.sides() {
 		formula, subschemas, err := p.solver.compile(side.doc)
 		if err != nil {
@@ -91,7 +92,7 @@ func (p *Pair) Verdict(variants ...any) Verdict {
 	goal := []condition{must(p.from.formula), must(onlyDeclared), mustNot(p.to.formula)}
 	for _, variant := range variants {
 		doc := NewDocument(variant)
-		formula, subschemas, err := p.solver.compile(doc)
+		formula, subschemas, err := p.solver.compile(doc.mended())
 		p.Charge(stepsPerSubschema*subschemas + doc.Work)
 		if err != nil {
 			return unknown("this edit cannot be judged apart from the others")

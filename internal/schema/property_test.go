@@ -16,6 +16,9 @@ func TestNoValueRefutesCompatible(t *testing.T) {
 		r := fixture.NewRandom(seed)
 		r.Unlisted = seed%2 == 0
 		from := r.Schema()
+		if seed%8 == 1 {
+			from = r.Union()
+		}
 		to := r.Edited(from)
 		if seed%5 == 0 {
 			to = r.Schema()

@@ -26,6 +26,7 @@ func (r reader) formula() *node {
 		r.arrayKeywords(),
 		r.objectKeywords(),
 		r.combinators(),
+		r.flawedKeywords(),
 	)
 	rest := r.and(parts...)
 

@@ -91,13 +91,14 @@ func TestVerdicts(t *testing.T) {
 		{tree("integer"), tree("number"), same, `{'kids':[{'v':0.5}]}`},
 		{`{` + draft07 + `'$ref':'#/definitions/a','type':'null','definitions':{'a':true}}`, `true`, same, same},
 		{`{'$id':'https://a.example/x','$ref':'y#n','$defs':{'y':{'$id':'y','$anchor':'n','type':'null'}}}`, `{'const':null}`, same, same},
-		{`{'$ref':'file:///etc/passwd'}`, `{'$ref':'file:///etc/passwd','type':'null'}`, "unknown: the reference", same},
+		{`{'$ref':'file:///etc/passwd'}`, `{'$ref':'file:///etc/passwd','type':'null'}`, "unknown: #/$ref leads outside", same},
 
-		{`true`, `{'minimum':'1'}`, "unknown: the schema cannot be read: #/minimum is not a number", "unknown"},
-		{`true`, `{'$ref':'#/$defs/gone'}`, "unknown: the schema cannot be read: #/$ref refers to nothing", "unknown"},
+		{`true`, `{'minimum':'1'}`, "unknown: #/minimum is not a number", same},
+		{`true`, `{'$ref':'#/$defs/gone'}`, "unknown: #/$ref refers to nothing", same},
 		{`true`, `{'allOf':[{'$ref':'#'}]}`, "unknown: the schema cannot be read: # refers to itself", "unknown"},
 		{`true`, `{'items':{'$id':'https://example.com/i',` + draft07 + `'dependencies':{'a':['b']}}}`, "unknown: the schema cannot be read: # mixes dialects", "unknown"},
-		{`true`, `{'pattern':'('}`, "unknown: the schema cannot be read: #/pattern", "unknown"},
+		{`true`, `{'pattern':'('}`, "unknown: #/pattern", same},
+		{`true`, `{'$schema':'Read this://json-schema.org/schema'}`, "unknown: the schema cannot be read: #/$schema", "unknown"},
 		{`true`, `{'$schema':'https://example.com/mine'}`, "unknown: the schema cannot be read: #/$schema", "unknown"},
 	}
 	for _, row := range rows {
@@ -112,11 +113,12 @@ func TestVerdicts(t *testing.T) {
 
 func TestEveryRunNamesTheSameFlaw(t *testing.T) {
 	schema := parse(t, `{'properties':{'c':{'title':1},'a':{'title':2},'b':{'title':3}}}`)
+	badAnchors := parse(t, `{'properties':{'c':{'$anchor':'1'},'a':{'$anchor':'2'},'b':{'$anchor':'3'}}}`)
 	for range 30 {
 		if err := NewDocument(schema).Vet(); err == nil || !strings.HasPrefix(err.Error(), "#/properties/a/title ") {
 			t.Fatal(err)
 		}
-		if got := spell(verdict(schema, false)); !strings.Contains(got, "'/properties/a/title'") {
+		if got := spell(verdict(badAnchors, false)); !strings.Contains(got, "'/properties/a/$anchor'") {
 			t.Fatal(got)
 		}
 	}
@@ -145,17 +147,27 @@ func TestWorkIsBounded(t *testing.T) {
 }
 
 func TestLargeUnions(t *testing.T) {
-	union := func(n int) any {
-		var cases []string
-		for i := range n {
-			cases = append(cases, fmt.Sprintf(`{'type':'object','required':['kind'],'properties':{'kind':{'const':%d},'p%[1]d':{'type':'string'}}}`, i))
+	const tag = `'properties':{'kind':{'const':%d},'p%[1]d':{'type':'string'}}`
+	const whole = `{'type':'object','required':['kind'],` + tag + `}`
+	for _, row := range []struct{ frame, oneCase, witness string }{
+		{`{'oneOf':[%s]}`, whole, `{'kind':500}`},
+		{`{'type':'object','anyOf':[%s]}`, whole, `{'kind':500}`},
+		{`{'type':'object','oneOf':[%s]}`, `{'required':['kind'],` + tag + `}`, `{'kind':500}`},
+		{`{'type':'object','required':['kind'],'oneOf':[%s]}`, `{` + tag + `}`, `{'kind':500}`},
+		{`{'properties':{'a':{'oneOf':[{'type':'null'},%s]}}}`, whole, `{'a':{'kind':500}}`},
+	} {
+		union := func(n int) any {
+			var cases []string
+			for i := range n {
+				cases = append(cases, fmt.Sprintf(row.oneCase, i))
+			}
+			return parse(t, fmt.Sprintf(row.frame, strings.Join(cases, ",")))
 		}
-		return parse(t, `{'oneOf':[`+strings.Join(cases, ",")+`]}`)
-	}
-	there := spell(verdict(union(40), union(41)))
-	back := spell(verdict(union(41), union(40)))
-	if there != same || back != `{'kind':40}` {
-		t.Error(there, back)
+		there := spell(verdict(union(500), union(501)))
+		back := spell(verdict(union(501), union(500)))
+		if there != same || back != row.witness {
+			t.Errorf("%s of %s: %s, and back %s", row.frame, row.oneCase, there, back)
+		}
 	}
 }
 

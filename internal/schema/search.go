@@ -2,6 +2,9 @@ package schema
 
 import "slices"
 
+// A choice with more ways than this is worth some work before they are tried one by one.
+const wideChoice = 8
+
 // A search looks for a value of one kind. It takes a goal apart into atoms,
 // which must all be met, and choices, which can each be met in several ways.
 // It builds a value from the atoms alone, and branches only on a choice that
@@ -13,6 +16,9 @@ type search struct {
 	history []*node             // the keys of assumed, oldest first
 	atoms   []condition
 	choices []condition // an opOr, or a negated opAnd
+
+	// isFiller is set where the value need not fail any schema, as for a member that a witness must merely have.
+	isFiller bool
 }
 
 // try searches with further conditions, and then takes them back.
@@ -108,15 +114,62 @@ func (s *search) run() outcome {
 		return candidate
 	}
 	choice := s.choices[i]
+	if ways, _ := s.waysLeft(choice); ways <= wideChoice {
+		s.choices = slices.Concat(s.choices[:i], s.choices[i+1:])
+		return s.branch(choice.ways())
+	}
+	if forced := s.forcedWays(); len(forced) > 0 {
+		return s.try(forced)
+	}
 	s.choices = slices.Concat(s.choices[:i], s.choices[i+1:])
-	return s.branch(choice)
+	return s.branch(s.withoutUnbreakableMembers(choice.ways()))
+}
+
+// ways returns the conditions of which a choice needs one.
+func (c condition) ways() []condition {
+	ways := make([]condition, len(c.children))
+	for i, child := range c.children {
+		ways[i] = c.on(child)
+	}
+	return slices.Compact(ways)
+}
+
+// forcedWays returns the last way of each choice that has only one left.
+func (s *search) forcedWays() []condition {
+	var forced []condition
+	for _, choice := range s.choices {
+		if ways, taken := s.waysLeft(choice); ways != 1 || taken {
+			continue
+		}
+		for _, way := range choice.ways() {
+			if _, known := s.assumed[way.node]; !known {
+				forced = append(forced, way)
+			}
+		}
+	}
+	return forced
+}
+
+// withoutUnbreakableMembers drops the ways in which a member would have to fail a
+// schema that it cannot fail. That spares building the whole object for each of many members.
+func (s *search) withoutUnbreakableMembers(ways []condition) []condition {
+	if s.kind != kindObject || !s.spend(len(s.atoms)) {
+		return ways
+	}
+	plan := s.planObject()
+	return slices.DeleteFunc(ways, func(way condition) bool {
+		if _, known := s.assumed[way.node]; known || way.op != opMember || !way.negated {
+			return false
+		}
+		return plan.memberValue(way.name, []condition{way.on(way.child())}).status == impossible
+	})
 }
 
 // branch tries each way to meet a choice. It is impossible only if they all are.
-func (s *search) branch(choice condition) outcome {
+func (s *search) branch(ways []condition) outcome {
 	best := noValue
-	for _, child := range slices.Compact(slices.Clone(choice.children)) {
-		best = best.orElse(s.try([]condition{choice.on(child)}))
+	for _, way := range ways {
+		best = best.orElse(s.try([]condition{way}))
 		if best.status == found || s.exhausted() {
 			break
 		}

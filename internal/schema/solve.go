@@ -96,8 +96,9 @@ var kindsInOrder = []kind{kindString, kindInteger, kindBoolean, kindNull, kindFr
 
 func (s *solver) searchEachKind(goal []condition) outcome {
 	best := noValue
+	isFiller := !slices.ContainsFunc(goal, func(c condition) bool { return c.negated })
 	for _, k := range kindsInOrder {
-		ofKind := search{solver: s, kind: k, assumed: map[*node]condition{}}
+		ofKind := search{solver: s, kind: k, isFiller: isFiller, assumed: map[*node]condition{}}
 		best = best.orElse(ofKind.try(goal))
 		if best.status == found {
 			break

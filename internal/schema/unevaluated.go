@@ -124,6 +124,8 @@ func (f *coverFinder) visit(n, guard *node) {
 		f.visit(n.expand(), guard)
 	case opOpaque:
 		f.gaveUp = true
+	case opFlaw:
+		f.gaveUp = f.gaveUp || n.mayDeclare
 	case opMember, opMatching, opOthers, opItem, opItems, opUnevaluated:
 		f.add(n, guard)
 	case opContains:

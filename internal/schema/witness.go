@@ -28,6 +28,9 @@ func (p *Pair) confirm(witness outcome) Verdict {
 	if roomAfter(witness.value, maxWitnessBytes) < 0 {
 		return unknown(tooLarge.reason)
 	}
+	if witness.status == guessed && p.solver.hasFlaw { // The validator does not see the flaws, so it cannot tell.
+		return unknown(witness.reason)
+	}
 	if !p.spendOnValidation(witness.value) {
 		return unknown(tooCostly.reason)
 	}
@@ -45,7 +48,11 @@ func (p *Pair) confirm(witness outcome) Verdict {
 		side.validator = validator
 	}
 	if accepts(p.from.validator, witness.value) && !accepts(p.to.validator, witness.value) {
-		return Verdict{Result: Broken, Witness: witness.value}
+		verdict := Verdict{Result: Broken, Witness: witness.value}
+		if witness.status == presumed {
+			verdict.Proviso = witness.reason
+		}
+		return verdict
 	}
 	return unknown(cmp.Or(witness.reason, unconfirmed))
 }
