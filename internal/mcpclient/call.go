@@ -3,6 +3,7 @@ package mcpclient
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -21,12 +22,17 @@ const (
 	drainGrace = 250 * time.Millisecond
 )
 
+// listenMethod is the one request that stays open for as long as it is of use.
+const listenMethod = "subscriptions/listen"
+
 // A call is a request to the server and, once done is closed, its outcome.
 type call struct {
-	id      jsonrpc.ID
-	method  string
-	written chan struct{}
-	release context.CancelFunc // ends its HTTP request
+	id     jsonrpc.ID
+	method string
+	// written is closed when the write has ended, which over HTTP takes the server's answer.
+	written  chan struct{}
+	delivery *delivery
+	release  context.CancelFunc // ends its HTTP request
 
 	done   chan struct{}
 	result json.RawMessage
@@ -49,10 +55,34 @@ func (s *Session) Call(ctx context.Context, method string, params map[string]any
 // Forward sends a request as it is, with any HTTP headers of its own, and
 // returns the result as it came. If ctx ends first, it cancels the request.
 func (s *Session) Forward(ctx context.Context, method string, params any, header http.Header) (json.RawMessage, error) {
+	return s.ForwardThen(ctx, method, params, header, func() {})
+}
+
+// ForwardThen is like Forward, but calls next as soon as a later request can no
+// longer overtake this one. It does not if it knows by then that the request was not accepted.
+func (s *Session) ForwardThen(
+	ctx context.Context, method string, params any, header http.Header, next func(),
+) (json.RawMessage, error) {
+	if s.usable.Err() != nil {
+		return nil, notAcceptedError{cause: context.Cause(s.usable)}
+	}
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
 	c := s.send(method, params, header)
+	select {
+	case <-c.written:
+	case <-c.delivery.ahead:
+	case <-ctx.Done():
+	}
+	if !c.finished() || !errors.Is(c.err, ErrNotAccepted) {
+		next()
+	}
+
 	select {
 	case <-c.done:
 	case <-s.ctx.Done():
+		waitFor(c.written, writeGrace) // A write that fails shows that the call did not run.
 	case <-ctx.Done():
 		s.finish(c.id, nil, context.Cause(ctx))
 		go s.cancel(c)
@@ -95,7 +125,17 @@ func (s *Session) send(method string, params any, header http.Header) *call {
 	s.lastMethod.Store(&method)
 	id, _ := jsonrpc.MakeID(float64(s.lastID.Add(1))) // A number is always a valid id.
 	ctx, release := context.WithCancel(withCallHeader(s.ctx, header))
-	c := &call{id: id, method: method, written: make(chan struct{}), release: release, done: make(chan struct{})}
+	c := &call{
+		id:       id,
+		method:   method,
+		written:  make(chan struct{}),
+		delivery: newDelivery(),
+		release:  release,
+		done:     make(chan struct{}),
+	}
+	if !s.dialer.server.isCommand() {
+		ctx = c.delivery.follow(ctx)
+	}
 
 	s.mu.Lock()
 	s.pending[id] = c
@@ -106,7 +146,7 @@ func (s *Session) send(method string, params any, header http.Header) *call {
 		defer close(c.written)
 		err := s.write(ctx, &jsonrpc.Request{ID: id, Method: method}, params)
 		if err != nil {
-			s.finish(id, nil, s.secrets.explain(err))
+			s.failWrite(c, err)
 		}
 	}()
 	return c
@@ -132,7 +172,17 @@ func (s *Session) finish(id jsonrpc.ID, result json.RawMessage, err error) {
 	if c == nil {
 		return
 	}
-	delete(s.pending, id)
+	s.settle(c, result, err)
+	s.settleUnclaimed()
+}
+
+// settle is finish for a caller that holds mu.
+func (s *Session) settle(c *call, result json.RawMessage, err error) {
+	// A broken reply may come of a restart, and the end of a subscription may hide a notice.
+	if !s.dialer.client.isScanner() && (isLost(err) || c.method == listenMethod) {
+		s.countEveryNotice()
+	}
+	delete(s.pending, c.id)
 	c.result = result
 	c.err = err
 	close(c.done)
@@ -143,6 +193,9 @@ func (s *Session) finish(id jsonrpc.ID, result json.RawMessage, err error) {
 func (s *Session) cancel(c *call) {
 	waitFor(c.written, writeGrace)
 	c.release()
+	if s.ModernHTTP() {
+		return // There, to hang up is to cancel.
+	}
 	_ = s.Notify("notifications/cancelled", map[string]any{"requestId": c.id.Raw()})
 }
 

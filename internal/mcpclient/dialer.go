@@ -2,7 +2,6 @@ package mcpclient
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -44,9 +43,11 @@ func (d *dialer) open(ctx context.Context) (*Session, error) {
 		timer := time.AfterFunc(d.client.Handshake, func() { d.abort(context.DeadlineExceeded) })
 		defer timer.Stop()
 	}
-	dial := d.dialStreamable
+	dial, dialLegacy := d.dialStreamable, d.dialSSE
 	if d.server.isCommand() {
 		dial = d.dialStdio
+	} else if !d.client.isScanner() {
+		dial, dialLegacy = d.dialLastingStreamable, d.dialLastingSSE
 	}
 	handshake := (*Session).discoverFirst
 	if slices.Contains(legacyVersions, d.client.Version) {
@@ -64,7 +65,7 @@ func (d *dialer) open(ctx context.Context) (*Session, error) {
 	}
 
 	session.close()
-	session, legacyErr := d.connect(ctx, d.dialSSE, (*Session).initializeFirst)
+	session, legacyErr := d.connect(ctx, dialLegacy, (*Session).initializeFirst)
 	if session == nil && !deniesAccess(legacyErr) {
 		return nil, err // It is no legacy server either, so the first error says more.
 	}
@@ -82,7 +83,9 @@ func (d *dialer) connect(
 		return nil, err
 	}
 	session := newSession(ctx, l, d)
-	return session, handshake(session)
+	err = handshake(session)
+	session.lasting.Store(err == nil && !d.client.isScanner())
+	return session, err
 }
 
 // noteStrayOutput keeps the first stray line, so that there is one warning however many follow.
@@ -96,7 +99,13 @@ func (d *dialer) noteStrayOutput(line []byte) {
 // warnOfStrayOutput gives one warning for all attempts together.
 func (d *dialer) warnOfStrayOutput() {
 	line := d.strayLine.Load()
-	if line != nil && d.client.Warn != nil {
-		d.client.Warn(fmt.Sprintf("%s: skipped output that is not MCP, starting with: %s", d.server.Name(), *line))
+	if line != nil {
+		d.warn("skipped output that is not MCP, starting with: " + *line)
+	}
+}
+
+func (d *dialer) warn(message string) {
+	if d.client.Warn != nil {
+		d.client.Warn(d.server.Name() + ": " + message)
 	}
 }

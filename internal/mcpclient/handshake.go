@@ -117,6 +117,10 @@ func (s *Session) acceptModernOrLegacy(discovery, initialization *call) error {
 // acceptModern completes the handshake with the answer to server/discover.
 func (s *Session) acceptModern(discovery *call) error {
 	result, err := s.await(discovery)
+	// While a server is being upgraded, it may refuse a version and yet name it as one to use.
+	if listsVersion(supportedVersions(err), ModernVersion) {
+		result, err = s.await(s.sendDiscover())
+	}
 	if err != nil {
 		return err
 	}

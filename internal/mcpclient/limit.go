@@ -63,7 +63,7 @@ func (s *Session) awaitsOnlyLists() bool {
 	for _, c := range s.pending {
 		if c.isList() {
 			awaitsList = true
-		} else if c.method != "ping" && c.method != "subscriptions/listen" {
+		} else if c.method != "ping" && c.method != listenMethod {
 			return false
 		}
 	}

@@ -2,7 +2,9 @@ package mcpclient
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -34,9 +36,14 @@ func decodeLine(line []byte, limit func() int) ([]jsonrpc.Message, error) {
 		return nil, nil
 	}
 	if len(line) > limit() {
-		return nil, fmt.Errorf("the reply is damaged, and larger than the limit of %s", formatSize(limit()))
+		err = fmt.Errorf("the reply is damaged, and larger than the limit of %s", formatSize(limit()))
+	} else {
+		err = findDamage(line)
 	}
-	return nil, findDamage(line)
+	if err != nil {
+		return nil, newDamageError(line, err)
+	}
+	return nil, nil
 }
 
 // mayHoldMessage is a quick test that most log lines fail.
@@ -58,23 +65,26 @@ func findDamage(line []byte) error {
 	if envelope["jsonrpc"] != nil && envelope["error"] != nil {
 		return fmt.Errorf("the server sent an error that answers no request: %s", parseRefusal(line).message)
 	}
+	if envelope["jsonrpc"] != nil && envelope["result"] != nil {
+		return errors.New("the reply is refused: it lacks an id, or is not JSON-RPC 2.0")
+	}
 	return nil
 }
 
 // decodeBatch reads an array of messages, which protocol 2025-03-26 allows.
+// It returns the sound ones even with an error.
 func decodeBatch(line []byte, limit func() int) ([]jsonrpc.Message, error) {
 	var items []json.RawMessage
 	_ = json.Unmarshal(line, &items) // What is no array has no items, and so is stray.
 	var messages []jsonrpc.Message
+	var damage error
 	for _, item := range items {
 		if item[0] != '{' {
 			continue
 		}
 		decoded, err := decodeLine(item, limit)
-		if err != nil {
-			return nil, err
-		}
+		damage = cmp.Or(damage, err)
 		messages = append(messages, decoded...)
 	}
-	return messages, nil
+	return messages, damage
 }

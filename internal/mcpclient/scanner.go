@@ -11,6 +11,17 @@ var scannerCapabilities = map[string]any{
 	"elicitation": map[string]any{"form": struct{}{}, "url": struct{}{}},
 }
 
+// DeclaresAllThatScansDo reports whether a client with these capabilities is shown all that a scan is.
+func DeclaresAllThatScansDo(capabilities map[string]any) bool {
+	for name := range scannerCapabilities {
+		if capabilities[name] == nil {
+			return false
+		}
+	}
+	elicitation, _ := capabilities["elicitation"].(map[string]any)
+	return elicitation["form"] != nil && elicitation["url"] != nil
+}
+
 // codeUserRejected is the code that the specification shows for declined sampling.
 const codeUserRejected = -1
 

@@ -83,15 +83,44 @@ func (l *stdioLink) Write(_ context.Context, message jsonrpc.Message) error {
 	// A server that has stopped reading must not outlast the timeout.
 	stopWatching := context.AfterFunc(l.ctx, func() { _ = l.process.stdin.Close() })
 	defer stopWatching()
-	_, err = l.process.stdin.Write(append(line, '\n'))
+	written, err := l.process.stdin.Write(append(line, '\n'))
 	l.hasWritten.Store(true)
+	if err != nil && written < len(line) {
+		return notAcceptedError{cause: err}
+	}
 	return err
+}
+
+// An unreadInput is the end of a server's output, with the calls that it never read.
+type unreadInput struct {
+	calls []jsonrpc.ID
+}
+
+func (unreadInput) Error() string { return io.EOF.Error() }
+
+func (unreadInput) Unwrap() error { return io.EOF }
+
+// takeBackInput empties the pipe of a server that has left. What is taken out here, no server can have read.
+func (l *stdioLink) takeBackInput() unreadInput {
+	_ = l.process.stdin.Close()
+	input, _ := io.ReadAll(l.process.serverStdin)
+	var unread unreadInput
+	for line := range bytes.Lines(input) {
+		message, _ := jsonrpc.DecodeMessage(line)
+		if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
+			unread.calls = append(unread.calls, request.ID)
+		}
+	}
+	return unread
 }
 
 // Read returns the next message, and skips the lines that hold none.
 func (l *stdioLink) Read(context.Context) (jsonrpc.Message, error) {
 	for len(l.queue) == 0 {
 		line, err := l.readLine()
+		if errors.Is(err, io.EOF) && !l.dialer.client.isScanner() {
+			return nil, l.takeBackInput()
+		}
 		if err != nil {
 			return nil, err
 		}

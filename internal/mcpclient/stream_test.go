@@ -14,7 +14,7 @@ func FuzzEvents(f *testing.F) {
 	f.Fuzz(func(t *testing.T, before string) {
 		var last jsonrpc.Message
 		const event = "\n\nevent: message\r\ndata: {\"jsonrpc\":\"2.0\",\ndata:\"method\":\"last\"}\r\n\r\n"
-		readEvents(strings.NewReader(before+event), func(m jsonrpc.Message) { last = m })
+		readEvents(strings.NewReader(before+event), new(position), func(m jsonrpc.Message) { last = m })
 		if request, ok := last.(*jsonrpc.Request); !ok || request.Method != "last" {
 			t.Fatalf("the last message is %+v", last)
 		}

@@ -25,18 +25,24 @@ func LegacyVersion(wanted string) string {
 
 // counterOffer returns an older version that a refusal of initialize names, or "".
 func counterOffer(err error) string {
-	r, ok := errors.AsType[*refusal](err)
-	if !ok {
-		return ""
-	}
-	v, _ := canon.Parse(r.data)
-	data, _ := v.(map[string]any)
+	supported := supportedVersions(err)
 	for _, version := range legacyVersions {
-		if version != newestLegacyVersion && listsVersion(data["supported"], version) {
+		if version != newestLegacyVersion && listsVersion(supported, version) {
 			return version
 		}
 	}
 	return ""
+}
+
+// supportedVersions returns the versions that a refusal names, or nil.
+func supportedVersions(err error) any {
+	r, ok := errors.AsType[*refusal](err)
+	if !ok {
+		return nil
+	}
+	v, _ := canon.Parse(r.data)
+	data, _ := v.(map[string]any)
+	return data["supported"]
 }
 
 // listsVersion reports whether a JSON value is an array that holds the version.
