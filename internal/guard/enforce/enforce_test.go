@@ -86,7 +86,7 @@ func TestOfferOfTools(t *testing.T) {
 		"a cosmetic change":  {live: withDefault},
 		"changed":            {live: reworded, refusal: "has changed since it was signed", needsReview: true},
 		"changed and waived": {live: reworded, waived: true},
-		"gone":               {live: "", waived: true, refusal: "no longer offers it"},
+		"gone":               {live: "", waived: true, refusal: "does not offer it"},
 		"twice":              {live: find + "," + find, waived: true, refusal: "several have its name"},
 		"a malformed list":   {live: find + ",1", refusal: "could not be listed"},
 		"not eligible":       {live: find, policy: spec("permissions: {allowed_roles: [admin]}"), refusal: "role admin"},
@@ -94,7 +94,7 @@ func TestOfferOfTools(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			approval := approve(t, onlyFind, c.policy)
 			approval.Waives = func(finding.Finding) bool { return c.waived }
-			offer := NewRules(approval).Offer(finding.Tool, items(t, c.live))
+			offer := NewRules(approval).Offer(finding.Tool, items(t, c.live), Connection{})
 
 			refusal := offer.CheckUse("find")
 			wantRefusal(t, refusal, c.refusal)
@@ -134,7 +134,7 @@ func TestOfferOfOtherKinds(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			wantRefusal(t, rules.Offer(c.kind, items(t, c.live)).CheckUse(c.use), c.refusal)
+			wantRefusal(t, rules.Offer(c.kind, items(t, c.live), Connection{}).CheckUse(c.use), c.refusal)
 		})
 	}
 
@@ -155,7 +155,7 @@ func TestSuspension(t *testing.T) {
 		"or its policy no longer passes":    errors.New("Unsigned"),
 	} {
 		suspended := rules.Suspend(cause)
-		offer := suspended.Offer(finding.Tool, items(t, find))
+		offer := suspended.Offer(finding.Tool, items(t, find), Connection{})
 		_, refusal := offer.CheckCall("find", map[string]any{})
 		wantRefusal(t, refusal, want)
 		instructions, _ := suspended.Instructions("Signed.")
@@ -191,7 +191,7 @@ func TestSampling(t *testing.T) {
 }
 
 func TestArguments(t *testing.T) {
-	offer := NewRules(approve(t, onlyFind, "")).Offer(finding.Tool, items(t, find))
+	offer := NewRules(approve(t, onlyFind, "")).Offer(finding.Tool, items(t, find), Connection{})
 	for arguments, want := range map[string]string{
 		`{"q":"a"}`:          "",
 		`{}`:                 "",
@@ -205,7 +205,7 @@ func TestArguments(t *testing.T) {
 }
 
 func TestSchemaThatCannotBeUsed(t *testing.T) {
-	tool := newTool(policy.Decision{Tool: manifest.Definition{"inputSchema": map[string]any{"$ref": "other.json"}}})
+	tool := newTool(policy.Decision{Tool: manifest.Definition{"inputSchema": map[string]any{"type": "thing"}}})
 	wantRefusal(t, tool.checkArguments(map[string]any{}), "cannot be used")
 }
 
@@ -278,18 +278,5 @@ func TestRateLimit(t *testing.T) {
 		if !slices.Equal(passed, c.passed) {
 			t.Errorf("limit %s: %v passed, want %v", c.limit, passed, c.passed)
 		}
-	}
-}
-
-func TestTasksForgetTheOldest(t *testing.T) {
-	var tasks Tasks
-	tool := findUnder(t, "")
-	for i := range maxTasks + 1 {
-		tasks.Add(fmt.Sprint(i), tool)
-	}
-	_, refusal := tasks.Tool("0")
-	wantRefusal(t, refusal, "did not start through this guard")
-	if got, _ := tasks.Tool("1"); got != tool {
-		t.Error("a recent task is forgotten")
 	}
 }

@@ -28,31 +28,55 @@ type Offer struct {
 	// Err is set if the list could not be fetched or read. Nothing is offered then.
 	Err error
 
-	kind     finding.Kind
-	matching map[string]bool
+	kind       finding.Kind
+	connection Connection
+	matching   map[string]bool
+	// forms holds the tools whose results do not come in the signed form.
+	forms map[string]resultForm
+	// addresses are those of templates or resources.
+	addresses []address
 }
 
 // EmptyOffer offers nothing. Its error is why the list is missing, if that is a failure.
 func (r *Rules) EmptyOffer(kind finding.Kind, err error) *Offer {
-	return &Offer{Rules: r, Definitions: []any{}, Err: err, kind: kind, matching: map[string]bool{}}
+	return &Offer{
+		Rules:       r,
+		Definitions: []any{},
+		Err:         err,
+		kind:        kind,
+		matching:    map[string]bool{},
+		forms:       map[string]resultForm{},
+	}
 }
 
 // Offer compares one of the server's lists with the manifest, and offers what
 // matches and is eligible.
-func (r *Rules) Offer(kind finding.Kind, live []any) *Offer {
+func (r *Rules) Offer(kind finding.Kind, live []any, connection Connection) *Offer {
 	if r.suspension != nil {
 		return r.EmptyOffer(kind, nil)
 	}
-	withheld, err := r.compare(kind, live)
+	offer := r.EmptyOffer(kind, nil)
+	offer.connection = connection
+	withheld, err := r.compare(kind, offer.inSignedVersion(live))
 	if err != nil {
 		return r.EmptyOffer(kind, err)
 	}
-	offer := r.EmptyOffer(kind, nil)
 	offer.Withheld = withheld
 	for _, definition := range r.signed(kind) {
-		if withheld[definition.Label()] == nil {
+		name := definition.Label()
+		switch {
+		case withheld[name] != nil:
+		case connection.HasHeaders && check.MisusesHeaders(definition):
+			withheld[name] = refusef("MCP forbids its use of x-mcp-header")
+		default:
 			offer.add(definition)
 		}
+	}
+	switch kind {
+	case finding.Template:
+		offer.noteAddresses("uriTemplate", live)
+	case finding.Resource:
+		offer.noteAddresses("uri", live)
 	}
 	return offer
 }
@@ -120,7 +144,7 @@ func compareNames(kind finding.Kind, signed []manifest.Definition, live []any) m
 		name := definition.Label()
 		isSigned[name] = true
 		if counts[name] == 0 {
-			withheld[name] = refusef("the server no longer offers it")
+			withheld[name] = &Refusal{Reason: "the server does not offer it", Absent: true}
 		}
 	}
 	// Templates and resources are used by their address, so they may share a name.
@@ -137,11 +161,10 @@ func compareNames(kind finding.Kind, signed []manifest.Definition, live []any) m
 
 // CheckUse refuses the use of a tool, prompt or template that is not on offer.
 func (o *Offer) CheckUse(name string) *Refusal {
+	if refusal := o.checkListed(); refusal != nil {
+		return refusal
+	}
 	switch {
-	case o.Rules.suspension != nil:
-		return o.Rules.suspension
-	case o.Err != nil:
-		return refusef("the server's %s could not be listed", listNames[o.kind])
 	case o.Withheld[name] != nil:
 		return o.Withheld[name]
 	case !o.matching[name]:
@@ -152,10 +175,23 @@ func (o *Offer) CheckUse(name string) *Refusal {
 	return nil
 }
 
+// checkListed refuses everything if there is no approval, or no list.
+func (o *Offer) checkListed() *Refusal {
+	if o.Rules.suspension == nil && o.Err != nil {
+		return refusef("the server's %s could not be listed", listNames[o.kind])
+	}
+	return o.Rules.suspension
+}
+
 // CheckCall refuses a call to a tool that is not on offer, or with invalid
 // arguments. It always returns the tool, since a refusal may only be reported.
 func (o *Offer) CheckCall(name string, arguments any) (*Tool, *Refusal) {
 	tool := o.Rules.Tool(name)
+	if form := o.forms[name]; form != asSigned {
+		inForm := *tool
+		inForm.form = form
+		tool = &inForm
+	}
 	if refusal := o.CheckUse(name); refusal != nil {
 		return tool, refusal
 	}

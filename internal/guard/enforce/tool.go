@@ -1,18 +1,17 @@
 package enforce
 
 import (
-	"sync"
 	"time"
 
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/internal/policy"
-	"github.com/ssx-mcp/ssx/internal/schema"
 )
 
 // A Tool is a signed tool with its policy.
 type Tool struct {
 	name     string
 	decision policy.Decision
+	form     resultForm
 
 	input      lazyChecker
 	output     lazyChecker
@@ -93,10 +92,11 @@ func (t *Tool) CheckDuration(elapsed time.Duration) *Refusal {
 func (t *Tool) HasResultSchema() bool { return t.output != nil || t.specOutput != nil }
 
 // CheckResult holds a result to the tool's outputSchema and to the outputs of its spec.
+// Its structuredContent must be [Tool.InSignedForm].
 func (t *Tool) CheckResult(result map[string]any) *Refusal {
 	structured, present := result["structuredContent"]
 	if !present {
-		if t.output == nil || result["isError"] == true {
+		if t.output == nil || t.form == unstructured || result["isError"] == true {
 			return nil
 		}
 		return refusef("it has no structuredContent, which the tool's outputSchema promises")
@@ -109,27 +109,4 @@ func (t *Tool) CheckResult(result map[string]any) *Refusal {
 		return refusef("it does not fit the outputs of its tool spec: %s", misfit.Rule)
 	}
 	return nil
-}
-
-// A lazyChecker compiles its schema on first use, since most tools are never
-// called. It is nil where there is no schema.
-type lazyChecker func() (*schema.Checker, error)
-
-func newLazyChecker(root any) lazyChecker {
-	if root == nil {
-		return nil
-	}
-	return sync.OnceValues(func() (*schema.Checker, error) { return schema.NewChecker(root) })
-}
-
-// check fails closed: no value fits a schema that cannot be compiled.
-func (c lazyChecker) check(value any, exactKeys bool) *schema.Misfit {
-	if c == nil {
-		return nil
-	}
-	checker, err := c()
-	if err != nil {
-		return &schema.Misfit{Rule: "the schema cannot be used: " + err.Error()}
-	}
-	return checker.Check(value, exactKeys)
 }

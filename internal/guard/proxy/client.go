@@ -20,6 +20,11 @@ var errMessageTooLong = fmt.Errorf("the client sent a message past the limit of 
 
 // A client is the agent's side of the connection.
 type client struct {
+	// identity is set by the first request, and once more if that was only a probe.
+	identity atomic.Pointer[identity]
+	// hasChosen is set once a request has settled its protocol. Only handle uses it.
+	hasChosen bool
+
 	messages chan message
 	// left is closed when the client's input ends, even if messages are still queued.
 	left        chan struct{}

@@ -31,6 +31,8 @@ func (x *exchange) confirm(name string) *enforce.Refusal {
 	if !x.clientShowsForms() {
 		return &enforce.Refusal{Reason: "it needs confirmation, and this client cannot ask for that"}
 	}
+	// A person may take long, and the calls after this one must not wait for that.
+	x.leaveQueue()
 	answer, err := x.ask(x.ctx, "elicitation/create", map[string]any{
 		"message":         confirmationQuestion(name, x.arguments()),
 		"requestedSchema": confirmationForm,
@@ -44,8 +46,8 @@ func (x *exchange) confirm(name string) *enforce.Refusal {
 
 // clientShowsForms reports whether the client can put a form to the user. A modern one says so in each request.
 func (x *exchange) clientShowsForms() bool {
-	capabilities := x.clientCapabilities
-	if x.clientIsModern {
+	capabilities := x.client.identity.Load().capabilities
+	if x.client.isModern() {
 		capabilities = object(x.meta()[mcp.MetaKeyClientCapabilities])
 	}
 	elicitation := object(capabilities["elicitation"])

@@ -14,6 +14,21 @@ var (
 	errTimedOut    = errors.New("timeoutMs has passed")
 )
 
+// These two never reach the client.
+var (
+	// errTryAgain means that the connection is lost, and that the server never got the request.
+	errTryAgain  = invalid("the request waits for a new connection")
+	errCancelled = invalid("the request was cancelled")
+)
+
+// maxAttempts keeps a request that itself makes the server drop its session from doing so for ever.
+const maxAttempts = 2
+
+// A stoppedError means that guard has ended a request that the server had begun.
+type stoppedError struct{ refusal *enforce.Refusal }
+
+func (e stoppedError) Error() string { return e.refusal.Reason }
+
 // A blockedError means that the approval ended while the server worked on a request.
 type blockedError struct{ refusal *enforce.Refusal }
 
@@ -41,17 +56,35 @@ func (x *exchange) errorForClient(err error) *jsonrpc.Error {
 		x.report(refuse, "result", x.method, blocked.refusal)
 		return unavailable("the request was sent, but its answer is withheld, because " + blocked.refusal.Reason)
 	}
-	if sent := mcpclient.Sent(err); sent != nil {
-		return sent
+	if stopped, ok := errors.AsType[stoppedError](err); ok {
+		return unavailable("the request was sent, but it was cancelled because " + stopped.refusal.Reason)
 	}
 	if own, ok := errors.AsType[*jsonrpc.Error](err); ok {
 		return own
 	}
-	if x.ctx.Err() == nil && x.upstream.Context().Err() == nil {
+	notAccepted := errors.Is(err, mcpclient.ErrNotAccepted)
+	if notAccepted && !x.begun && x.attempts < maxAttempts {
+		return errTryAgain
+	}
+	if sent := mcpclient.Sent(err); sent != nil && !notAccepted {
+		return sent
+	}
+	// The end of a connection gets a line of its own.
+	if x.ctx.Err() == nil && !x.server.isLost() {
 		x.config.Say(x.method + ": " + err.Error())
 	}
-	if errors.Is(err, errServerHangs) {
-		return unavailable("the server has stopped answering, and may have run the request")
+	return unavailable(x.describeFailure(err))
+}
+
+// describeFailure says whether the request may have run, so that a model knows if it is safe to repeat.
+func (x *exchange) describeFailure(err error) string {
+	switch {
+	case !x.begun && !mcpclient.MayHaveRun(err):
+		return "the request did not run, because the server did not accept it"
+	case errors.Is(err, errServerHangs):
+		return "the server has stopped answering, and may have run the request"
+	case errors.Is(err, mcpclient.ErrMalformed):
+		return "the server's answer is malformed, and it may have run the request"
 	}
-	return unavailable("the server failed or left before it answered, and may have run the request")
+	return "the server failed or left before it answered, and may have run the request"
 }

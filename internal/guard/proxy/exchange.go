@@ -3,14 +3,12 @@ package proxy
 import (
 	"context"
 	"crypto/rand"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
-	"github.com/ssx-mcp/ssx/canon"
-	"github.com/ssx-mcp/ssx/internal/mcpclient"
+	"github.com/ssx-mcp/ssx/internal/guard/enforce"
 )
 
 const (
@@ -31,10 +29,39 @@ type exchange struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 
+	ticket *ticket
+
+	// Only the exchange's own goroutine uses these.
+	attempt
+	progress
+
 	// askMu lets one question be open at a time.
 	askMu        sync.Mutex
 	awaitedState string
 	resumed      chan message
+}
+
+// An attempt is the work on a request over one connection.
+type attempt struct {
+	server *connection
+	// listWasCut is set if the connection was lost before a list for the request had come.
+	listWasCut bool
+	// recheck, if set, decides again before a modern server gets the request once more, with answers.
+	recheck func() *enforce.Refusal
+	// sentAt is when a call went out.
+	sentAt time.Time
+}
+
+// progress is what a request keeps from one attempt to the next.
+type progress struct {
+	// admitted is the tool as it was when the call passed its checks, and was confirmed.
+	admitted *enforce.Tool
+	// counted is set once the rate limit and the audit log have the call.
+	counted bool
+	// attempts counts the connections that it was handed to.
+	attempts int
+	// begun is set once the server has asked something back, and so has worked on it.
+	begun bool
 }
 
 // handle starts the work on one message of the client.
@@ -42,10 +69,10 @@ func (g *guard) handle(m message) {
 	switch {
 	case m.isNotification():
 		g.handleClientNotification(m)
-	case m.method == "initialize" && g.clientIsModern:
-		g.client.fail(m.id, invalid("this connection speaks "+mcpclient.ModernVersion))
-	case m.method == "initialize", m.method == "server/discover" && g.clientIsModern:
-		// The greeting is no exchange, because it must be written before anything else.
+	case m.method == "initialize":
+		// A greeting is no exchange, because it must be written before anything else.
+		g.initialize(m)
+	case m.method == "server/discover" && g.client.isModern():
 		g.client.reply(m.id, g.greeting(m))
 	case text(m.params["requestState"]) != "":
 		if resumed := g.exchanges.resume(m); !resumed {
@@ -58,8 +85,11 @@ func (g *guard) handle(m message) {
 
 // startExchange gives a request a goroutine of its own, so that a slow one holds up no other.
 func (g *guard) startExchange(m message) {
-	// Only an answer to a question that guard has asked may count.
-	delete(m.params, "inputResponses")
+	g.client.hasChosen = true
+	// Only an answer to a question that guard has asked may count. A task's questions go to the client itself.
+	if m.method != "tasks/update" {
+		delete(m.params, "inputResponses")
+	}
 
 	ctx, cancel := context.WithCancel(context.Background())
 	x := &exchange{guard: g, message: m, ctx: ctx, cancel: cancel, resumed: make(chan message, 1)}
@@ -68,13 +98,19 @@ func (g *guard) startExchange(m message) {
 		g.client.fail(m.id, invalid("more requests are under way than the limit"))
 		return
 	}
+	x.ticket = g.queue.newTicket()
+	// A ping has no order to keep, and its sender may give up if it waits.
+	if m.method != "ping" {
+		g.queue.join(x.ticket)
+	}
 	g.running.Go(x.run)
 }
 
 // run works out the answer and sends it.
 func (x *exchange) run() {
 	defer x.cancel()
-	result, err := x.route()
+	result, err := x.answer()
+	x.leaveQueue()
 
 	// An open question has used up the id. Its answer brings the next one.
 	x.askMu.Lock()
@@ -90,9 +126,56 @@ func (x *exchange) run() {
 	}
 }
 
+// answer routes the request, and does so again on the next connection if the server never got it.
+func (x *exchange) answer() (any, *jsonrpc.Error) {
+	for {
+		x.queue.awaitTurn(x.ctx, x.ticket)
+		if x.ctx.Err() != nil {
+			return nil, errCancelled
+		}
+		x.attempt = attempt{server: x.upstream.latest()}
+		result, err := x.route()
+		if err != errTryAgain {
+			return result, err
+		}
+		x.queue.join(x.ticket)
+		if !x.awaitNextConnection() {
+			return nil, unavailable("the request did not run, because the server is not connected")
+		}
+	}
+}
+
+// awaitNextConnection reports false if there is no sense in waiting any longer.
+func (x *exchange) awaitNextConnection() bool {
+	// Without an approval, no connection is opened.
+	for x.blocked() == nil && x.ctx.Err() == nil && !isClosed(x.upstream.closed) {
+		moment, cancel := context.WithTimeout(x.ctx, admitInterval)
+		next := x.upstream.after(moment, x.server)
+		cancel()
+		if next != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// interruption returns an error if a request's checks were cut short, so that they decided nothing.
+func (x *exchange) interruption() *jsonrpc.Error {
+	switch {
+	case x.ctx.Err() != nil:
+		return errCancelled
+	case x.listWasCut:
+		return errTryAgain
+	}
+	return nil
+}
+
+// leaveQueue lets the next request go.
+func (x *exchange) leaveQueue() { x.queue.leave(x.ticket) }
+
 // ask puts a question to the client.
 func (x *exchange) ask(ctx context.Context, method string, params map[string]any) (any, *jsonrpc.Error) {
-	if !x.clientIsModern {
+	if !x.client.isModern() {
 		return x.client.request(ctx, method, params)
 	}
 	x.askMu.Lock()
@@ -121,78 +204,4 @@ func (x *exchange) ask(ctx context.Context, method string, params map[string]any
 		x.cancel()
 	}
 	return nil, invalid("the client did not answer")
-}
-
-// An exchangeSet holds the exchanges that are under way.
-type exchangeSet struct {
-	mu  sync.Mutex
-	all map[*exchange]bool
-}
-
-// add fails if too many exchanges are under way.
-func (s *exchangeSet) add(x *exchange) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if len(s.all) >= maxInFlight {
-		return false
-	}
-	if s.all == nil {
-		s.all = map[*exchange]bool{}
-	}
-	s.all[x] = true
-	return true
-}
-
-// remove returns the id under which the exchange must be answered.
-func (s *exchangeSet) remove(x *exchange) (id any) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	delete(s.all, x)
-	return x.id
-}
-
-// park makes an exchange wait for a request that carries the state.
-func (s *exchangeSet) park(x *exchange, state string) (id any, underWay bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	x.awaitedState = state
-	return x.id, s.all[x]
-}
-
-// resume hands a request to the exchange that waits for its state, if there is one.
-func (s *exchangeSet) resume(m message) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for x := range s.all {
-		if x.awaitedState == text(m.params["requestState"]) && x.method == m.method {
-			x.awaitedState = ""
-			x.id = m.id
-			x.resumed <- m
-			return true
-		}
-	}
-	return false
-}
-
-func (s *exchangeSet) cancel(id any) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for x := range s.all {
-		if canon.Equal(x.id, id) {
-			x.cancel()
-		}
-	}
-}
-
-// withMethod returns the exchanges that have one of the methods, in no order.
-func (s *exchangeSet) withMethod(methods ...string) []*exchange {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	var found []*exchange
-	for x := range s.all {
-		if slices.Contains(methods, x.method) {
-			found = append(found, x)
-		}
-	}
-	return found
 }

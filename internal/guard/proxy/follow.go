@@ -54,6 +54,14 @@ func (g *guard) followApproval(ctx context.Context) {
 	}
 }
 
+// awaitApproval returns when a server may be started, or ctx has ended.
+func (g *guard) awaitApproval(ctx context.Context) {
+	g.refreshApproval()
+	for g.blocked() != nil && ctx.Err() == nil {
+		sleep(ctx, admitInterval)
+	}
+}
+
 // refreshApproval asks for the approval that holds now, and tells the client if that is news.
 func (g *guard) refreshApproval() {
 	if g.config.Admit == nil {
@@ -63,7 +71,7 @@ func (g *guard) refreshApproval() {
 		return
 	}
 	g.lists.wake()
-	if g.greeted.Load() && !g.config.Observe {
+	if isClosed(g.greeted) && !g.config.Observe {
 		// A client that has stopped reading must not hold up the next check.
 		runWithin(gracePeriod, g.announceAllLists)
 	}

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"net/http"
 	"time"
+
+	"github.com/ssx-mcp/ssx/internal/mcpclient"
 )
 
 // maxRounds bounds how often a modern server may ask for input during one request.
@@ -13,18 +15,28 @@ const maxRounds = 32
 
 // forward sends the request to the server, and answers what a modern server asks back.
 func (x *exchange) forward(ctx context.Context, header http.Header) (json.RawMessage, error) {
+	c := x.server
+	if c.isLost() {
+		return nil, mcpclient.ErrNotAccepted
+	}
+	c.used.Store(true)
+	x.attempts++
+
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
-	watchdog := time.AfterFunc(x.config.Timeout, func() { x.watchForHang(ctx, giveUp) })
+	watchdog := time.AfterFunc(x.config.Timeout, func() { x.watchForHang(ctx, c, giveUp) })
 	defer watchdog.Stop()
 
-	params := x.paramsForServer(x.params)
+	params := x.paramsForServer(c, x.params)
 	for range maxRounds {
-		raw, err := x.upstream.Forward(ctx, x.method, params, header)
+		raw, err := c.ForwardThen(ctx, x.method, params, header, x.leaveQueue)
+		if errors.Is(err, mcpclient.ErrNotAccepted) {
+			return nil, err
+		}
 		if refusal := x.blocked(); refusal != nil {
 			return nil, blockedError{refusal: refusal}
 		}
-		if err != nil || !x.upstream.Modern() {
+		if err != nil || !c.Modern() {
 			return raw, err
 		}
 		result, malformed := parseResult(raw)
@@ -34,7 +46,7 @@ func (x *exchange) forward(ctx context.Context, header http.Header) (json.RawMes
 		if result["resultType"] != "input_required" {
 			return raw, nil
 		}
-		params, err = x.paramsWithAnswers(ctx, params, result)
+		params, err = x.nextRound(ctx, params, result)
 		if err != nil {
 			return nil, err
 		}
@@ -42,9 +54,10 @@ func (x *exchange) forward(ctx context.Context, header http.Header) (json.RawMes
 	return nil, errors.New("the server asks for input more often than the limit")
 }
 
-// paramsWithAnswers puts the questions of an input_required result to the
-// client, and returns the parameters for the next round.
-func (x *exchange) paramsWithAnswers(ctx context.Context, params, result map[string]any) (map[string]any, error) {
+// nextRound puts the questions of an input_required result to the client, and
+// returns the parameters with which the request goes out again.
+func (x *exchange) nextRound(ctx context.Context, params, result map[string]any) (map[string]any, error) {
+	x.begun = true
 	answers := map[string]any{}
 	for key, value := range object(result["inputRequests"]) {
 		question := object(value)
@@ -54,6 +67,14 @@ func (x *exchange) paramsWithAnswers(ctx context.Context, params, result map[str
 		}
 		answers[key] = answer
 	}
+	// A person may have taken long to answer.
+	if x.recheck != nil {
+		refusal := x.recheck()
+		if enforced := x.reportRefusal("request", x.method, refusal); enforced {
+			return nil, stoppedError{refusal: refusal}
+		}
+	}
+
 	next := with(params, "inputResponses", answers)
 	delete(next, "requestState")
 	if state := result["requestState"]; state != nil {
@@ -63,10 +84,10 @@ func (x *exchange) paramsWithAnswers(ctx context.Context, params, result map[str
 }
 
 // watchForHang tells a long call from a server that hangs, by a ping in each timeout period.
-func (x *exchange) watchForHang(ctx context.Context, giveUp context.CancelCauseFunc) {
+func (g *guard) watchForHang(ctx context.Context, c *connection, giveUp context.CancelCauseFunc) {
 	for ctx.Err() == nil {
-		period, cancel := context.WithTimeout(ctx, x.config.Timeout)
-		_, err := x.upstream.Call(period, "ping", map[string]any{})
+		period, cancel := context.WithTimeout(ctx, g.config.Timeout)
+		_, err := c.Call(period, "ping", map[string]any{})
 		if errors.Is(err, context.DeadlineExceeded) {
 			giveUp(errServerHangs)
 		}

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/internal/mcpclient"
 )
 
@@ -39,49 +41,87 @@ func (g *guard) answerBeforeHandshake(m message) {
 	case m.method == "ping":
 		g.client.reply(m.id, struct{}{})
 	case version != nil:
-		versions := map[string]any{"supported": []string{mcpclient.ModernVersion}, "requested": version}
-		data, _ := json.Marshal(versions) // The version was parsed, so it encodes.
-		g.client.fail(m.id, &jsonrpc.Error{
-			Code:    mcp.CodeUnsupportedProtocolVersion,
-			Message: "unsupported protocol version",
-			Data:    data,
-		})
+		g.client.fail(m.id, unsupportedVersion(version))
 	default:
 		g.client.fail(m.id, ownError(jsonrpc.CodeInvalidRequest, "send initialize first"))
 	}
 }
 
-// meetClient notes what the first request says about the client, and returns
-// how guard introduces itself to the server. It passes for that client, so that
-// the server shows what it would show it.
-func (g *guard) meetClient(first message) mcpclient.Client {
+// unsupportedVersion is the error that leads a client to the modern protocol.
+func unsupportedVersion(requested any) *jsonrpc.Error {
+	versions := map[string]any{"supported": []string{mcpclient.ModernVersion}, "requested": requested}
+	data, _ := json.Marshal(versions) // The version was parsed, so it encodes.
+	return &jsonrpc.Error{Code: mcp.CodeUnsupportedProtocolVersion, Message: "unsupported protocol version", Data: data}
+}
+
+// An identity is what a client has said of itself.
+type identity struct {
+	version      string
+	info         any
+	capabilities map[string]any
+}
+
+// introduce notes what a request says about the client.
+func (c *client) introduce(m message) {
+	if m.method == "initialize" {
+		c.identity.Store(&identity{
+			version:      mcpclient.LegacyVersion(text(m.params["protocolVersion"])),
+			info:         m.params["clientInfo"],
+			capabilities: copyObject(object(m.params["capabilities"])),
+		})
+		return
+	}
+	c.identity.Store(&identity{
+		version:      mcpclient.ModernVersion,
+		info:         m.meta()[mcp.MetaKeyClientInfo],
+		capabilities: copyObject(object(m.meta()[mcp.MetaKeyClientCapabilities])),
+	})
+}
+
+func (c *client) isModern() bool { return c.identity.Load().version == mcpclient.ModernVersion }
+
+// standIn returns how guard introduces itself to the server. It passes for its
+// client, so that the server shows what it would show that.
+func (g *guard) standIn() mcpclient.Client {
+	client := g.client.identity.Load()
 	standIn := mcpclient.Client{
-		Warn:      g.config.Say,
-		Handshake: g.config.Timeout,
-		Receive:   g.receive,
-		ListLimit: func() int { return g.rules().Approval().ListLimit },
+		Warn:         g.config.Say,
+		Handshake:    g.config.Timeout,
+		ListLimit:    func() int { return g.rules().Approval().ListLimit },
+		Version:      client.version,
+		Info:         client.info,
+		Capabilities: declaredCapabilities(client.capabilities, g.client.isModern()),
 	}
-	g.clientIsModern = first.method != "initialize"
-	if g.clientIsModern {
-		g.clientCapabilities = object(first.meta()[mcp.MetaKeyClientCapabilities])
-		standIn.Info = first.meta()[mcp.MetaKeyClientInfo]
-		standIn.Version = mcpclient.ModernVersion
-	} else {
-		g.clientCapabilities = object(first.params["capabilities"])
-		standIn.Info = first.params["clientInfo"]
-		standIn.Version = mcpclient.LegacyVersion(text(first.params["protocolVersion"]))
-	}
-	standIn.Capabilities = copyObject(g.clientCapabilities)
 	if standIn.Info == nil {
 		standIn.Info = map[string]any{"name": "ssx guard", "version": "1"}
 	}
 	return standIn
 }
 
+// initialize greets a legacy client. That may have probed with server/discover
+// first, and tired of waiting for a slow server.
+func (g *guard) initialize(m message) {
+	if !g.client.isModern() {
+		g.client.reply(m.id, g.greeting(m))
+		return
+	}
+	if g.client.hasChosen {
+		g.client.fail(m.id, unsupportedVersion(m.params["protocolVersion"]))
+		return
+	}
+	probed := g.client.identity.Load()
+	g.client.introduce(m)
+	g.client.reply(m.id, g.greeting(m))
+	if !canon.Equal(probed.capabilities, g.client.identity.Load().capabilities) {
+		g.upstream.latest().end(errors.New("the client has other capabilities than its probe had"))
+	}
+}
+
 // greeting answers initialize and server/discover, with none of the server's unsigned words.
 func (g *guard) greeting(m message) map[string]any {
-	result := map[string]any{"capabilities": g.offeredCapabilities()}
-	if instructions := g.instructions(); instructions != "" {
+	c := g.upstream.latest()
+	result := map[string]any{"capabilities": g.offeredCapabilities(c)}
+	if instructions := g.checkInstructions(c); instructions != "" {
 		result["instructions"] = instructions
 	}
 	signed := g.rules().Approval().Signed.Server
@@ -96,20 +136,9 @@ func (g *guard) greeting(m message) map[string]any {
 	return g.completeResult(m.method, result)
 }
 
-// offeredCapabilities are the server's, except that guard can change every list.
-func (g *guard) offeredCapabilities() map[string]any {
-	capabilities := copyObject(g.upstream.Capabilities)
-	for _, l := range g.lists.all {
-		if g.serverHas(l) {
-			capabilities[l.Capability] = with(object(capabilities[l.Capability]), "listChanged", true)
-		}
-	}
-	return capabilities
-}
-
-// instructions returns the instructions to serve, and reports if the server's own differ.
-func (g *guard) instructions() string {
-	live := text(g.upstream.Instructions)
+// checkInstructions returns the instructions to serve, and reports if the server's own differ.
+func (g *guard) checkInstructions(c *connection) string {
+	live := text(c.Instructions)
 	signed, refusal := g.rules().Instructions(live)
 	if refusal != nil {
 		g.report(withhold, "instructions", "", refusal)

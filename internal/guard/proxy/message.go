@@ -33,6 +33,7 @@ var (
 	}
 	refKeys    = []string{"type", "name", "uri"}
 	resultKeys = []string{"resultType", "structuredContent", "isError", "task", "inputRequests"}
+	taskKeys   = []string{"taskId", "status", "result", "inputRequests"}
 )
 
 // keyInWrongCase returns a key that differs only in case from a known one, or "".

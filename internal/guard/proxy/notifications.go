@@ -12,7 +12,7 @@ import (
 	"github.com/ssx-mcp/ssx/internal/mcpclient"
 )
 
-// A backlog holds back what the server says before the client has been greeted.
+// A backlog holds back what the server says before its connection is open and the client is greeted.
 type backlog struct {
 	mu       sync.Mutex
 	released bool
@@ -41,39 +41,39 @@ func (b *backlog) release() {
 }
 
 // receive runs on the session's reader, so that notifications keep their order.
-func (g *guard) receive(from *mcpclient.Session, request *jsonrpc.Request) {
-	g.backlog.run(func() {
+func (g *guard) receive(c *connection, from *mcpclient.Session, request *jsonrpc.Request) {
+	c.backlog.run(func() {
 		// Any other session was an attempt to connect that came to nothing.
-		if from == g.upstream {
-			g.handleServerMessage(request)
+		if from == c.Session {
+			g.handleServerMessage(c, request)
 		}
 	})
 }
 
 // handleServerMessage takes in a request or a notification of the server.
-func (g *guard) handleServerMessage(request *jsonrpc.Request) {
+func (g *guard) handleServerMessage(c *connection, request *jsonrpc.Request) {
 	params, err := canon.Parse(request.Params)
 	malformed := err != nil && len(request.Params) > 0
 	switch {
 	case malformed && request.IsCall():
-		_ = g.upstream.Reply(&jsonrpc.Response{ID: request.ID, Error: invalid("the request is malformed")})
+		_ = c.Reply(&jsonrpc.Response{ID: request.ID, Error: invalid("the request is malformed")})
 	case malformed:
 		g.config.Say("the server's " + request.Method + " is malformed, and was dropped")
 	case request.IsCall():
-		g.handleServerRequest(request, object(params))
+		g.handleServerRequest(c, request, object(params))
 	default:
-		g.handleServerNotification(request.Method, object(params))
+		g.handleServerNotification(c, request.Method, object(params))
 	}
 }
 
 // handleServerNotification passes a notification on, unless it is meant for guard itself.
-func (g *guard) handleServerNotification(method string, params map[string]any) {
+func (g *guard) handleServerNotification(c *connection, method string, params map[string]any) {
 	changedList := g.lists.withNotice(method)
 	switch {
 	case method == "notifications/cancelled":
-		g.questions.cancel(fmt.Sprint(params["requestId"]))
+		c.questions.cancel(fmt.Sprint(params["requestId"]))
 	case method == "notifications/subscriptions/acknowledged":
-		g.lists.subscribed.Store(true)
+		c.noteAcknowledgement(object(params["notifications"]))
 	case g.blocked() != nil:
 		// Logs and progress are the server's words too. The next approval fetches every list.
 	case changedList != nil:
@@ -84,6 +84,10 @@ func (g *guard) handleServerNotification(method string, params map[string]any) {
 		}
 	case method == "notifications/resources/updated":
 		g.announce(method, params)
+	case method == taskNotice:
+		g.handleTaskNotification(params)
+	case containsFold([]string{taskNotice}, method):
+		// A lenient client would take this for a task's state, which guard has not checked.
 	case strings.HasPrefix(method, "notifications/"):
 		g.client.notify(method, params)
 	}
@@ -91,13 +95,14 @@ func (g *guard) handleServerNotification(method string, params map[string]any) {
 
 // handleClientNotification drops a request that lacks an id, since a lenient server would run it.
 func (g *guard) handleClientNotification(m message) {
+	c := g.upstream.latest()
 	switch {
 	case m.method == "notifications/cancelled":
 		g.exchanges.cancel(m.params["requestId"])
 	case m.method == "notifications/initialized":
 		g.lists.wake()
-	case strings.HasPrefix(m.method, "notifications/") && !g.upstream.Modern():
+	case strings.HasPrefix(m.method, "notifications/") && !c.Modern():
 		// Waiting keeps the order, unless the server has stopped reading.
-		runWithin(gracePeriod, func() { _ = g.upstream.Notify(m.method, g.paramsForServer(m.params)) })
+		runWithin(gracePeriod, func() { _ = c.Notify(m.method, g.paramsForServer(c, m.params)) })
 	}
 }

@@ -2,19 +2,31 @@
 // its client see and call only what was signed. It speaks the protocol, and asks
 // package enforce what may pass.
 //
-// Each request of the client is an exchange (exchange.go), which route.go sends
-// to its handler. Either side may speak the modern protocol or a legacy one, and
-// translate.go hides the difference. The rules in force follow the approval
-// (follow.go), and what is offered follows the server's lists (lists.go).
+// Each request of the client is an exchange (exchange.go) with a goroutine of its
+// own. It waits its turn (queue.go), and route.go sends it to its handler. Either
+// side may speak the modern protocol or a legacy one, and translate.go hides the
+// difference. Three more goroutines keep things current: one the connection to the
+// server (upstream.go), one the rules in force (follow.go), and one what is offered
+// of the server's lists (lists.go).
+//
+// Each type that is shared has its own lock. Most are held only for a moment, by a
+// method of that type which calls nothing else. These are held longer:
+//
+//   - list.fetchMu: by whoever asks the server for that list, until it is compared.
+//   - follower.mu: by whoever reads the approval's files, until the new rules are in force.
+//   - exchange.askMu: by whoever has a question open with a modern client, until its answer.
+//   - backlog.mu: by a connection's reader, while it handles one message of the server.
+//   - client.writeMu and auditMu: for one write.
+//
+// None of the first four is taken while another of them is held. The reader never
+// waits for an answer of the server, since only the reader could deliver it.
 package proxy
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/ssx-mcp/ssx/internal/guard/enforce"
@@ -49,30 +61,26 @@ const (
 	maxInFlight = 1024
 )
 
-// A guard is one connection between a client and a server.
+// A guard stands between one client and its server.
 type guard struct {
 	config   Config
 	client   *client
-	upstream *mcpclient.Session
+	upstream *upstream
 
-	// These come from the client's first request.
-	clientIsModern     bool
-	clientCapabilities map[string]any
-	// greeted is set once that request is handled. Nothing is announced before.
-	greeted atomic.Bool
-	// logLevel is the one that a legacy client has set for a modern server.
-	logLevel atomic.Value
+	// firstRequest says which protocol the client speaks.
+	firstRequest message
+	// greeted is closed once that request is handled. Nothing is announced before.
+	greeted  chan struct{}
+	settings settings
 
 	follower follower
 	rates    enforce.RateLimiter
-	tasks    enforce.Tasks
+	tasks    taskSet
 	lists    listSet
 
-	exchanges     exchangeSet
-	running       sync.WaitGroup
-	backlog       backlog
-	questions     cancelSet // by the id of the server's request
-	subscriptions cancelSet // by the URI of the resource
+	exchanges exchangeSet
+	queue     queue
+	running   sync.WaitGroup
 
 	auditMu sync.Mutex
 }
@@ -82,12 +90,16 @@ func Serve(ctx context.Context, config Config, stdin io.Reader, stdout io.Writer
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 
-	g := &guard{config: config, client: newClient(stdin, stdout), lists: newListSet()}
+	g := &guard{
+		config:   config,
+		client:   newClient(stdin, stdout),
+		upstream: newUpstream(),
+		greeted:  make(chan struct{}),
+		lists:    newListSet(),
+	}
 	g.follower.rules.Store(enforce.NewRules(config.Approval))
 	g.reportIneligible(nil)
-	following, stopFollowing := context.WithCancel(ctx)
-	defer stopFollowing()
-	go g.followApproval(following)
+	go g.followApproval(ctx)
 
 	first, ok := g.awaitFirstRequest(ctx)
 	if !ok {
@@ -98,21 +110,18 @@ func Serve(ctx context.Context, config Config, stdin io.Reader, stdout io.Writer
 		g.client.fail(first.id, unavailable("the server was not started, because it is no longer approved"))
 		return err
 	}
+	g.firstRequest = first
+	g.client.introduce(first)
 	go g.stopAfterClient(ctx, stop)
 
-	err := mcpclient.Use(ctx, config.Server, g.meetClient(first), func(upstream *mcpclient.Session) error {
-		// Ending the server can take seconds, in which a new approval is no news.
-		defer stopFollowing()
-		g.upstream = upstream
-		return g.serve(first)
-	})
-	if g.upstream == nil {
-		g.client.fail(first.id, unavailable("the server could not be started or reached"))
-	}
-	if ctx.Err() != nil {
-		return g.client.failure()
-	}
-	return err
+	gaveUp := make(chan error, 1)
+	go func() { gaveUp <- g.keepConnected(ctx) }()
+	g.serve(ctx)
+	stop()
+	err := <-gaveUp
+	// Requests that the end of the connection cut short still get an answer.
+	runWithin(gracePeriod, g.running.Wait)
+	return cmp.Or(g.client.failure(), err)
 }
 
 // stopAfterClient makes sure that a client that leaves during a slow start
@@ -125,39 +134,25 @@ func (g *guard) stopAfterClient(ctx context.Context, stop context.CancelFunc) {
 	}
 }
 
-// serve runs the connection until either side leaves.
-func (g *guard) serve(first message) error {
-	connection := g.upstream.Context()
-	g.handle(first)
-	g.greeted.Store(true)
-	g.backlog.release()
-	if g.clientIsModern {
-		// A legacy client says when it is ready, with notifications/initialized.
-		g.lists.wake()
+// serve handles the client's messages until it leaves, or no server is to be had.
+func (g *guard) serve(ctx context.Context) {
+	select {
+	case <-g.greeted:
+	case <-g.upstream.closed:
 	}
-	// A listing that guard's own shutdown cuts short must not count as a failure.
-	listing, stopListing := context.WithCancel(connection)
-	defer stopListing()
-	go g.keepListsFresh(listing)
-
-	err := g.handleMessages(connection)
-	runWithin(gracePeriod, g.running.Wait)
-	return cmp.Or(err, context.Cause(connection))
-}
-
-// handleMessages returns why the server was lost, or why the client cannot be read.
-func (g *guard) handleMessages(connection context.Context) error {
-	if clientLeft := g.handleUntil(connection.Done()); clientLeft {
-		return g.client.failure()
+	if g.upstream.latest() == nil {
+		g.client.fail(g.firstRequest.id, unavailable("the server could not be started or reached"))
+		return
 	}
-	lost := context.Cause(connection)
-	if !errors.Is(lost, context.Canceled) {
-		// Requests that were on their way when the server left still get an answer.
-		grace, cancel := context.WithTimeout(context.Background(), gracePeriod)
+	go g.keepListsFresh(ctx)
+
+	if clientLeft := g.handleUntil(g.upstream.closed); !clientLeft {
+		// Requests that were on their way when guard gave up still get an answer.
+		grace, cancel := context.WithTimeout(ctx, gracePeriod)
 		defer cancel()
 		g.handleUntil(grace.Done())
 	}
-	return lost
+	runWithin(gracePeriod, g.running.Wait)
 }
 
 // handleUntil handles the client's messages until done is closed or the client's input ends.
@@ -172,6 +167,16 @@ func (g *guard) handleUntil(done <-chan struct{}) (clientLeft bool) {
 		case <-done:
 			return false
 		}
+	}
+}
+
+// isClosed does not wait.
+func isClosed(done <-chan struct{}) bool {
+	select {
+	case <-done:
+		return true
+	default:
+		return false
 	}
 }
 

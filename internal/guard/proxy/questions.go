@@ -9,27 +9,27 @@ import (
 )
 
 // handleServerRequest passes a legacy server's question to the client, and the answer back.
-func (g *guard) handleServerRequest(request *jsonrpc.Request, params map[string]any) {
+func (g *guard) handleServerRequest(c *connection, request *jsonrpc.Request, params map[string]any) {
 	key := fmt.Sprint(request.ID.Raw())
-	ctx, ok := g.questions.start(g.upstream.Context(), key, maxInFlight)
+	ctx, ok := c.questions.start(c.ctx, key, maxInFlight)
 	if !ok {
-		_ = g.upstream.Reply(&jsonrpc.Response{ID: request.ID, Error: invalid("too many requests are under way")})
+		_ = c.Reply(&jsonrpc.Response{ID: request.ID, Error: invalid("too many requests are under way")})
 		return
 	}
 	go func() {
 		answer, err := g.askForServer(ctx, g.exchangeToAskThrough(), request.Method, params)
 		if ctx.Err() != nil {
-			// The server has taken the question back.
+			// The server has taken the question back, or is gone.
 			return
 		}
-		g.questions.cancel(key)
+		c.questions.cancel(key)
 		response := &jsonrpc.Response{ID: request.ID}
 		if err != nil {
 			response.Error = err
 		} else {
 			response.Result, _ = json.Marshal(answer) // It was parsed, so it encodes.
 		}
-		_ = g.upstream.Reply(response)
+		_ = c.Reply(response)
 	}()
 }
 
@@ -47,7 +47,7 @@ func (g *guard) exchangeToAskThrough() *exchange {
 func (g *guard) askForServer(
 	ctx context.Context, via *exchange, method string, params map[string]any,
 ) (any, *jsonrpc.Error) {
-	if method == "ping" && (g.clientIsModern || g.blocked() != nil) {
+	if method == "ping" && (g.client.isModern() || g.blocked() != nil) {
 		return struct{}{}, nil
 	}
 	refusal := g.rules().Suspension()
@@ -71,8 +71,8 @@ func (g *guard) askForServer(
 func (g *guard) askClient(
 	ctx context.Context, via *exchange, method string, params map[string]any,
 ) (any, *jsonrpc.Error) {
-	if !g.clientIsModern {
-		return g.client.request(ctx, method, params)
+	if !g.client.isModern() {
+		return g.client.request(ctx, method, questionForLegacyClient(method, params))
 	}
 	if via == nil {
 		return nil, invalid("this client can be asked only during one of its own requests")

@@ -7,6 +7,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/guard/enforce"
 )
 
 // guardedMethods must never reach the server in another spelling, which a
@@ -14,7 +15,8 @@ import (
 var guardedMethods = []string{
 	"initialize", "server/discover",
 	"tools/list", "prompts/list", "resources/list", "resources/templates/list",
-	"tools/call", "tasks/result", "prompts/get", "completion/complete",
+	"tools/call", "prompts/get", "resources/read", "completion/complete",
+	"tasks/get", "tasks/result", "tasks/update",
 }
 
 // route returns the answer to a request.
@@ -25,16 +27,20 @@ func (x *exchange) route() (any, *jsonrpc.Error) {
 	switch x.method {
 	case "tools/call":
 		return x.callTool()
-	case "tasks/result":
-		return x.taskResult()
+	case "tasks/get", "tasks/result", "tasks/update":
+		return x.answerAboutTask()
+	case "resources/read":
+		return x.readResource()
 	case "prompts/get":
 		return x.passIfOffered(finding.Prompt, text(x.params["name"]))
 	case "completion/complete":
 		return x.completion()
 	case "subscriptions/listen":
 		return x.listen()
-	case "ping", "logging/setLevel", "resources/subscribe", "resources/unsubscribe":
-		return x.housekeeping()
+	case "ping":
+		return x.ping()
+	case "logging/setLevel", "resources/subscribe", "resources/unsubscribe":
+		return x.changeSetting()
 	case "tasks/cancel":
 		// Stopping the server's work needs no approval.
 		return x.send()
@@ -45,31 +51,59 @@ func (x *exchange) route() (any, *jsonrpc.Error) {
 	return x.pass()
 }
 
-// pass sends the request on, unless there is no approval.
-func (x *exchange) pass() (any, *jsonrpc.Error) {
+// checkApproval refuses the request if there is no approval.
+func (x *exchange) checkApproval() *jsonrpc.Error {
 	refusal := x.rules().Suspension()
 	if enforced := x.reportRefusal("request", x.method, refusal); enforced {
-		return nil, unavailable("the request was refused, because " + refusal.Reason)
+		return unavailable("the request was refused, because " + refusal.Reason)
+	}
+	return nil
+}
+
+// pass sends the request on, unless there is no approval.
+func (x *exchange) pass() (any, *jsonrpc.Error) {
+	if err := x.checkApproval(); err != nil {
+		return nil, err
 	}
 	return x.send()
 }
 
 // send forwards the request, and returns the server's answer in the client's protocol.
 func (x *exchange) send() (any, *jsonrpc.Error) {
-	raw, err := x.forward(x.ctx, nil)
+	raw, err := x.forward(x.ctx, taskHeaders(x.server, x.method, x.params))
 	if err != nil {
 		return nil, x.errorForClient(err)
 	}
 	return x.resultForClient(raw)
 }
 
-// passIfOffered sends on a request that uses a prompt or a template.
-func (x *exchange) passIfOffered(kind finding.Kind, name string) (any, *jsonrpc.Error) {
-	refusal := x.currentOffer(kind).CheckUse(name)
+// passIf sends on a request that uses something on a list, unless the check refuses that.
+func (x *exchange) passIf(kind finding.Kind, name string, check func() *enforce.Refusal) (any, *jsonrpc.Error) {
+	refusal := check()
+	if err := x.interruption(); err != nil {
+		return nil, err
+	}
 	if enforced := x.reportRefusal(string(kind), name, refusal); enforced {
 		return nil, invalid(fmt.Sprintf("this %s is withheld, because %s", kind, refusal.Reason))
 	}
+	x.recheck = check
 	return x.send()
+}
+
+// passIfOffered sends on a request that uses a prompt or a template.
+func (x *exchange) passIfOffered(kind finding.Kind, name string) (any, *jsonrpc.Error) {
+	return x.passIf(kind, name, func() *enforce.Refusal { return x.offer(kind, ifOutdated).CheckUse(name) })
+}
+
+// readResource answers resources/read. The logs do not get the URI, which is as private as a call's arguments.
+func (x *exchange) readResource() (any, *jsonrpc.Error) {
+	return x.passIf(finding.Resource, "", func() *enforce.Refusal {
+		var resources *enforce.Offer
+		if x.rules().Filters(finding.Resource) {
+			resources = x.offer(finding.Resource, ifOutdated)
+		}
+		return enforce.CheckRead(text(x.params["uri"]), resources, x.offer(finding.Template, ifOutdated))
+	})
 }
 
 // completion answers completion/complete, which refers to a prompt or to a template.
@@ -81,20 +115,14 @@ func (x *exchange) completion() (any, *jsonrpc.Error) {
 	return x.passIfOffered(finding.Template, x.rules().TemplateName(text(ref["uri"])))
 }
 
-// housekeeping serves the requests that only the legacy protocol has.
-func (x *exchange) housekeeping() (any, *jsonrpc.Error) {
-	// A client whose ping fails would drop the connection, and miss the next approval.
-	blockedPing := x.method == "ping" && x.blocked() != nil
-	if !x.upstream.Modern() && !blockedPing {
-		return x.pass()
-	}
-	switch x.method {
-	case "logging/setLevel":
-		x.logLevel.Store(text(x.params["level"]))
-	case "resources/subscribe":
-		x.subscribeToResource(text(x.params["uri"]))
-	case "resources/unsubscribe":
-		x.subscriptions.cancel(text(x.params["uri"]))
+// ping is answered by guard where the server cannot. A client whose ping fails
+// would leave, and miss the next approval or the next connection.
+func (x *exchange) ping() (any, *jsonrpc.Error) {
+	if !x.server.Modern() && x.blocked() == nil {
+		result, err := x.pass()
+		if err == nil || !x.server.isLost() && err != errTryAgain {
+			return result, err
+		}
 	}
 	return x.completeResult(x.method, map[string]any{}), nil
 }

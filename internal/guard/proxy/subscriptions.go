@@ -1,8 +1,6 @@
 package proxy
 
 import (
-	"context"
-	"math"
 	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -18,12 +16,12 @@ var filterByNotice = map[string]string{
 
 // announce tells a legacy client of a change, and a modern one if it listens for that.
 func (g *guard) announce(method string, params map[string]any) {
-	if !g.clientIsModern {
+	if !g.client.isModern() {
 		g.client.notify(method, params)
 		return
 	}
 	for _, x := range g.exchanges.withMethod("subscriptions/listen") {
-		if x.listensFor(method, text(params["uri"])) {
+		if x.listensFor(method, params) {
 			g.client.notify(method, x.withSubscriptionID(params))
 		}
 	}
@@ -34,24 +32,28 @@ func (g *guard) announceAllLists() {
 	// Templates and resources share a notice.
 	announced := map[string]bool{}
 	for _, l := range g.lists.all {
-		if g.serverHas(l) && !announced[l.Notice()] {
+		if g.upstream.latest().has(l) && !announced[l.Notice()] {
 			g.announce(l.Notice(), nil)
 			announced[l.Notice()] = true
 		}
 	}
 }
 
-func (x *exchange) subscribedURIs() []any {
-	uris, _ := object(x.params["notifications"])["resourceSubscriptions"].([]any)
-	return uris
+// subscribedTo returns one of the arrays in a subscription's filter.
+func (x *exchange) subscribedTo(member string) []any {
+	items, _ := object(x.params["notifications"])[member].([]any)
+	return items
 }
 
-// listensFor reports whether a subscription covers a notice. The URI is that of an updated resource.
-func (x *exchange) listensFor(method, uri string) bool {
+// listensFor reports whether a subscription covers a notice.
+func (x *exchange) listensFor(method string, params map[string]any) bool {
 	if member, isListNotice := filterByNotice[method]; isListNotice {
 		return object(x.params["notifications"])[member] == true
 	}
-	return slices.Contains(x.subscribedURIs(), any(uri))
+	if method == taskNotice {
+		return slices.Contains(x.subscribedTo("taskIds"), any(text(params["taskId"])))
+	}
+	return slices.Contains(x.subscribedTo("resourceSubscriptions"), any(text(params["uri"])))
 }
 
 // withSubscriptionID says which subscription a message belongs to.
@@ -63,27 +65,50 @@ func (x *exchange) withSubscriptionID(params map[string]any) map[string]any {
 // listen serves a modern client's subscription until it cancels that. It works
 // without an approval too, since it is how the client hears of the next one.
 func (x *exchange) listen() (any, *jsonrpc.Error) {
-	if err := x.subscribeToResources(x.subscribedURIs()); err != nil {
+	x.leaveQueue()
+	if err := x.subscribeOn(x.server); err != nil {
 		return nil, x.errorForClient(err)
 	}
 	accepted := map[string]any{"notifications": x.params["notifications"]}
 	x.client.notify("notifications/subscriptions/acknowledged", x.withSubscriptionID(accepted))
+	go x.resubscribeAfter(x.server)
 	select {
 	case <-x.ctx.Done():
 	case <-x.client.left:
-	case <-x.upstream.Context().Done():
+	case <-x.upstream.closed:
 	}
 	return x.completeResult(x.method, x.withSubscriptionID(nil)), nil
 }
 
-// subscribeToResources passes a modern client's subscription to either kind of server.
-func (x *exchange) subscribeToResources(uris []any) error {
-	if x.upstream.Modern() && len(uris) > 0 {
-		go x.listenToServer(x.ctx, map[string]any{"resourceSubscriptions": uris})
+// resubscribeAfter carries a subscription over to each later connection.
+func (x *exchange) resubscribeAfter(c *connection) {
+	for {
+		c = x.upstream.after(x.ctx, c)
+		if c == nil {
+			return
+		}
+		if err := x.subscribeOn(c); err != nil && x.ctx.Err() == nil {
+			x.config.Say("a subscription of the client could not be restored: " + err.Error())
+		}
+	}
+}
+
+// subscribeOn passes a modern client's subscription to either kind of server. Guard has its own for the lists.
+func (x *exchange) subscribeOn(c *connection) error {
+	if c.Modern() {
+		filter := map[string]any{}
+		for _, member := range []string{"resourceSubscriptions", "taskIds"} {
+			if items := x.subscribedTo(member); len(items) > 0 {
+				filter[member] = items
+			}
+		}
+		if len(filter) > 0 {
+			go c.keepListening(x.ctx, x.paramsForServer(c, with(x.params, "notifications", filter)), func() {})
+		}
 		return nil
 	}
-	for _, uri := range uris {
-		_, err := x.upstream.Call(x.ctx, "resources/subscribe", map[string]any{"uri": uri})
+	for _, uri := range x.subscribedTo("resourceSubscriptions") {
+		_, err := c.Call(x.ctx, "resources/subscribe", map[string]any{"uri": uri})
 		if err == nil {
 			continue
 		}
@@ -93,33 +118,4 @@ func (x *exchange) subscribeToResources(uris []any) error {
 		return err
 	}
 	return nil
-}
-
-// subscribeToResource passes a legacy client's subscription to a modern server.
-func (g *guard) subscribeToResource(uri string) {
-	ctx, isNew := g.subscriptions.start(g.upstream.Context(), uri, math.MaxInt)
-	if isNew {
-		go func() {
-			g.listenToServer(ctx, map[string]any{"resourceSubscriptions": []string{uri}})
-			if ctx.Err() == nil {
-				// The server has ended it, so the client may subscribe again.
-				g.subscriptions.cancel(uri)
-			}
-		}()
-	}
-}
-
-// subscribeToLists asks a modern server for its change notices.
-func (g *guard) subscribeToLists(ctx context.Context) {
-	filter := map[string]any{}
-	for _, member := range filterByNotice {
-		filter[member] = true
-	}
-	g.listenToServer(ctx, filter)
-	g.lists.subscribed.Store(false)
-}
-
-// listenToServer keeps a subscription open until either side ends it.
-func (g *guard) listenToServer(ctx context.Context, filter map[string]any) {
-	_, _ = g.upstream.Call(ctx, "subscriptions/listen", map[string]any{"notifications": filter})
 }

@@ -21,6 +21,13 @@ func copyObject(members map[string]any) map[string]any {
 	return copied
 }
 
+// without returns a copy of an object that lacks one member.
+func without(members map[string]any, key string) map[string]any {
+	copied := copyObject(members)
+	delete(copied, key)
+	return copied
+}
+
 // with returns a copy of an object in which one member is set.
 func with(members map[string]any, key string, value any) map[string]any {
 	copied := copyObject(members)
