@@ -66,7 +66,7 @@ func (in *invocation) guardOptions(c *cli.Context) (guard.Options, error) {
 
 	isNamed := c.NArg() == 1 && in.command == nil
 	if isNamed {
-		if anySet(c, "env", "header", "oauth-issuer", "oauth-client-id") {
+		if anySet(c, "env", "header", "oauth-issuer", "oauth-client-id", "ca", "cert", "cert-key") {
 			return guard.Options{}, usage(c, "the launch of a NAME comes from ssx.yaml alone")
 		}
 		options.Names = c.Args().Slice()

@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"context"
+	"errors"
 	"sync/atomic"
 	"time"
 
@@ -24,7 +25,8 @@ type connection struct {
 	// ctx ends, with the cause, when the connection is lost.
 	ctx context.Context
 	end context.CancelCauseFunc
-	// used is set once it has carried a request of the client.
+	// used is set once it has carried a request of the client, other than for a list. A client
+	// asks for lists unprompted, so those would keep a server that always crashes going.
 	used atomic.Bool
 
 	backlog       backlog
@@ -37,9 +39,10 @@ type connection struct {
 func (c *connection) isLost() bool { return c.ctx.Err() != nil }
 
 // connect runs one connection from its handshake to its end, and returns why it
-// ended. One that was lost before it had served counts as a failure, so that a
-// server which crashes after each start is not started for ever.
+// ended, or nil if guard is stopping. One that was lost before it had served counts as
+// a failure, so that a server which crashes after each start is not started for ever.
 func (g *guard) connect(ctx context.Context) (served bool, err error) {
+	wasLost := false
 	c := new(connection)
 	standIn := g.standIn()
 	standIn.Receive = func(from *mcpclient.Session, request *jsonrpc.Request) { g.receive(c, from, request) }
@@ -61,8 +64,13 @@ func (g *guard) connect(ctx context.Context) (served bool, err error) {
 		<-c.ctx.Done()
 		c.Drain(drainTime)
 		served = c.used.Load() || time.Since(opened) >= steadyTime
-		return context.Cause(c.ctx)
+		cause := context.Cause(c.ctx)
+		wasLost = !errors.Is(cause, context.Cause(ctx))
+		return cause
 	})
+	if ctx.Err() != nil && !wasLost {
+		return served, nil
+	}
 	return served, err
 }
 

@@ -19,7 +19,9 @@ func (x *exchange) forward(ctx context.Context, header http.Header) (json.RawMes
 	if c.isLost() {
 		return nil, mcpclient.ErrNotAccepted
 	}
-	c.used.Store(true)
+	if x.lists.withMethod(x.method) == nil {
+		c.used.Store(true)
+	}
 	x.attempts++
 
 	ctx, giveUp := context.WithCancelCause(ctx)

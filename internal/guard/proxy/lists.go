@@ -104,7 +104,6 @@ func (x *exchange) answerList(l *list) (any, *jsonrpc.Error) {
 	case current.offer.Err != nil:
 		return nil, unavailable("the server's " + l.Member + " could not be listed, so none is offered")
 	}
-	x.server.used.Store(true)
 	return x.completeResult(x.method, map[string]any{l.Member: x.listForClient(l, x.shown(current))}), nil
 }
 

@@ -75,6 +75,9 @@ func (g *guard) keepConnected(ctx context.Context) error {
 	for {
 		served, err := g.connect(ctx)
 		if ctx.Err() != nil {
+			if err != nil {
+				g.config.Say("the connection ended before the client left: " + err.Error())
+			}
 			return nil
 		}
 		// A server that never started has a fault in its launch, which no pause mends.
