@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
 	"io"
@@ -42,7 +43,10 @@ func TestScripts(t *testing.T) {
 			env.Vars = append(env.Vars, "GOCACHE="+goDirs[0], "GOMODCACHE="+goDirs[1], "GOFLAGS=-buildvcs=false")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "serve": serve, "replace": replace, "await": await, "inbox": inbox, "count": count, "fetch": fetch, "gone": gone},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "serve": serve, "replace": replace, "await": await, "inbox": inbox,
+			"count": count, "fetch": fetch, "gone": gone, "link": link,
+		},
 	})
 }
 
@@ -127,6 +131,13 @@ func count(ts *testscript.TestScript, _ bool, args []string) {
 	if n := strings.Count(ts.ReadFile(args[0]), args[1]); strconv.Itoa(n) != args[2] {
 		ts.Fatalf("it is there %d times:\n%s", n, ts.ReadFile(args[0]))
 	}
+}
+
+// link NAME sets a variable to the file of the earliest pin in the JSON log that was just printed.
+func link(ts *testscript.TestScript, _ bool, args []string) {
+	var log struct{ Entries []struct{ File string } }
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &log))
+	ts.Setenv(args[0], log.Entries[len(log.Entries)-1].File)
 }
 
 // fetch LOG PATH TEXT waits until the service that wrote the log answers with the text.

@@ -13,6 +13,8 @@ const (
 	SignatureInvalid     Rule = "signature-invalid"
 	SignerUntrusted      Rule = "signer-untrusted"
 	SignerRevoked        Rule = "signer-revoked"
+	PinOutdated          Rule = "pin-outdated"
+	HistoryBroken        Rule = "history-broken"
 	ServerUnpinned       Rule = "server-unpinned"
 	ServerUnreachable    Rule = "server-unreachable"
 	ToolInvalid          Rule = "tool-invalid"
@@ -25,6 +27,7 @@ const (
 	HintChanged          Rule = "hint-changed"
 	PolicyWeakened       Rule = "policy-weakened"
 	ClientDiffers        Rule = "client-differs"
+	ReleaseUnsigned      Rule = "release-unsigned"
 	HeaderBound          Rule = "header-bound"
 	NameShared           Rule = "name-shared"
 	ToolRemoved          Rule = "tool-removed"
@@ -71,11 +74,13 @@ var table = []row{
 	{ManifestInvalid, Untrusted, "The file is not a well-formed manifest, or needs a newer ssx."},
 	{ManifestInconsistent, Untrusted, "The manifest's order, hashes or entries disagree with its own content."},
 	{ManifestExpired, Untrusted, "The manifest is past its expiry, or older than the verifier allows."},
-	{ReleaseMismatch, Untrusted, "The manifest is for another server, version or artifact than the expected one."},
+	{ReleaseMismatch, Untrusted, "The manifest is for another server, version, package or artifact than the expected one."},
 	{SignatureMissing, Untrusted, "The manifest is not signed."},
 	{SignatureInvalid, Untrusted, "The manifest was altered after signing, or its key would accept any signature."},
-	{SignerUntrusted, Untrusted, "The signature holds, but its key is not trusted for this server today."},
-	{SignerRevoked, Untrusted, "The signing key is revoked."},
+	{SignerUntrusted, Untrusted, "The signatures hold, but too few of their keys are trusted for this server today."},
+	{SignerRevoked, Untrusted, "The signing key is revoked, or that of the release that a pin was made from."},
+	{PinOutdated, Untrusted, "An earlier pin has been put in the place of a later one."},
+	{HistoryBroken, Untrusted, "A link in the chain of a server's pins is missing or altered."},
 	{ServerUnpinned, Untrusted, "Nobody has pinned the server as it is launched now, so it was not run."},
 	{ServerUnreachable, Unreachable, "The server could not be scanned, so nothing is known about its surface."},
 	{ToolInvalid, Violation, "A tool breaks a rule of the MCP specification, or its schema is not valid."},
@@ -88,6 +93,7 @@ var table = []row{
 	{HintChanged, Risky, "A stated behaviour hint was flipped, or dropped so that another value applies."},
 	{PolicyWeakened, Risky, "The policy admits more, or takes less care, than the baseline's."},
 	{ClientDiffers, Risky, "A client's entry has the name of a pinned server, and runs something else."},
+	{ReleaseUnsigned, Risky, "A server has changed, and its publisher has no signed release that accounts for it."},
 	{HeaderBound, Risky, "x-mcp-header now copies an argument into an HTTP header, where proxies can read it."},
 	{NameShared, Risky, "A definition has the name of another, so a call may reach either."},
 	{ToolRemoved, Breaking, "A tool is gone."},

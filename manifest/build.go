@@ -65,6 +65,9 @@ func extensionJSON(surface map[string]any, protocol string, r Release) map[strin
 	if r.Previous != "" {
 		ssx["previous"] = r.Previous
 	}
+	if len(r.PreviousSigners) > 0 {
+		ssx["previous_signers"] = keysJSON(r.PreviousSigners)
+	}
 	if r.Reason != "" {
 		ssx["reason"] = strings.ToValidUTF8(r.Reason, "\uFFFD")
 	}

@@ -16,21 +16,25 @@ type Origin struct {
 	Name, Version string // those of the release's server; either may be ""
 	ScannedAt     time.Time
 	Digest        string              // the release's [Manifest.Digest]
-	Keys          []ed25519.PublicKey // the publisher's keys that vouched for it; at least one
+	Keys          []ed25519.PublicKey // the publisher's keys that vouch for it; none once all are revoked
+}
+
+func keysJSON(keys []ed25519.PublicKey) []any {
+	items := make([]any, len(keys))
+	for i, key := range keys {
+		items[i] = base64.StdEncoding.EncodeToString(key)
+	}
+	return items
 }
 
 func originJSON(o *Origin) map[string]any {
-	keys := make([]any, len(o.Keys))
-	for i, key := range o.Keys {
-		keys[i] = base64.StdEncoding.EncodeToString(key)
-	}
 	return map[string]any{
 		"name":    o.Name,
 		"version": o.Version,
 		// Releases are ordered by this time, so the fractions that other implementations write are kept.
 		"scanned_at": o.ScannedAt.UTC().Format(time.RFC3339Nano),
 		"digest":     o.Digest,
-		"keys":       keys,
+		"keys":       keysJSON(o.Keys),
 	}
 }
 
@@ -50,6 +54,12 @@ func (r *Release) decodeHistory(ssx map[string]any) error {
 		r.Reason = text
 	}
 	var err error
+	if signers, present := ssx["previous_signers"]; present {
+		r.PreviousSigners, err = decodeKeys("/ssx/previous_signers", signers)
+		if err != nil {
+			return err
+		}
+	}
 	if origin, present := ssx["release"]; present {
 		r.From, err = decodeOrigin(origin)
 	}
@@ -70,27 +80,26 @@ func decodeOrigin(v any) (*Origin, error) {
 	if err != nil {
 		return nil, err
 	}
-	keys, err := decodeOriginKeys(members["keys"])
+	keys, err := decodeKeys("/ssx/release/keys", members["keys"])
 	if err != nil {
 		return nil, err
 	}
 	return &Origin{Name: name, Version: version, ScannedAt: scannedAt, Digest: members["digest"].(string), Keys: keys}, nil
 }
 
-// decodeOriginKeys requires a key, since no revocation could reach a release that has none.
-func decodeOriginKeys(v any) ([]ed25519.PublicKey, error) {
-	items, _ := v.([]any)
-	if len(items) == 0 {
-		return nil, errors.New("/ssx/release/keys is not an array with at least one key")
+func decodeKeys(path string, v any) ([]ed25519.PublicKey, error) {
+	items, isArray := v.([]any)
+	if !isArray {
+		return nil, fmt.Errorf("%s is not an array of keys", path)
 	}
 	if len(items) > maxSignatures {
-		return nil, fmt.Errorf("/ssx/release/keys is over the limit of %d keys", maxSignatures)
+		return nil, fmt.Errorf("%s is over the limit of %d keys", path, maxSignatures)
 	}
 	keys := make([]ed25519.PublicKey, len(items))
 	for i, item := range items {
 		keys[i] = decodeBase64(item)
 		if len(keys[i]) != ed25519.PublicKeySize {
-			return nil, fmt.Errorf("/ssx/release/keys/%d is not an Ed25519 key in base64", i)
+			return nil, fmt.Errorf("%s/%d is not an Ed25519 key in base64", path, i)
 		}
 	}
 	return keys, nil

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"crypto/ed25519"
 	"encoding/json"
 	"fmt"
 	"time"
@@ -42,6 +43,8 @@ type Release struct {
 
 	// Previous is the [Manifest.Digest] of the pin that this one replaced, or "".
 	Previous string
+	// PreviousSigners are the trusted keys that had signed that pin. Its digest does not cover them.
+	PreviousSigners []ed25519.PublicKey
 	// Reason is why the pin was made, in its signer's words.
 	Reason string
 	// From is the publisher's release that the pin came from, or nil.

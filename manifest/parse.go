@@ -18,7 +18,8 @@ import (
 // These are all the members that "ssx" and its "surface" may have.
 var (
 	extensionMembers = []string{
-		"format", "surface", "protocol", "expires_at", "artifacts", "policy", "launch", "previous", "reason", "release",
+		"format", "surface", "protocol", "expires_at", "artifacts", "policy", "launch",
+		"previous", "previous_signers", "reason", "release",
 	}
 	surfaceMembers = []string{"instructions", "tools", "prompts", "resourceTemplates", "resources"}
 )

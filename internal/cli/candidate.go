@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"slices"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/ssx-mcp/ssx/internal/review"
@@ -18,17 +16,9 @@ type candidate struct {
 	expect verify.Expect
 }
 
-// expectedByFlag names the flags of verify that also say what a candidate must be.
-var expectedByFlag = []string{
-	"server-name", "server-version", "min-version", "package", "max-age", "artifact", "threshold",
-}
-
 // candidateFlags let the job that holds the key refuse what it did not expect.
 func candidateFlags() []cli.Flag {
-	flags := slices.DeleteFunc(verifyFlags(), func(flag cli.Flag) bool {
-		return !slices.Contains(expectedByFlag, flag.Names()[0])
-	})
-	return append(flags, listFlag("trust", "require an earlier signature by this `KEY`, or by one in this file"))
+	return append(expectationFlags(), listFlag("trust", "require an earlier signature by this `KEY`, or by one in this file"))
 }
 
 // candidate opens the command's one MANIFEST, and reads the flags of candidateFlags.
@@ -41,11 +31,7 @@ func (in *invocation) candidate(c *cli.Context) (candidate, error) {
 	if err != nil {
 		return candidate{}, err
 	}
-	expect, err = withReleaseFlags(c, expect)
-	if err != nil {
-		return candidate{}, err
-	}
-	data, err := in.read(args[0])
+	file, err := in.manifestFile(c, args[0], nil)
 	if err != nil {
 		return candidate{}, err
 	}
@@ -59,7 +45,7 @@ func (in *invocation) candidate(c *cli.Context) (candidate, error) {
 		Strict: anySet(c, "trust", "threshold"),
 		Expect: verify.Expect{Threshold: expect.Threshold},
 	}
-	name := quotable(args[0])
-	opened, err := reviewer.Open(review.Input{File: review.File{Name: name, Data: data}, IsManifest: true}, false)
-	return candidate{Opened: opened, name: name, trust: list.Entries, expect: expect}, err
+	file.Name = quotable(file.Name)
+	opened, err := reviewer.Open(review.Input{File: file, IsManifest: true}, false)
+	return candidate{Opened: opened, name: file.Name, trust: list.Entries, expect: expect}, err
 }

@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"github.com/urfave/cli/v2"
-
-	"github.com/ssx-mcp/ssx/internal/fleet"
 )
 
 func (in *invocation) checkCommand() *cli.Command {
@@ -30,9 +28,6 @@ func (in *invocation) check(c *cli.Context) error {
 	if in.namesServers(c) {
 		return in.checkProject(c)
 	}
-	if c.IsSet("trust") {
-		return usage(c, "--trust is for a project's servers; ssx verify checks who signed a manifest")
-	}
 	reviewer, err := in.reviewer(c)
 	if err != nil {
 		return err
@@ -40,6 +35,9 @@ func (in *invocation) check(c *cli.Context) error {
 	source, err := in.source(c, c.Args().Slice())
 	if err != nil {
 		return err
+	}
+	if c.IsSet("trust") && !source.Fetched {
+		return usage(c, "--trust is for a project's pins or a fetched manifest; ssx verify checks who signed a file")
 	}
 	result, err := reviewer.Check(source, c.Bool("resources"))
 	if err != nil {
@@ -52,11 +50,7 @@ func (in *invocation) checkProject(c *cli.Context) error {
 	if err := checkReportFlags(c); err != nil {
 		return err
 	}
-	options, err := in.fleetOptions(c, c.Args().Slice())
-	if err != nil {
-		return err
-	}
-	loaded, err := fleet.Load(options)
+	loaded, err := in.loadFleet(c, c.Args().Slice())
 	if err != nil {
 		return err
 	}

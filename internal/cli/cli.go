@@ -89,9 +89,10 @@ Example:
   ssx diff server.json -- npx -y some-mcp-server`,
 		Version: version(),
 		Commands: []*cli.Command{
-			in.scanCommand(), in.signCommand(), in.verifyCommand(), in.diffCommand(), in.showCommand(),
+			in.scanCommand(), in.signCommand(), in.attestCommand(), in.verifyCommand(), in.diffCommand(), in.showCommand(),
 			in.checkCommand(), in.policyCommand(), in.catalogCommand(),
-			in.initCommand(), in.pinCommand(), in.watchCommand(), in.loginCommand(), in.guardCommand(),
+			in.initCommand(), in.pinCommand(), in.watchCommand(), in.logCommand(),
+			in.loginCommand(), in.guardCommand(),
 			in.keygenCommand(), in.trustCommand(), in.rulesCommand(), in.completionCommand(),
 		},
 		Action:                    noSuchCommand,
@@ -142,7 +143,7 @@ func noSuchCommand(c *cli.Context) error {
 }
 
 func flagError(c *cli.Context, err error, _ bool) error {
-	runsServers := takesValue(c.Command, "timeout")
+	runsServers := takesValue(c.Command, "env")
 	if runsServers {
 		return usage(c, "%v; a server's command and its flags go after --", err)
 	}

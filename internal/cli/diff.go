@@ -1,18 +1,23 @@
 package cli
 
 import (
+	"net/http"
 	"slices"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/ssx-mcp/ssx/internal/mcpclient"
+	"github.com/ssx-mcp/ssx/internal/review"
 )
 
 func (in *invocation) diffCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "diff",
 		Usage:     "say what changed since a baseline, and what it means",
-		UsageText: "ssx diff [--trust KEY] BASELINE SOURCE",
-		Description: `The BASELINE is a file. With --trust, SSX_TRUST or an expectation it must pass verify,
-or the server is not run. Without, an unsigned manifest serves as a lock file.
+		UsageText: "ssx diff [--trust KEY] BASELINE SOURCE\nssx diff [--trust KEY] URL",
+		Description: `The BASELINE is a file, or a published manifest as ssx verify takes it. If it is fetched,
+or with --trust, SSX_TRUST or an expectation, it must pass verify, or the server is not run.
+Otherwise an unsigned manifest serves as a lock file. A URL alone is compared with what it publishes.
 
 ` + sourceHelp + `
 
@@ -27,18 +32,23 @@ Example:
 }
 
 func (in *invocation) diff(c *cli.Context) error {
-	if c.NArg() == 0 || urlScheme().MatchString(c.Args().First()) {
+	if c.NArg() == 0 {
 		return usage(c, "the BASELINE is missing: a file, such as a manifest from ssx scan")
 	}
 	reviewer, err := in.reviewer(c)
 	if err != nil {
 		return err
 	}
-	source, err := in.source(c, c.Args().Tail())
+	// A URL alone is both the server and the place of its manifest.
+	sourceArgs := c.Args().Tail()
+	if c.NArg() == 1 && in.command == nil && urlScheme().MatchString(c.Args().First()) {
+		sourceArgs = c.Args().Slice()
+	}
+	source, err := in.source(c, sourceArgs)
 	if err != nil {
 		return err
 	}
-	baseline, err := in.fileInput(c.Args().First())
+	baseline, err := in.baseline(c, sourceArgs)
 	if err != nil {
 		return err
 	}
@@ -47,4 +57,22 @@ func (in *invocation) diff(c *cli.Context) error {
 		return err
 	}
 	return in.printReport(c, result)
+}
+
+// baseline reads the first argument. A server's headers go with it only to that server's own origin.
+func (in *invocation) baseline(c *cli.Context, sourceArgs []string) (review.Input, error) {
+	text := c.Args().First()
+	if !isPublished(text) {
+		return in.fileInput(text)
+	}
+	server, _, err := in.server(c, sourceArgs)
+	if err != nil {
+		return review.Input{}, err
+	}
+	var header http.Header
+	if server.URL != "" && mcpclient.Origin(server.URL) == mcpclient.Origin(text) {
+		header = server.Header
+	}
+	file, err := in.manifestFile(c, text, header)
+	return review.Input{File: file, IsManifest: true}, err
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ssx-mcp/ssx/internal/attest"
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
 	"github.com/ssx-mcp/ssx/internal/fleet/pin"
 	"github.com/ssx-mcp/ssx/internal/review"
@@ -51,8 +52,13 @@ type adviceRow struct {
 
 var advice = []adviceRow{
 	{config.ErrNoProject, "--config names another file"},
+	{attest.ErrNoArtifact, "ssx scan --artifact FILE"},
 	{context.DeadlineExceeded, "--timeout"},
-	{pin.ErrHiddenText, "run ssx pin in a terminal without --yes, or give --ignore 'TOOL:text-hidden' or 'instructions:text-hidden'"},
+	{review.ErrFlaggedText, "run ssx pin in a terminal without --yes, " +
+		"or give --ignore 'TOOL:text-hidden' or 'TOOL:text-suspect'; instructions may stand for TOOL"},
+	{review.ErrUnvouched, "run ssx pin in a terminal without --yes"},
+	{review.ErrWeakerPolicy, "run ssx pin in a terminal without --yes"},
+	{review.ErrOlder, "--allow-older"},
 	{pin.ErrKeyNotTrusted, "trust that key, or give another with --key"},
 	{pin.ErrNobodyToAsk, "agree with --yes"},
 	{signer.ErrNoKeyInCI, "or name its file with --key"},

@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ssx-mcp/ssx/internal/fleet/pin"
+	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
@@ -16,18 +17,23 @@ func (in *invocation) pinCommand() *cli.Command {
 		UsageText: "ssx pin [--yes] [NAME...]",
 		Description: `It asks before it runs a new or changed launch, and again before it signs.
 Without a terminal and without --yes, it does neither and exits with 2.
-New hidden text is signed only by an answer at the prompt, or under --ignore.
+New hidden or suspect text is signed only by an answer at the prompt, or under --ignore.
+Under a threshold, a pin waits until enough approvers have run this command.
 
 Example:
   ssx pin
-  ssx pin --tool search_notes notes
+  ssx pin --tool search_notes --reason "ticket 7" notes
   ssx pin --from published.json notes`,
 		Flags: append([]cli.Flag{
 			&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "agree without being asked"},
 			listFlag("tool", "accept only the change to the tool `NAME`"),
 			&cli.StringFlag{Name: "from", Usage: "accept the surface only if it matches a publisher's trusted `MANIFEST`"},
-			listFlag("ignore", "sign hidden text at `'TOOL-GLOB:/pointer'`, or at 'TOOL-GLOB:text-hidden', without a prompt"),
+			listFlag("ignore", "sign hidden or suspect text at `'TOOL-GLOB:/pointer'`, or at 'TOOL-GLOB:rule-id', without a prompt"),
+			&cli.StringFlag{Name: "reason", Usage: "record this `TEXT` under the signature, for ssx log"},
+			&cli.StringFlag{Name: "expires", Usage: "make new pins that hold for this `DURATION`, such as 90d"},
+			&cli.BoolFlag{Name: "allow-older", Usage: "approve an older release or an earlier pin, as a new pin"},
 			keyFlag(),
+			stateFlag(),
 		}, projectFlags()...),
 		Action: in.pin,
 	}
@@ -74,16 +80,32 @@ func (in *invocation) pinOptions(c *cli.Context) (pin.Options, error) {
 	if err != nil {
 		return pin.Options{}, err
 	}
+	lifetime, err := duration(c, "expires")
+	if err != nil {
+		return pin.Options{}, err
+	}
+	var release review.File
+	if c.IsSet("from") {
+		release, err = in.manifestFile(c, c.String("from"), nil)
+		if err != nil {
+			return pin.Options{}, err
+		}
+	}
+	style := informingStyle(in.stdout)
+	style.AllNewText = true
 	return pin.Options{
-		Options: project,
-		Tools:   c.StringSlice("tool"),
-		Release: c.String("from"),
-		Yes:     c.Bool("yes"),
-		KeyFile: key,
-		Keys:    in.keyFinder(),
+		Options:    project,
+		AllowOlder: c.Bool("allow-older"),
+		Reason:     c.String("reason"),
+		Lifetime:   lifetime,
+		Tools:      c.StringSlice("tool"),
+		Release:    release,
+		Yes:        c.Bool("yes"),
+		KeyFile:    key,
+		Keys:       in.keyFinder(),
 		Console: pin.Console{
 			Show:  in.print,
-			Style: informingStyle(in.stdout),
+			Style: style,
 			Ask:   in.asker(),
 			Note:  in.note,
 			Say:   in.sayText,

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -13,6 +14,10 @@ import (
 
 func configFlag() cli.Flag {
 	return &cli.StringFlag{Name: "config", Value: config.DefaultFile, Usage: "the project's `FILE`"}
+}
+
+func stateFlag() cli.Flag {
+	return &cli.StringFlag{Name: "state", Usage: "watch keeps its state in `DIR` (default: .ssx beside the project's file)"}
 }
 
 func projectTrustFlag() cli.Flag {
@@ -25,7 +30,7 @@ func projectTrustFlag() cli.Flag {
 func (in *invocation) namesServers(c *cli.Context) bool {
 	first := c.Args().First()
 	switch {
-	case in.command != nil, first == "-", urlScheme().MatchString(first):
+	case in.command != nil, first == "-", urlScheme().MatchString(first), strings.HasPrefix(first, "npm:"):
 		return false
 	case c.IsSet("config"):
 		return true
@@ -45,10 +50,20 @@ func projectFlags() []cli.Flag {
 	return []cli.Flag{
 		configFlag(),
 		projectTrustFlag(),
+		thresholdFlag(),
 		policyFlag(),
 		&cli.StringFlag{Name: "timeout", Usage: "give each scan this `DURATION`, whatever ssx.yaml says (default: 60s)"},
 		&cli.IntFlag{Name: "jobs", Value: 64, Usage: "scan up to `N` servers at once (default: 64, and fewer commands)"},
 	}
+}
+
+// loadFleet reads the project, for a command that runs none of its servers.
+func (in *invocation) loadFleet(c *cli.Context, names []string) (*fleet.Fleet, error) {
+	options, err := in.fleetOptions(c, names)
+	if err != nil {
+		return nil, err
+	}
+	return fleet.Load(options)
 }
 
 // fleetOptions reads the flags that override a project's file.
@@ -63,7 +78,13 @@ func (in *invocation) fleetOptions(c *cli.Context, names []string) (fleet.Option
 	if err != nil {
 		return fleet.Options{}, err
 	}
+	threshold, err := chosenThreshold(c)
+	if err != nil {
+		return fleet.Options{}, err
+	}
 	options := fleet.Options{
+		Threshold:  threshold,
+		StateDir:   c.String("state"),
 		ConfigFile: c.String("config"),
 		Names:      names,
 		Trust:      c.StringSlice("trust"),

@@ -5,7 +5,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/ssx-mcp/ssx/internal/fleet"
 	"github.com/ssx-mcp/ssx/internal/report"
 )
 
@@ -42,11 +41,7 @@ func (in *invocation) show(c *cli.Context) error {
 }
 
 func (in *invocation) showPin(c *cli.Context) error {
-	options, err := in.fleetOptions(c, c.Args().Slice())
-	if err != nil {
-		return err
-	}
-	loaded, err := fleet.Load(options)
+	loaded, err := in.loadFleet(c, c.Args().Slice())
 	if err != nil {
 		return err
 	}

@@ -41,7 +41,7 @@ func (in *invocation) sign(c *cli.Context) error {
 	}
 	publisher := publish.Publisher{Signer: key, Tell: in.printVerdict}
 	// Where nothing is expected, an expired manifest is signed with a warning, as a rebuild of an old release needs.
-	if c.Bool("add") || anySet(c, expectedByFlag...) {
+	if c.Bool("add") || expectsAnything(c) {
 		publisher.Expect = &given.expect
 	}
 	sign := publisher.Sign

@@ -9,10 +9,12 @@ import (
 	"time"
 
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
+	"github.com/ssx-mcp/ssx/internal/fleet/history"
 	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/trust"
 	"github.com/ssx-mcp/ssx/keys"
+	"github.com/ssx-mcp/ssx/verify"
 )
 
 // DefaultTimeout bounds a scan where nothing else does.
@@ -29,6 +31,10 @@ type Options struct {
 	FailOn  []string
 	Ignore  []string // These add to a server's own waivers.
 	Timeout time.Duration
+	// Threshold is how many trusted keys must have signed a pin. It is zero if the project is to say.
+	Threshold int
+	// StateDir is where watch keeps its state. By default it is .ssx beside the project's file.
+	StateDir string
 	// Jobs is how many servers may be scanned at once.
 	Jobs int
 
@@ -46,6 +52,7 @@ type Fleet struct {
 
 	options Options
 	trust   keys.TrustList
+	seen    history.Seen
 }
 
 // Load reads the project's file, and all that it refers to. It runs nothing.
@@ -68,6 +75,7 @@ func Assemble(project *config.Project, options Options) (*Fleet, error) {
 	if err != nil {
 		return nil, err
 	}
+	f.seen = f.readSeen()
 	inherits := project.Inherits()
 	policies := policyCache{}
 	for _, entry := range entries {
@@ -83,6 +91,8 @@ func Assemble(project *config.Project, options Options) (*Fleet, error) {
 			Server:      entry,
 			Reviewer:    reviewer,
 			ScanTimeout: cmp.Or(options.Timeout, entry.Timeout, DefaultTimeout),
+			project:     project,
+			seen:        f.seen,
 			inherits:    inherits,
 			warn:        options.Warn,
 		})
@@ -124,7 +134,17 @@ func (f *Fleet) reviewerFor(entry *config.Server, policies policyCache) (review.
 	if err != nil {
 		return review.Reviewer{}, fmt.Errorf("the policy of %s: %w", entry.Name, err)
 	}
-	return review.Reviewer{Trust: f.trust, Gate: gate, Policy: configured}, nil
+	reviewer := f.pinReviewer(entry)
+	reviewer.Gate = gate
+	reviewer.Policy = configured
+	reviewer.Publisher, err = f.publisherOf(entry)
+	return reviewer, err
+}
+
+// pinReviewer returns a reviewer that knows only whose signatures an entry's pin needs.
+func (f *Fleet) pinReviewer(entry *config.Server) review.Reviewer {
+	threshold := cmp.Or(f.options.Threshold, entry.Threshold, f.Project.Threshold)
+	return review.Reviewer{Trust: f.trust, Expect: verify.Expect{Threshold: threshold}}
 }
 
 func givenOr(given, configured []string) []string {

@@ -2,17 +2,15 @@ package fleet
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"net/http"
 	"slices"
 	"time"
 
 	"github.com/ssx-mcp/ssx/canon"
-	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
+	"github.com/ssx-mcp/ssx/internal/fleet/history"
 	"github.com/ssx-mcp/ssx/internal/fleet/launch"
 	"github.com/ssx-mcp/ssx/internal/mcpclient/oauth"
 	"github.com/ssx-mcp/ssx/internal/review"
@@ -26,6 +24,8 @@ type Server struct {
 	Reviewer    review.Reviewer
 	ScanTimeout time.Duration
 
+	project  *config.Project
+	seen     history.Seen
 	inherits func(variable string) bool
 	warn     func(message string)
 }
@@ -45,13 +45,14 @@ func (s *Server) unusable() error {
 	return fmt.Errorf("%s: %s", s.Place, s.Problem)
 }
 
-// ReadPin returns the server's manifest, unchecked. It has no data if there is none.
+// Store returns the files of the server's pins.
+func (s *Server) Store() history.Store {
+	return history.Store{Pin: s.ManifestFile()}
+}
+
+// ReadPin returns the server's manifest with its history, unchecked. It has no data if there is none.
 func (s *Server) ReadPin() (review.File, error) {
-	data, err := document.Content(s.ManifestFile())
-	if errors.Is(err, fs.ErrNotExist) {
-		return review.File{Name: s.ManifestFile()}, nil
-	}
-	return review.File{Name: s.ManifestFile(), Data: data}, err
+	return s.Store().Read(s.seen[s.Name])
 }
 
 // Source returns how to reach the server, with its variables filled in.

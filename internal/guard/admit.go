@@ -1,15 +1,19 @@
 package guard
 
 import (
+	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/ssx-mcp/ssx/internal/fleet"
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
 	"github.com/ssx-mcp/ssx/internal/guard/enforce"
+	"github.com/ssx-mcp/ssx/internal/locate"
 	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/trust"
+	"github.com/ssx-mcp/ssx/verify"
 )
 
 // admit returns the trusted manifest, and the reviewer that holds the user's policy and waivers.
@@ -22,8 +26,7 @@ func (g *Guard) admit(options fleet.Options) (review.Reviewer, *review.Trusted, 
 
 // admitManifest is for a manifest and a source that the user gave directly.
 func (g *Guard) admitManifest(options fleet.Options) (review.Reviewer, *review.Trusted, error) {
-	path := g.options.Manifest
-	data, err := options.Read(path)
+	file, err := g.readManifest(options)
 	if err != nil {
 		return review.Reviewer{}, nil, err
 	}
@@ -35,12 +38,30 @@ func (g *Guard) admitManifest(options fleet.Options) (review.Reviewer, *review.T
 	if err != nil {
 		return review.Reviewer{}, nil, err
 	}
-	reviewer := review.Reviewer{Trust: list.Entries, Policy: given}
-	trusted, err := reviewer.Admit(review.File{Name: path, Data: data})
+	reviewer := review.Reviewer{Trust: list.Entries, Expect: verify.Expect{Threshold: options.Threshold}, Policy: given}
+	trusted, err := reviewer.Admit(file)
 	if err != nil {
-		return review.Reviewer{}, nil, fmt.Errorf("%s: %w", path, err)
+		return review.Reviewer{}, nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
 	return reviewer, trusted, nil
+}
+
+// readManifest takes only what is on disk, since guard must be able to follow it and to start offline.
+func (g *Guard) readManifest(options fleet.Options) (review.File, error) {
+	path := g.options.Manifest
+	reference, err := locate.Parse(path)
+	switch {
+	case err != nil:
+		return review.File{}, err
+	case reference.IsRemote():
+		return review.File{}, fmt.Errorf("%s: guard fetches no manifest; give it a file, a folder or an archive, "+
+			"or pin the server in a project", reference)
+	case reference.Kind() == locate.File:
+		data, err := options.Read(path)
+		return review.File{Name: path, Data: data}, err
+	}
+	g.files.track(path, filepath.Join(path, locate.ManifestName))
+	return reference.File(context.Background(), locate.Options{})
 }
 
 // admitNamed is for a server of a project. Its manifest must pin the launch that is running.

@@ -1,7 +1,10 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
+	"net"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -15,14 +18,18 @@ import (
 // Trusted is a manifest that [Reviewer.Admit] has accepted.
 type Trusted struct {
 	*manifest.Manifest
-	File File
+	File    File
+	Signers []Signer
+	// Mark is set for a pin that was read with its history.
+	Mark Mark
 	// Until is when the manifest, the trust in a signer, or a waiver runs out. It is zero for never.
 	Until time.Time
 }
 
 // Admit decides whether a manifest is trusted for a server. It must be intact,
-// signed by a key that is trusted for the server's name, unexpired, and all
-// that the reviewer expects. Every error is a [*verify.Error].
+// signed by enough keys that are trusted for the server's name, unexpired, and all
+// that the reviewer expects. A pin must also be the newest, and not rest on a revoked publisher.
+// Every error is a [*verify.Error].
 //
 // A server that has no manifest is given as a file without data.
 func (r Reviewer) Admit(file File) (*Trusted, error) {
@@ -36,7 +43,11 @@ func (r Reviewer) Admit(file File) (*Trusted, error) {
 	if err != nil {
 		return nil, err
 	}
-	trusted := &Trusted{Manifest: m, File: file, Until: r.trustedUntil(m)}
+	trusted := &Trusted{Manifest: m, File: file, Signers: r.signersOf(m), Until: r.trustedUntil(m)}
+	err = cmp.Or(checkBelongs(m, file, r.Expect.Now), trusted.checkHistory(), r.checkPublisherStands(m.Release().From))
+	if err != nil {
+		return nil, err
+	}
 	if !needsLaunch || trusted.Pins(r.Launches) {
 		return trusted, nil
 	}
@@ -46,6 +57,44 @@ func (r Reviewer) Admit(file File) (*Trusted, error) {
 	// The digest makes each further change to the launch a new alert.
 	return nil, r.unpinned("its command, folder, URL or variables have changed since it was pinned " +
 		"(the launch is now " + shortDigest(r.Launches[0]) + ")")
+}
+
+// checkBelongs keeps a publisher's manifest for one server or package from passing for that of another.
+func checkBelongs(m *manifest.Manifest, file File, now time.Time) error {
+	server := m.Surface().Server
+	if file.Origin != "" && originOf(server.URL) != originOf(file.Origin) {
+		message := fmt.Sprintf("it is for the server at %q, not at %q", server.URL, file.Origin)
+		return &verify.Error{Rule: finding.ReleaseMismatch, Message: message}
+	}
+	return verify.Expect{Package: file.Package, Now: now}.Check(m)
+}
+
+// originOf spells the scheme, host and port of a URL in one way.
+func originOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" {
+		return ""
+	}
+	usualPorts := map[string]string{"http": "80", "https": "443"}
+	port := cmp.Or(parsed.Port(), usualPorts[parsed.Scheme])
+	return parsed.Scheme + "://" + net.JoinHostPort(strings.ToLower(parsed.Hostname()), port)
+}
+
+// checkHistory gives a pin its mark, and requires that no later pin is known.
+func (t *Trusted) checkHistory() (err error) {
+	if t.File.History == nil {
+		return nil
+	}
+	t.Mark, err = markOf(t.Manifest)
+	if err != nil {
+		return err
+	}
+	return t.File.History.checkIsNewest(t.File, t.Mark, t.Surface().Server.Name)
+}
+
+// trustedSigners returns the signers that count. There is at least one.
+func (t *Trusted) trustedSigners() []Signer {
+	return slices.DeleteFunc(slices.Clone(t.Signers), func(s Signer) bool { return !s.Trusted })
 }
 
 // For returns a reviewer that admits only manifests of the named server.
@@ -67,7 +116,8 @@ func (r Reviewer) unpinned(why string) error {
 func (r Reviewer) trustedUntil(m *manifest.Manifest) time.Time {
 	until := m.Release().ExpiresAt
 	for _, entry := range r.Trust {
-		isAhead := entry.Key.Equal(m.Signature().Key) && !entry.ValidBefore.Before(r.Expect.Now)
+		hasSigned := slices.ContainsFunc(m.Signatures(), func(s manifest.Signature) bool { return s.Key.Equal(entry.Key) })
+		isAhead := hasSigned && !entry.ValidBefore.Before(r.Expect.Now)
 		if isAhead && (until.IsZero() || entry.ValidBefore.Before(until)) {
 			until = entry.ValidBefore
 		}

@@ -63,6 +63,11 @@ func (g Gate) fails(f finding.Finding) bool {
 	return slices.Contains(g.failOn, f.Rule.Class())
 }
 
+// failsOnChange reports whether a finding fails, and is a change to the server rather than a matter of policy.
+func (g Gate) failsOnChange(f finding.Finding) bool {
+	return g.fails(f) && !g.Waives(f) && f.Rule.Class() != finding.Violation
+}
+
 // alwaysFails is true where nothing could be compared, so that no setting makes that look clean.
 func alwaysFails(f finding.Finding) bool {
 	class := f.Rule.Class()

@@ -1,7 +1,9 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/manifest"
@@ -14,6 +16,8 @@ type Opened struct {
 	// Manifest and Policy are nil unless the input is a manifest.
 	Manifest *manifest.Manifest
 	Policy   policy.Policy
+	// Trusted is set if the manifest had to be trusted.
+	Trusted *Trusted
 }
 
 // Open returns what an input holds. A strict reviewer opens only a trusted manifest.
@@ -22,23 +26,32 @@ func (r Reviewer) Open(in Input, withResources bool) (Opened, error) {
 	if !r.requiresTrust() {
 		return r.openIntact(in, withResources)
 	}
+	return r.openTrusted(in)
+}
+
+func (r Reviewer) openTrusted(in Input) (Opened, error) {
 	trusted, err := r.Admit(in.File)
 	if err != nil {
 		return Opened{}, fmt.Errorf("%s: %w", in.Name, err)
 	}
-	return Opened{Surface: trusted.Surface(), Manifest: trusted.Manifest, Policy: trusted.Policy()}, nil
+	return Opened{Surface: trusted.Surface(), Manifest: trusted.Manifest, Policy: trusted.Policy(), Trusted: trusted}, nil
 }
 
 // requiresTrust is also true wherever something is expected of a manifest.
 // To expect it of a file that anyone could have written would check nothing.
 func (r Reviewer) requiresTrust() bool {
-	expects := r.Expect.ServerName != "" || r.Expect.ServerVersion != "" ||
-		r.Expect.MaxAge != 0 || len(r.Expect.Artifacts) > 0
+	want := r.Expect
+	expects := cmp.Or(want.ServerName, want.ServerVersion, want.MinVersion, want.Package) != "" ||
+		want.MaxAge != 0 || want.Threshold != 0 || len(want.Artifacts) > 0
 	return r.Strict || expects || len(r.Launches) > 0
 }
 
 // openIntact asks of a manifest only that it is unaltered and that its signer is not revoked.
+// One from the network must be trusted too, though what is expected of a baseline does not apply to it.
 func (r Reviewer) openIntact(in Input, withResources bool) (Opened, error) {
+	if in.Fetched {
+		return Reviewer{Trust: r.Trust, Expect: verify.Expect{Threshold: r.Expect.Threshold}}.openTrusted(in)
+	}
 	if !in.IsManifest {
 		surface, err := in.Capture(withResources)
 		return Opened{Surface: surface}, err
@@ -60,8 +73,10 @@ func (r Reviewer) describeBaseline(file File, opened Opened) Subject {
 	if m.Signature() == nil {
 		return r.subjectOf(file, m, Unsigned)
 	}
-	if r.requiresTrust() {
-		return r.subjectOf(file, m, Verified)
+	if opened.Trusted != nil {
+		subject := r.subjectOf(file, m, Verified)
+		subject.Mark = opened.Trusted.Mark
+		return subject
 	}
 	if len(r.Trust) == 0 {
 		return r.subjectOf(file, m, Unverified)
@@ -82,8 +97,12 @@ func (r Reviewer) subjectOf(file File, m *manifest.Manifest, standing Standing) 
 		Standing:  standing,
 	}
 	if m.Signature() != nil {
-		subject.Signer = m.Signature().Key
-		subject.Signers = []Signer{{Key: subject.Signer, Trusted: standing == Verified}}
+		subject.Signers = r.signersOf(m)
+		subject.Signer = subject.Signers[0].Key
+	}
+	// Anyone can put a signature first, so the one signer that a report gives is a trusted one.
+	if i := slices.IndexFunc(subject.Signers, func(s Signer) bool { return s.Trusted }); i >= 0 {
+		subject.Signer = subject.Signers[i].Key
 	}
 	return subject
 }

@@ -14,11 +14,21 @@ type Proposal struct {
 	Stored policy.Policy
 
 	// The rest is for a pin. Pinned is the manifest that it would replace, if one is trusted.
-	Pinned    *Trusted
-	NewLaunch bool
-	Across    Across
+	Pinned *Trusted
+	// Predecessor is the pin that it would follow in the chain, trusted or not.
+	Predecessor *Predecessor
+	// Waiting is a pin of the same launch that is short of the project's threshold.
+	Waiting *Trusted
+	// Renew asks for a new pin even if the surface is the same, as a new launch or a new expiry does.
+	Renew  bool
+	Across Across
+
 	// Release is a publisher's manifest that is offered in place of consent.
 	Release *Trusted
+	// Unvouched says why a publisher that the project follows has no release for the surface.
+	Unvouched error
+	// AllowOlder is set if the user has said that the release may be older than the last.
+	AllowOlder bool
 	// TakeWeakerPolicy is set once a person has accepted the release's weaker policy at a prompt.
 	TakeWeakerPolicy bool
 }
@@ -30,16 +40,22 @@ type Verdict struct {
 	Refusal error
 	// Unchanged is set if the pinned manifest already says all of it.
 	Unchanged bool
+	// Cosign is set if the waiting pin says all of it, and so is the thing to sign.
+	Cosign bool
 	// Consent is what a pin needs. A publisher who signs its own release needs nobody's, and ignores this.
 	Consent Consent
+	// Doubt is why a pin needs a prompt.
+	Doubt Refusal
 	// Policy is the one to sign with the surface.
 	Policy policy.Policy
+	// From is the release for a pin to record.
+	From *manifest.Origin
 
 	// ReleaseMismatch says how the surface differs from the release. That is a refusal.
 	ReleaseMismatch *Result
 	// PolicyFindings come from holding the surface to Policy. A violation is a refusal.
 	PolicyFindings *Result
-	// CheckFindings are the risky findings and the violations of package check.
+	// CheckFindings are the risky findings and the violations of package check, and what the other servers add.
 	CheckFindings *Result
 	// Changes are the differences from the pinned manifest.
 	Changes *Result
@@ -54,7 +70,7 @@ type Consent int
 
 // The kinds of consent. The zero value asks for the most.
 const (
-	NeedsPrompt Consent = iota // A person must answer at a prompt, because there is new hidden text.
+	NeedsPrompt Consent = iota // A person must answer at a prompt. The verdict's Doubt says why.
 	NeedsYes                   // A person must agree, at a prompt or beforehand.
 	NeedsNone                  // A publisher's signature stands in for the person.
 )
@@ -63,3 +79,10 @@ const (
 type Refusal string
 
 func (r Refusal) Error() string { return string(r) }
+
+// The doubts that only an answer at the prompt can settle.
+const (
+	ErrFlaggedText  = Refusal("new hidden or suspect text is signed only by an answer at the prompt, or under a waiver")
+	ErrUnvouched    = Refusal("what its publisher has not signed is signed only by an answer at the prompt")
+	ErrWeakerPolicy = Refusal("the waiting pin has a weaker policy, which is signed only by an answer at the prompt")
+)

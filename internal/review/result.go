@@ -30,6 +30,13 @@ type Result struct {
 type File struct {
 	Name string
 	Data []byte
+
+	// Fetched is set for a manifest from the network, which must be trusted whatever it is used for.
+	Fetched bool
+	// Origin and Package, where set, are what a fetched manifest must say of its server.
+	Origin, Package string
+	// History is set for the pin of a project's server.
+	History *History
 }
 
 // A Subject is a manifest or a surface that was reviewed.
@@ -43,8 +50,12 @@ type Subject struct {
 	// Signer is the key whose signature holds, or nil. Standing says whether it is trusted.
 	Signer   ed25519.PublicKey
 	Standing Standing
-	// Signers has every signature that holds, with that of Signer first.
+	// Signers has every signature that holds.
 	Signers []Signer
+	// Mark is set for a pin that is trusted.
+	Mark Mark
+	// Release is the signed release that a server has drifted to, if its publisher has one.
+	Release *SignedRelease
 }
 
 // A Signer is a key whose signature on a subject holds.

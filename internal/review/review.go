@@ -35,6 +35,8 @@ type Reviewer struct {
 	Versioned bool
 	// Policy, if there is one, takes the place of the one that a manifest holds. Only Verify applies both.
 	Policy policy.Policy
+	// Publisher is set for a project's server whose releases are followed.
+	Publisher *Publisher
 }
 
 // An Input is a file or a live server.

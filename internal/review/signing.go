@@ -25,41 +25,82 @@ func (r Reviewer) MaySign(p Proposal) Verdict {
 		why := p.Release.File.Name + " does not vouch for all that the server offers, so nothing was signed"
 		return Verdict{Refusal: Refusal(why), ReleaseMismatch: mismatch}
 	}
-	changes := p.surfaceChanges()
-	renames := formerNames(changes)
-	chosen, passedOver := r.choosePolicy(p, renames)
-	changes = append(changes, chosen.Since(p.Stored, p.Surface, renames)...)
+	if r.mayCosign(p) {
+		return r.judgeWaiting(p)
+	}
+	return r.judge(p)
+}
 
-	if p.Pinned != nil && len(changes) == 0 && !p.NewLaunch && chosen.Equal(p.Stored) {
-		return Verdict{Unchanged: true, Policy: chosen, WeakerPolicy: passedOver}
+// judge chooses the policy and the release that would be signed with the surface, and judges them together.
+func (r Reviewer) judge(p Proposal) Verdict {
+	changes := p.surfaceChanges()
+	chosen, passedOver := r.choosePolicy(p, formerNames(changes))
+	verdict := r.judgeWith(p, changes, chosen, r.chooseOrigin(p))
+	verdict.WeakerPolicy = passedOver
+	return verdict
+}
+
+func (r Reviewer) judgeWith(p Proposal, changes []finding.Finding, chosen policy.Policy, from *manifest.Origin) Verdict {
+	earlier := p.Predecessor.origin()
+	if err := checkNotOlder(from, earlier); err != nil && !p.AllowOlder {
+		return Verdict{Refusal: fmt.Errorf("%w, and %w", err, ErrOlder)}
+	}
+	renames := formerNames(changes)
+	changes = append(changes, chosen.Since(p.Stored, p.Surface, renames)...)
+	hasNewRelease := p.Release != nil && !sameOrigin(from, earlier)
+	if p.Pinned != nil && len(changes) == 0 && !p.Renew && !hasNewRelease && chosen.Equal(p.Stored) {
+		return Verdict{Unchanged: true, Policy: chosen}
 	}
 	verdict := holdToPolicy(p, chosen)
-	verdict.WeakerPolicy = passedOver
 	if verdict.Refusal != nil {
 		return verdict
 	}
+	verdict.From = from
 	verdict.Changes = p.changesToShow(changes)
 	verdict.CheckFindings = r.checkBeforeSigning(p)
-	verdict.OutOfScope = r.checkScope(p)
-	verdict.Consent = r.consentFor(p, verdict, renames)
+	if p.Release != nil {
+		verdict.OutOfScope = r.checkScope(p.Release, p.Surface.Server.Name, r.carriedOrigin(p))
+	}
+	verdict.Consent, verdict.Doubt = r.consentFor(p, verdict, renames)
 	return verdict
 }
 
 // consentFor decides how much a pin needs from a person.
-func (r Reviewer) consentFor(p Proposal, verdict Verdict, renames map[string]string) Consent {
+func (r Reviewer) consentFor(p Proposal, verdict Verdict, renames map[string]string) (Consent, Refusal) {
 	found := slices.Concat(verdict.CheckFindings.Findings, verdict.PolicyFindings.Findings)
-	if r.addsFlaggedText(p, found, renames) {
-		return NeedsPrompt
+	switch {
+	case r.addsFlaggedText(p, found, renames):
+		return NeedsPrompt, ErrFlaggedText
+	case p.Unvouched != nil:
+		return NeedsPrompt, ErrUnvouched
+	case p.Release == nil, verdict.OutOfScope != nil:
+		return NeedsYes, ""
+	case verdict.weakensPolicy() && !p.TakeWeakerPolicy:
+		// A publisher does not vouch for a weaker policy of the project's own.
+		return NeedsYes, ""
 	}
-	if p.Release == nil || verdict.OutOfScope != nil {
-		return NeedsYes
+	return NeedsNone, ""
+}
+
+// chooseOrigin returns the release for a pin to record: the one that it is made from, or else the last one.
+func (r Reviewer) chooseOrigin(p Proposal) *manifest.Origin {
+	if p.Release != nil {
+		return p.Release.origin()
 	}
-	// A publisher does not vouch for a weaker policy of the project's own.
-	weakens := verdict.Changes != nil && len(withRule(verdict.Changes.Findings, finding.PolicyWeakened)) > 0
-	if weakens && !p.TakeWeakerPolicy {
-		return NeedsYes
+	return r.carriedOrigin(p)
+}
+
+// carriedOrigin returns the last release that was pinned from, with the keys that still vouch for it.
+// Without any it only keeps older releases out. The pin is then untrusted, so all of the surface is reviewed again.
+func (r Reviewer) carriedOrigin(p Proposal) *manifest.Origin {
+	if p.Predecessor.origin() == nil {
+		return nil
 	}
-	return NeedsNone
+	carried := r.withoutRevoked(p.Predecessor.origin())
+	if len(p.Predecessor.Signers) == 0 {
+		carried.Keys = nil
+	}
+	return carried
 }
 
 // CheckSigner returns an error unless a key may sign for the named server. It is the rule that
@@ -67,19 +108,6 @@ func (r Reviewer) consentFor(p Proposal, verdict Verdict, renames map[string]str
 func (r Reviewer) CheckSigner(key ed25519.PublicKey, server string) error {
 	if err := r.Trust.Check(key, server, r.now()); err != nil {
 		return fmt.Errorf("the key %s %w", keys.Fingerprint(key), err)
-	}
-	return nil
-}
-
-// checkScope returns an error if there is a release whose signer is not trusted for this server.
-func (r Reviewer) checkScope(p Proposal) error {
-	if p.Release == nil {
-		return nil
-	}
-	name := p.Surface.Server.Name
-	if err := r.CheckSigner(p.Release.Signature().Key, name); err != nil {
-		return fmt.Errorf("%s is for the server %q, and does not vouch for %q: %w",
-			p.Release.File.Name, p.Release.Surface().Server.Name, name, err)
 	}
 	return nil
 }

@@ -1,6 +1,8 @@
 package review
 
 import (
+	"slices"
+
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/check"
 	"github.com/ssx-mcp/ssx/manifest"
@@ -16,6 +18,8 @@ type Watched struct {
 	Problem error
 	// Capture scans the server. It is called only if the pin is trusted.
 	Capture func(withResources bool) (*manifest.Surface, error)
+	// Published fetches the publisher's manifest. It is called only on drift, and only if a publisher is followed.
+	Published func() (File, error)
 	// ClientFindings are about how clients run the server.
 	ClientFindings []finding.Finding
 }
@@ -35,6 +39,7 @@ func (r Reviewer) Watch(server Watched) *Result {
 
 	// A manifest that was rejected could not give the server's name.
 	result.Subjects[0].Server.Name = server.Name
+	result.Subjects[0].History = nil // It holds a copy of the manifest, which no report needs.
 	for i := range result.Findings {
 		result.Findings[i].Server = server.Name
 	}
@@ -46,13 +51,28 @@ func (r Reviewer) diffPinned(server Watched) (*Result, error) {
 		return nil, server.Problem
 	}
 	live := Input{File: File{Name: server.Name}, Capture: server.Capture}
-	return r.For(server.Name, server.Launches...).diffWith(r.compareWithinLimit, Input{File: server.Pin}, live)
-}
-
-// compareWithinLimit is for a service, which no single server may bring down.
-func (r Reviewer) compareWithinLimit(before, after Opened) []finding.Finding {
-	if err := check.Parts(before.Surface, after.Surface); err != nil {
-		return []finding.Finding{{Rule: finding.TooManyParts, Message: err.Error()}}
+	var release *SignedRelease
+	compare := func(before, after Opened) (findings []finding.Finding) {
+		// No single server may bring a service down.
+		if err := check.Parts(before.Surface, after.Surface); err != nil {
+			return []finding.Finding{{Rule: finding.TooManyParts, Message: err.Error()}}
+		}
+		findings = r.compare(before, after)
+		if r.Publisher == nil || !slices.ContainsFunc(findings, r.Gate.failsOnChange) {
+			return findings
+		}
+		var err error
+		release, err = r.findRelease(server.Published, before.Trusted, after.Surface)
+		if err != nil {
+			message := "no signed release accounts for the change: " + err.Error()
+			findings = append(findings, finding.Finding{Rule: finding.ReleaseUnsigned, Message: message})
+		}
+		return findings
 	}
-	return r.compare(before, after)
+	result, err := r.For(server.Name, server.Launches...).diffWith(compare, Input{File: server.Pin}, live)
+	if err != nil {
+		return nil, err
+	}
+	result.Subjects[0].Release = release
+	return result, nil
 }

@@ -20,6 +20,8 @@ type Project struct {
 	Dir  string
 	// Trust holds public keys and the paths of trust lists.
 	Trust []string
+	// Threshold is how many trusted keys must sign a pin. It is 0 where ssx.yaml gives none.
+	Threshold int
 	// Manifests is the folder that has a manifest for each server.
 	Manifests string
 	// Servers are sorted by name.

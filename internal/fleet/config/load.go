@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ssx-mcp/ssx/internal/document"
@@ -29,6 +30,7 @@ func Load(path string) (*Project, error) {
 	p := &Project{File: path, Dir: filepath.Dir(path)}
 	p.Manifests = p.resolve(cmp.Or(doc.Text("/manifests"), "manifests"))
 	p.Trust = p.readTrust(doc.Get("/trust"))
+	p.Threshold = readThreshold(doc.Get("/threshold"))
 	p.Channels, err = readChannels(doc.Get("/alerts"))
 	if err != nil {
 		return nil, err
@@ -77,9 +79,22 @@ func (p *Project) readTrust(doc document.Doc) []string {
 	return sources
 }
 
-// isPublicKey tells a key from a path. The Base64 of every SSH key opens in the same way.
+// readThreshold returns 0 unless there is one whole number.
+func readThreshold(doc document.Doc) int {
+	if !doc.IsScalar() {
+		return 0
+	}
+	threshold, err := strconv.Atoi(doc.Scalars()[0])
+	if err != nil {
+		return 0
+	}
+	return threshold
+}
+
+// isPublicKey tells a key from a path. The Base64 of every SSH key opens in the same way,
+// and so does every proof for the MCP registry.
 func isPublicKey(source string) bool {
-	return strings.Contains(source, " AAAA")
+	return strings.Contains(source, " AAAA") || strings.HasPrefix(source, "v=MCPv1")
 }
 
 // readChannels leaves variables unexpanded, so that an unset one fails only its own channel.
@@ -132,13 +147,15 @@ func (p *Project) readServer(name string, doc document.Doc) *Server {
 			Workspace:  p.Dir,
 			ProjectDir: p.Dir,
 		},
-		Name:     name,
-		Place:    doc.Place(),
-		Own:      true,
-		Disabled: doc.IsTrue("/disabled"),
-		Ignore:   readWaivers(doc.Get("/ignore")),
-		FailOn:   doc.Get("/fail_on").Scalars(),
-		project:  p,
+		Name:      name,
+		Place:     doc.Place(),
+		Own:       true,
+		Disabled:  doc.IsTrue("/disabled"),
+		Ignore:    readWaivers(doc.Get("/ignore")),
+		FailOn:    doc.Get("/fail_on").Scalars(),
+		Threshold: readThreshold(doc.Get("/threshold")),
+		Publisher: p.readPublisher(doc.Get("/publisher")),
+		project:   p,
 	}
 	s.Timeout, _ = ParseDuration(doc.Text("/timeout")) // The shape has checked it, and none gives 0.
 	for _, path := range doc.Get("/policy").Scalars() {
@@ -160,6 +177,10 @@ func checkOwnServer(s *Server) error {
 		return errors.New("tls is for a url")
 	case s.URL != "" && (len(s.Env) > 0 || s.Dir != ""):
 		return errors.New("env and cwd are for a command")
+	case s.Publisher != nil && len(s.Publisher.Trust) == 0:
+		return errors.New("a publisher needs a key under trust")
+	case s.Publisher != nil && s.Publisher.Manifest == "" && s.URL == "":
+		return errors.New("a command has no URL to publish at; give its publisher a manifest, such as npm:NAME")
 	case clients.ParseGuard(s.Argv()) != nil:
 		return errors.New("this would run ssx guard; give the server's own launch here")
 	}

@@ -25,6 +25,10 @@ type Server struct {
 	Policy  []string
 	Ignore  []Waiver
 	FailOn  []string
+	// Threshold is 0 where the project's applies.
+	Threshold int
+	// Publisher is nil unless the server's releases are followed.
+	Publisher *Publisher
 
 	// ClientEntries are the enabled imported entries that have the name of this
 	// server. Only an enabled server of the project's own has any.

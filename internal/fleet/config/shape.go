@@ -20,28 +20,35 @@ var (
 		"client_secret": textShape,
 	})
 
+	thresholdShape = document.Is("a whole number, at least 1", func(v any) bool {
+		return readThreshold(document.Doc{Value: v}) > 0
+	})
+
 	tlsShape = document.Object(document.Fields{"ca?": textShape, "cert?": textShape, "key?": textShape})
 
 	serverShape = document.All(
 		document.Object(document.Fields{
-			"command?":  commandShape,
-			"cwd?":      textShape,
-			"env?":      valuesShape,
-			"url?":      textShape,
-			"headers?":  valuesShape,
-			"oauth?":    oauthShape,
-			"tls?":      tlsShape,
-			"timeout?":  document.Is("a duration, such as 2m", isPositiveDuration),
-			"policy?":   textsShape,
-			"ignore?":   document.OrNull(oneOrMany(waiverShape)),
-			"fail_on?":  textsShape,
-			"disabled?": document.Bool,
+			"command?":   commandShape,
+			"cwd?":       textShape,
+			"env?":       valuesShape,
+			"url?":       textShape,
+			"headers?":   valuesShape,
+			"oauth?":     oauthShape,
+			"tls?":       tlsShape,
+			"timeout?":   document.Is("a duration, such as 2m", isPositiveDuration),
+			"policy?":    textsShape,
+			"ignore?":    document.OrNull(oneOrMany(waiverShape)),
+			"fail_on?":   textsShape,
+			"threshold?": thresholdShape,
+			"publisher?": publisherShape,
+			"disabled?":  document.Bool,
 		}),
 		document.Is("given either a command or a url", hasOneLaunch),
 	)
 
 	projectShape = document.Object(document.Fields{
 		"trust?":     textsShape,
+		"threshold?": thresholdShape,
 		"manifests?": textShape,
 		"import?":    textsShape,
 		"servers?":   document.OrNull(document.Object(document.Fields{"*": serverShape})),

@@ -2,13 +2,10 @@ package pin
 
 import (
 	"bytes"
+	"crypto/ed25519"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 
-	"github.com/ssx-mcp/ssx/internal/atomicfile"
-	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/signer"
@@ -18,48 +15,68 @@ import (
 // ErrKeyNotTrusted means that the project would not accept a manifest that is signed with this run's key.
 var ErrKeyNotTrusted = errors.New("ssx watch would refuse a manifest that it signs")
 
-// write signs the surface, and puts it in place of the manifest that the run began with.
-func (r *Run) write(d *draft, surface *manifest.Surface, rules policy.Policy) error {
-	data, err := r.sign(d, surface, rules)
+// write signs what the verdict allows. The pin takes effect if it has enough signatures, and otherwise waits.
+func (r *Run) write(d *draft, verdict review.Verdict) error {
+	pin, err := r.sign(d, verdict)
 	if err != nil {
 		return err
 	}
-	path := d.file.Name
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	unlock, err := atomicfile.Lock(path)
+	store := d.server.Store()
+	unlock, err := store.Lock()
 	if err != nil {
 		return err
 	}
 	defer unlock()
 
-	// Consent was to a change from the manifest that the run began with, so no other is overwritten.
-	current, err := d.server.ReadPin()
-	if err != nil {
+	// Consent was to a change from the files that the run began with, so no others are overwritten.
+	current, currentErr := d.server.ReadPin()
+	waiting, waitingErr := store.ReadWaiting()
+	if err := errors.Join(currentErr, waitingErr); err != nil {
 		return err
 	}
-	if !bytes.Equal(current.Data, d.file.Data) {
-		return r.acceptIfSame(current, d, surface, rules)
+	if !bytes.Equal(current.Data, d.file.Data) || !bytes.Equal(waiting.Data, d.waitingFile.Data) {
+		return r.acceptIfSame(current, d, verdict)
 	}
-	if err := signer.WriteManifest(path, data); err != nil {
+	if missing := d.server.Reviewer.Missing(pin); missing > 0 {
+		return r.leaveWaiting(d, pin, missing)
+	}
+	return r.install(d, pin)
+}
+
+func (r *Run) leaveWaiting(d *draft, pin *review.Trusted, missing int) error {
+	path := d.server.Store().Waiting()
+	if err := signer.WriteManifest(path, pin.File.Data); err != nil {
 		return err
 	}
-	r.say("%s: Pinned %s", path, report.Describe(surface.Server, len(surface.Tools)))
+	r.say("%s: Signed, and not in force yet. Signatures still needed: %d. Another approver runs ssx pin %s.",
+		path, missing, d.server.Name)
 	return nil
 }
 
-// sign returns the manifest's file. It fails if the project does not trust the signing key.
-func (r *Run) sign(d *draft, surface *manifest.Surface, rules policy.Policy) ([]byte, error) {
-	now, err := signer.Now()
+func (r *Run) install(d *draft, pin *review.Trusted) error {
+	store := d.server.Store()
+	if d.predecessor != nil && d.predecessor.Mark.Digest == pin.Release().Previous {
+		if err := store.Keep(d.predecessor); err != nil {
+			return err
+		}
+	}
+	if err := store.Install(pin.File.Data); err != nil {
+		return err
+	}
+	r.say("%s: Pinned %s", store.Pin, report.Describe(pin.Surface().Server, len(pin.Surface().Tools)))
+	if d.pinned != nil && !d.pinned.Release().ExpiresAt.IsZero() && pin.Release().ExpiresAt.IsZero() {
+		r.options.Warn("the earlier pin of " + d.server.Name + " had an expiry, and this one has none")
+	}
+	return nil
+}
+
+// sign returns the pin with this run's signature. It fails if the project does not trust the key.
+func (r *Run) sign(d *draft, verdict review.Verdict) (*review.Trusted, error) {
+	m, err := r.manifestToSign(d, verdict)
 	if err != nil {
 		return nil, err
 	}
-	unsigned, err := manifest.Build(surface, manifest.Release{ScannedAt: now, Launch: d.launches[0], Policy: rules.Values()})
-	if err != nil {
-		return nil, err
-	}
-	signed, err := r.signer.Sign(unsigned)
+	signed, err := r.signer.Add(m)
 	if err != nil {
 		return nil, err
 	}
@@ -68,19 +85,68 @@ func (r *Run) sign(d *draft, surface *manifest.Surface, rules policy.Policy) ([]
 	if err != nil {
 		return nil, err
 	}
-	if err := d.server.Reviewer.CheckSigner(signed.Signature().Key, d.server.Name); err != nil {
+	key, err := r.signer.Key()
+	if err != nil {
+		return nil, err
+	}
+	if err := d.server.Reviewer.CheckSigner(key.Public().(ed25519.PublicKey), d.server.Name); err != nil {
 		return nil, fmt.Errorf("%w, so %w", err, ErrKeyNotTrusted)
 	}
-	return signed.Encode()
+	return d.server.Reviewer.JustSigned(signed)
+}
+
+func (r *Run) manifestToSign(d *draft, verdict review.Verdict) (*manifest.Manifest, error) {
+	if verdict.Cosign {
+		return d.waiting.Manifest, nil
+	}
+	now, err := signer.Now()
+	if err != nil {
+		return nil, err
+	}
+	release := manifest.Release{
+		ScannedAt: now,
+		Launch:    d.launches[0],
+		Policy:    verdict.Policy.Values(),
+		Reason:    r.options.Reason,
+		From:      verdict.From,
+	}
+	if r.options.Lifetime > 0 {
+		release.ExpiresAt = now.Add(r.options.Lifetime)
+	}
+	if d.predecessor != nil {
+		release.Previous = d.predecessor.Mark.Digest
+		release.PreviousSigners = d.predecessor.Signers
+	}
+	return manifest.Build(d.surface, release)
 }
 
 // acceptIfSame leaves in place what another run has pinned meanwhile. That is a success if it says the same.
-func (r *Run) acceptIfSame(current review.File, d *draft, surface *manifest.Surface, rules policy.Policy) error {
+func (r *Run) acceptIfSame(current review.File, d *draft, verdict review.Verdict) error {
 	name := d.server.Name
 	theirs, err := d.server.Reviewer.For(name, d.launches...).Admit(current)
-	if err == nil && theirs.Policy().Equal(rules) && len(review.Differences(theirs.Surface(), surface)) == 0 {
+	isNew := !bytes.Equal(current.Data, d.file.Data)
+	if err == nil && isNew && theirs.Policy().Equal(verdict.Policy) && theirs.Covers(d.surface) == nil {
 		r.say("%s: Another run has just pinned the same.", current.Name)
 		return nil
 	}
 	return fmt.Errorf("another run changed %s meanwhile, so this one wrote nothing; run ssx pin %s again", current.Name, name)
+}
+
+// repairNewest brings the copy of an unchanged pin up to date, as after a kill or an earlier release of ssx.
+func (r *Run) repairNewest(d *draft) error {
+	stale := d.file.History.Newest.Data
+	if stale == nil || bytes.Equal(stale, d.file.Data) {
+		return nil
+	}
+	store := d.server.Store()
+	unlock, err := store.Lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	current, err := d.server.ReadPin()
+	if err != nil || !bytes.Equal(current.Data, d.file.Data) {
+		return err
+	}
+	return store.MarkNewest(current.Data)
 }

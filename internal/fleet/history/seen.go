@@ -1,0 +1,74 @@
+package history
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/ssx-mcp/ssx/internal/atomicfile"
+	"github.com/ssx-mcp/ssx/internal/review"
+)
+
+// seenName is a file in the state folder. The files of servers all end in .json, so none has this name.
+const seenName = "newest-pins"
+
+const seenFormat = 1
+
+// Seen has the newest pin that watch has seen of each server. It lies outside the
+// manifests' folder, so it also tells when all of that folder has been turned back.
+type Seen map[string]review.Mark
+
+type seenFile struct {
+	Format int  `json:"format"`
+	Pins   Seen `json:"pins"`
+}
+
+// ReadSeen returns what a state folder remembers. With an error, it remembers nothing.
+func ReadSeen(stateDir string) (Seen, error) {
+	path := filepath.Join(stateDir, seenName)
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Seen{}, nil
+	}
+	if err != nil {
+		return Seen{}, err
+	}
+	var file seenFile
+	if err := json.Unmarshal(data, &file); err != nil || file.Format != seenFormat || file.Pins == nil {
+		return Seen{}, fmt.Errorf("%s is damaged or from a newer ssx", path)
+	}
+	return file.Pins, nil
+}
+
+// Remember adds newer pins to s and to the state folder. Where another
+// run has recorded a pin of a server since s was read, that one stays.
+func (s Seen) Remember(stateDir string, newer Seen) error {
+	if len(newer) == 0 {
+		return nil
+	}
+	if err := os.MkdirAll(stateDir, 0o700); err != nil {
+		return err
+	}
+	path := filepath.Join(stateDir, seenName)
+	unlock, err := atomicfile.Lock(path)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+
+	saved, _ := ReadSeen(stateDir) // The run has warned of a damaged file already, and begins a new one.
+	for server, mark := range newer {
+		if saved[server].Digest == "" || saved[server].Digest == s[server].Digest {
+			saved[server] = mark
+		}
+		s[server] = mark
+	}
+	data, err := json.Marshal(seenFile{Format: seenFormat, Pins: saved})
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, append(data, '\n'), 0o600)
+}

@@ -1,0 +1,140 @@
+package pin
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/ssx-mcp/ssx/internal/fleet"
+	"github.com/ssx-mcp/ssx/internal/review"
+	"github.com/ssx-mcp/ssx/manifest"
+)
+
+// A draft is one server's manifest in the making.
+type draft struct {
+	server   *fleet.Server
+	launches []string
+	// file and waitingFile are as they were when the run began.
+	file, waitingFile review.File
+	// predecessor is the pin that the new one will follow, if there is one.
+	predecessor *review.Predecessor
+	// pinned is that pin, if it is trusted. One that is not vouches for nothing.
+	pinned *review.Trusted
+	// waiting is a pin that is short of the threshold, if there is one.
+	waiting *review.Trusted
+
+	// live is what the server offers, and surface is as much of it as is to be signed.
+	live, surface *manifest.Surface
+	// release vouches for the surface. If a publisher is followed and has none that does, unvouched says why.
+	release   *review.Trusted
+	unvouched error
+	across    review.Across
+	// err says why there is no surface.
+	err error
+}
+
+// begin looks at what is pinned, and gets consent to the launch if that is not.
+func (r *Run) begin(server *fleet.Server) (d *draft, err error) {
+	d = &draft{server: server}
+	d.launches, err = server.Launches()
+	if err != nil {
+		return nil, err
+	}
+	d.file, err = server.ReadPin()
+	if err != nil {
+		return nil, err
+	}
+	d.waitingFile, err = server.Store().ReadWaiting()
+	if err != nil {
+		return nil, err
+	}
+	if err := r.openPins(d); err != nil {
+		return nil, err
+	}
+	if d.hasNewLaunch() {
+		return d, r.consentToLaunch(d)
+	}
+	return d, nil
+}
+
+// openPins finds out what the server's files count for.
+func (r *Run) openPins(d *draft) error {
+	name := d.server.Name
+	reviewer := d.server.Reviewer.For(name)
+	sameLaunch := reviewer.For(name, d.launches...)
+	d.predecessor = reviewer.PredecessorOf(name, d.file)
+	d.waiting = sameLaunch.AdmitWaiting(d.waitingFile)
+	if d.file.Data == nil {
+		return nil
+	}
+	var err error
+	d.pinned, err = reviewer.Admit(d.file)
+	if review.IsRollback(err) && !r.options.AllowOlder {
+		return fmt.Errorf("%s: %w; %w", d.file.Name, err, review.ErrOlder)
+	}
+	if review.IsRollback(err) {
+		// What the user approves is the change from the newest pin that is left.
+		d.pinned, err = reviewer.Admit(d.predecessor.File)
+	}
+	if err == nil {
+		return nil
+	}
+	// After the threshold is raised, the pin in force is the one that needs more signatures.
+	if short := sameLaunch.AdmitWaiting(d.file); short != nil && d.waiting == nil {
+		d.waiting = short
+	}
+	r.warnOfUntrustedPin(d, err)
+	return nil
+}
+
+func (r *Run) warnOfUntrustedPin(d *draft, why error) {
+	r.options.Warn(fmt.Sprintf("%s counts for nothing: %v", d.file.Name, why))
+	// The manifest is read only to say what will be lost.
+	m, err := manifest.Parse(d.file.Data)
+	if err == nil && len(m.Release().Policy) > 0 && d.server.Reviewer.Policy == nil && d.waiting == nil {
+		r.options.Warn("the policy in " + d.file.Name + " is not carried over; " +
+			"configure one, or pin from a release that has one")
+	}
+}
+
+func (d *draft) hasNewLaunch() bool {
+	return d.pinned == nil || !d.pinned.Pins(d.launches)
+}
+
+// pinnedDefinitions returns the pinned manifest, unless it holds only hashes. Those cannot show a change.
+func (d *draft) pinnedDefinitions() *review.Trusted {
+	if d.pinned == nil || d.pinned.Surface().HashOnly {
+		return nil
+	}
+	return d.pinned
+}
+
+// withOnly returns the pinned surface, with the named tools as they are now.
+func (d *draft) withOnly(names []string) (*manifest.Surface, error) {
+	if d.pinnedDefinitions() == nil {
+		return nil, errors.New("single tools need a trusted manifest to start from; pin the whole server first")
+	}
+	narrowed := *d.pinnedDefinitions().Surface()
+	for _, name := range names {
+		if !hasTool(&narrowed, name) && !hasTool(d.live, name) {
+			return nil, fmt.Errorf("it has no tool %q, and had none", name)
+		}
+	}
+	tools := []manifest.Definition{} // A nil list would mean that the tools were not captured.
+	for _, tool := range narrowed.Tools {
+		if !slices.Contains(names, tool.Name()) {
+			tools = append(tools, tool)
+		}
+	}
+	for _, tool := range d.live.Tools {
+		if slices.Contains(names, tool.Name()) {
+			tools = append(tools, tool)
+		}
+	}
+	narrowed.Tools = tools
+	return &narrowed, nil
+}
+
+func hasTool(s *manifest.Surface, name string) bool {
+	return slices.ContainsFunc(s.Tools, func(tool manifest.Definition) bool { return tool.Name() == name })
+}

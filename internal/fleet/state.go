@@ -1,0 +1,37 @@
+package fleet
+
+import (
+	"cmp"
+	"path/filepath"
+
+	"github.com/ssx-mcp/ssx/internal/fleet/history"
+	"github.com/ssx-mcp/ssx/internal/review"
+)
+
+// StateDir is where watch remembers its alerts, and the pins that it has seen.
+func (f *Fleet) StateDir() string {
+	return cmp.Or(f.options.StateDir, filepath.Join(f.Project.Dir, ".ssx"))
+}
+
+// readSeen goes on without a state that cannot be read, since the history beside the pins knows nearly as much.
+func (f *Fleet) readSeen() history.Seen {
+	seen, err := history.ReadSeen(f.StateDir())
+	if err != nil {
+		f.options.Warn("the newest pins that watch has seen are not known: " + err.Error())
+	}
+	return seen
+}
+
+// RememberPins records the pins that a round of checks has trusted, so that no earlier one can take their place.
+func (f *Fleet) RememberPins(result *review.Result) {
+	newer := history.Seen{}
+	for _, subject := range result.Subjects {
+		name := subject.Server.Name
+		if subject.Mark.Digest != "" && subject.Mark.Digest != f.seen[name].Digest {
+			newer[name] = subject.Mark
+		}
+	}
+	if err := f.seen.Remember(f.StateDir(), newer); err != nil {
+		f.options.Warn("the newest pins cannot be remembered: " + err.Error())
+	}
+}
