@@ -25,7 +25,8 @@ import (
 const sourceHelp = `A SOURCE is one of:
   -- COMMAND ARG...   a stdio server, run without a shell
   URL                 streamable HTTP, or else legacy SSE
-  FILE, or -          a manifest, a list of tools, a tools/list reply, or tool specs`
+  FILE, or -          a manifest, a list of tools, a tools/list reply, or tool specs
+  PACKAGE             the manifest in a folder, a .tgz, .zip or .mcpb, or npm:NAME[@VERSION]`
 
 // sourceFlags say how to reach a live SOURCE.
 func sourceFlags() []cli.Flag {
@@ -67,6 +68,10 @@ func (in *invocation) source(c *cli.Context, args []string) (review.Input, error
 	}
 	if isLive {
 		return in.liveInput(server, timeout), nil
+	}
+	if isPublished(args[0]) {
+		file, err := in.manifestFile(c, args[0], nil)
+		return review.Input{File: file, IsManifest: true}, err
 	}
 	return in.fileInput(args[0])
 }

@@ -31,7 +31,7 @@ Example:
 			&cli.BoolFlag{Name: "once", Usage: "check once, and exit with the result"},
 			&cli.StringFlag{Name: "every", Usage: "check every `DURATION`, until SIGTERM"},
 			&cli.BoolFlag{Name: "test-alert", Usage: "only send a test alert to each channel"},
-			&cli.StringFlag{Name: "state", Usage: "remember alerts in `DIR` (default: .ssx beside the project's file)"},
+			stateFlag(),
 			&cli.StringFlag{Name: "shard", Usage: "check only part `I/N` of the servers, from 0"},
 			&cli.StringFlag{Name: "metrics", Usage: "with --every, serve /metrics and /healthz at `ADDRESS`"},
 		}, projectFlags(), reportFlags()),
@@ -76,7 +76,7 @@ func (in *invocation) watchOptions(c *cli.Context) (watch.Options, error) {
 	if c.IsSet("metrics") && !c.IsSet("every") {
 		return watch.Options{}, usage(c, "--metrics is for --every")
 	}
-	if _, err := chosenFormat(c, reportFormats()); err != nil {
+	if err := checkReportFlags(c); err != nil {
 		return watch.Options{}, err
 	}
 	shard, shards, ok := parseShard(cmp.Or(c.String("shard"), "0/1"))
@@ -88,12 +88,11 @@ func (in *invocation) watchOptions(c *cli.Context) (watch.Options, error) {
 		return watch.Options{}, err
 	}
 	return watch.Options{
-		Options:  project,
-		StateDir: c.String("state"),
-		Shard:    shard,
-		Shards:   shards,
-		Advice:   alert.Advice{Recheck: "ssx watch --once", Report: reportAdvice},
-		Say:      func(message string) { in.say("ssx: %s", message) },
+		Options: project,
+		Shard:   shard,
+		Shards:  shards,
+		Advice:  alert.Advice{Recheck: "ssx watch --once", Report: reportAdvice},
+		Say:     func(message string) { in.say("ssx: %s", message) },
 	}, nil
 }
 
@@ -109,7 +108,11 @@ func (in *invocation) watchOnce(ctx context.Context, c *cli.Context, watcher *wa
 	if err != nil {
 		return errInterrupted
 	}
-	if err := in.print(in.render(c, round.Result)); err != nil {
+	for _, warning := range idleWaivers(round.Result) {
+		in.warn(warning)
+	}
+	filesErr := writeReportFiles(c, round.Result)
+	if err := cmp.Or(in.print(in.render(c, round.Result)), filesErr); err != nil {
 		return err
 	}
 	if round.AlertErr != nil {
@@ -130,7 +133,18 @@ func (in *invocation) watchEvery(ctx context.Context, c *cli.Context, watcher *w
 		in.say("Serving http://%s/metrics and /healthz", address)
 	}
 	var last string
+	warned := map[string]bool{}
 	return watcher.Serve(ctx, every, &metrics, func(result *review.Result) error {
+		for _, warning := range idleWaivers(result) {
+			if !warned[warning] {
+				in.warn(warning)
+			}
+			warned[warning] = true
+		}
+		// A full disk must not end the service, whose alerts matter more than its files.
+		if err := writeReportFiles(c, result); err != nil {
+			in.say("ssx: %v", err)
+		}
 		text := in.render(c, result)
 		if text == last {
 			return nil

@@ -110,6 +110,24 @@ func (f *Fleet) ReadTrust() (keys.TrustList, error) {
 	return list.Entries, err
 }
 
+// RefreshTrust reads the trust lists again, those of publishers too. A list that cannot be read trusts nobody.
+func (f *Fleet) RefreshTrust() error {
+	var firstErr error
+	f.trust, firstErr = f.ReadTrust()
+	for _, server := range f.Servers {
+		server.Reviewer.Trust = f.trust
+		publisher, err := f.publisherOf(server.Server)
+		if err != nil {
+			// The list may hold a revocation that reaches the pin, so the pin cannot be trusted either.
+			publisher = &review.Publisher{}
+			server.Reviewer.Trust = nil
+		}
+		server.Reviewer.Publisher = publisher
+		firstErr = cmp.Or(firstErr, err)
+	}
+	return firstErr
+}
+
 // leavesOut is true of an unusable entry that nobody has asked for or pinned.
 // Once it has a manifest, it stays in, so that it becomes a finding.
 func (f *Fleet) leavesOut(entry *config.Server) bool {

@@ -2,9 +2,11 @@ package review
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/manifest"
 	"github.com/ssx-mcp/ssx/verify"
@@ -61,6 +63,20 @@ func (r Reviewer) openIntact(in Input, withResources bool) (Opened, error) {
 		return Opened{}, fmt.Errorf("%s: %w", in.Name, err)
 	}
 	return Opened{Surface: m.Surface(), Manifest: m, Policy: policy.Stored(m, in.Name, in.Data)}, nil
+}
+
+// ReadRevoked returns a manifest that was refused for a revoked key, to be shown and never to be used.
+// It returns nil if the refusal has another cause, or if the manifest is not intact.
+func ReadRevoked(file File, refusal error) *manifest.Manifest {
+	failure, ok := errors.AsType[*verify.Error](refusal)
+	if !ok || failure.Rule != finding.SignerRevoked {
+		return nil
+	}
+	m, err := verify.Intact(file.Data, nil)
+	if err != nil {
+		return nil
+	}
+	return m
 }
 
 // describeBaseline says how far a baseline that has been opened can be relied on.

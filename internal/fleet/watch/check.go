@@ -27,6 +27,7 @@ func check(ctx context.Context, server *fleet.Server) *review.Result {
 		Capture: func(withResources bool) (*manifest.Surface, error) {
 			return server.Scan(ctx, withResources, fleet.ListLimit(pin))
 		},
+		Published: func() (review.File, error) { return server.Published(ctx) },
 	})
 	// A fleet's manifests are large, and a report needs them only for the lines of findings.
 	if result.IsEmpty() {

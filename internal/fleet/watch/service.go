@@ -38,7 +38,10 @@ func (w *Watcher) Serve(ctx context.Context, every time.Duration, metrics *Metri
 		configErr = w.load()
 		if configErr != nil {
 			w.options.Say(configErr.Error() + "\nThe last good config stays in force.")
-			w.refreshTrust()
+			// A broken config must not hide a revocation.
+			if err := w.fleet.RefreshTrust(); err != nil {
+				w.options.Say("no key of that list is trusted until this is mended: " + err.Error())
+			}
 		}
 	}
 }
@@ -50,17 +53,6 @@ func (w *Watcher) roundWithin(ctx context.Context, interval time.Duration) (Roun
 	nextRound := time.Now().Add(interval)
 	servers := w.checkAll(ctx)
 	return w.finish(ctx, servers, time.After(max(time.Until(nextRound), leastWait)))
-}
-
-// refreshTrust keeps a broken config from hiding a revocation. A list that cannot be read trusts nobody.
-func (w *Watcher) refreshTrust() {
-	trusted, err := w.fleet.ReadTrust()
-	if err != nil {
-		w.options.Say("no key is trusted until this is mended: " + err.Error())
-	}
-	for _, server := range w.fleet.Servers {
-		server.Reviewer.Trust = trusted
-	}
 }
 
 // longestRound returns how long a round takes if every server uses up its timeout.

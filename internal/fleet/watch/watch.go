@@ -5,7 +5,6 @@ package watch
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -17,8 +16,6 @@ import (
 // Options say what to watch, and where to tell of the run's own trouble.
 type Options struct {
 	fleet.Options
-	// StateDir remembers the alerts. By default it is .ssx beside the project's file.
-	StateDir string
 	// Shard is the part of the servers to check, from 0 to Shards-1.
 	Shard  int
 	Shards int
@@ -94,9 +91,7 @@ func (w *Watcher) Once(ctx context.Context) (Round, error) {
 // checkAll checks each server and starts its alerts. It waits for none of those.
 func (w *Watcher) checkAll(ctx context.Context) []checked {
 	if w.ledger == nil {
-		project := w.fleet.Project
-		stateDir := cmp.Or(w.options.StateDir, filepath.Join(project.Dir, ".ssx"))
-		w.ledger = alert.Open(ctx, stateDir, project, w.options.Advice)
+		w.ledger = alert.Open(ctx, w.fleet.StateDir(), w.fleet.Project, w.options.Advice)
 	}
 	servers := make([]checked, len(w.fleet.Servers))
 	w.fleet.Each(w.fleet.Servers, func(i int, server *fleet.Server) {
@@ -143,7 +138,9 @@ func (w *Watcher) finish(ctx context.Context, servers []checked, deadline <-chan
 		results[i] = server.result
 		servers[i].pending = outcome.Pending[server.name]
 	}
-	return Round{Result: review.Merge(results), AlertErr: w.alertErr, servers: servers}, nil
+	result := review.Merge(results)
+	w.fleet.RememberPins(result)
+	return Round{Result: result, AlertErr: w.alertErr, servers: servers}, nil
 }
 
 func (w *Watcher) closeLedger() {
