@@ -8,27 +8,50 @@ import (
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
-// How much of a value is shown, unless the style asks for all. What is new matters more than what is gone.
+// How many lines a value gets, unless the style asks for all. What is new is never cut: the rest shares one line.
 const (
 	maxInsertedLines = 40
-	maxRemovedLines  = 10
+	maxRemovedLines  = 6
 	contextLines     = 2
 	maxWitnessBytes  = 300
 )
 
 // detail shows a group's values and its witness.
-func detail(g group, style Style) []line {
-	f := g[0]
-	if f.Rule == finding.ClientDiffers {
-		return nil // Its value is a digest, which tells a person nothing.
+func (p *printer) detail(g group) []line {
+	if lines, ok := linesInPlaceOfValues(g, p.style); ok {
+		return lines
 	}
-	lines := valueLines(f, style)
+	f := g[0]
+	lines := p.valueLines(f)
 	if f.Witness != nil {
-		lines = append(lines, marked("! ", notable.of(witness(f, style))))
+		lines = append(lines, marked("! ", notable.of(witness(f, p.style))))
 	}
 	if len(lines) > 0 && f.Path != "" && g.varies() {
-		note := "(as in " + subjectName(f) + phrase("; ", style.Advice.Full, " shows each") + ")"
+		note := "(as in " + subjectName(f) + phrase("; ", p.style.Advice.Full, " shows each") + ")"
 		lines = append(lines, marked("  ", faint.escape(note)))
+	}
+	return lines
+}
+
+// linesInPlaceOfValues is for a group whose first finding's values would not stand for it.
+func linesInPlaceOfValues(g group, style Style) ([]line, bool) {
+	switch {
+	case g[0].Rule == finding.ClientDiffers:
+		return nil, true // Its value is a digest, which tells a person nothing.
+	case style.foldsUnused() && isUnusedDefinition(g[0]):
+		return unusedLines(g), true
+	case g.isList():
+		return listLines(g), true
+	}
+	return nil, false
+}
+
+// listLines has a line for each message of a group.
+func listLines(g group) []line {
+	var lines []line
+	for _, same := range groupBy(g, statementOf) {
+		text := strings.Join(same.names(), ", ") + ": " + same[0].Message
+		lines = append(lines, marked("~ ", normal.escape(text)))
 	}
 	return lines
 }
@@ -47,28 +70,31 @@ func witness(f *finding.Finding, style Style) string {
 }
 
 // valueLines shows a finding's values in the way that suits them: as text, as an outline or as JSON.
-func valueLines(f *finding.Finding, style Style) []line {
-	if before, after, ok := bothTexts(f); ok {
-		return textLines(before, after, style)
+func (p *printer) valueLines(f *finding.Finding) []line {
+	if messageHasValues(f) && !p.style.Full {
+		return nil
+	}
+	if before, after, ok := asProse(f); ok {
+		return p.textLines(before, after, subjectName(f))
 	}
 	if definition, ok := asDefinition(f, f.After); ok {
-		return withGutter(inserted.of("+ "), outline(definition))
+		outline := outliner{foldUnused: p.style.foldsUnused()}.definition(definition)
+		return withGutter(inserted.of("+ "), p.shorten(outline, subjectName(f)).factsAndBody())
 	}
 	if definition, ok := asDefinition(f, f.Before); ok {
-		return removedDefinitionLines(definition, style)
+		return removedDefinitionLines(definition, p.style)
 	}
-	before := layout(f.Before)
-	after := layout(f.After)
+	before, after := asCode(f, p.style)
 	if strings.Count(before, "\n") == 1 && strings.Count(after, "\n") == 1 {
 		return oldAndNewLines(compareWords(strings.TrimSpace(before), strings.TrimSpace(after)))
 	}
-	return jsonLines(compareLines(before, after), style)
+	return codeLines(compareLines(before, after), p.style)
 }
 
 // removedDefinitionLines shows a definition only on request, since what is gone can do no harm.
 func removedDefinitionLines(definition map[string]any, style Style) []line {
 	if style.Full {
-		return withGutter(removed.of("- "), outline(definition))
+		return withGutter(removed.of("- "), outliner{}.definition(definition).factsAndBody())
 	}
 	if style.Advice.Full == "" {
 		return nil
@@ -94,49 +120,4 @@ func oldAndNewLines(pieces []piece) []line {
 	oldLines := splitLines(removed.of("- "), before...)
 	newLines := splitLines(inserted.of("+ "), after...)
 	return append(oldLines, newLines...)
-}
-
-// jsonLines shows the lines of JSON that changed, with a few around them.
-func jsonLines(pieces []piece, style Style) []line {
-	var lines []line
-	for _, p := range pieces {
-		kept := jsonBlock{gutter: faint.of("  "), text: p.kept, first: contextLines, last: contextLines}
-		gone := jsonBlock{gutter: removed.of("- "), text: p.removed, first: maxRemovedLines}
-		added := jsonBlock{gutter: inserted.of("+ "), text: p.inserted, first: maxInsertedLines}
-		if style.AllNewText {
-			added.first = len(p.inserted)
-		}
-		lines = append(lines, kept.lines(style)...)
-		lines = append(lines, gone.lines(style)...)
-		lines = append(lines, added.lines(style)...)
-	}
-	return lines
-}
-
-// A jsonBlock is a run of escaped lines, of which only the first and the last few are shown.
-type jsonBlock struct {
-	gutter      span
-	text        string
-	first, last int
-}
-
-// lines puts a count in place of the middle of the block.
-func (b jsonBlock) lines(style Style) []line {
-	hidden := strings.Count(b.text, "\n") - b.first - b.last
-	// A note in place of one line would save nothing.
-	showAll := style.Full || hidden < 2
-
-	var lines []line
-	number := 0
-	for text := range strings.Lines(b.text) {
-		switch {
-		case showAll, number < b.first, number >= b.first+hidden:
-			lines = append(lines, marked(b.gutter.text, b.gutter.tone.of(strings.TrimSuffix(text, "\n"))))
-		case number == b.first:
-			note := fmt.Sprintf("… %d lines%s", hidden, phrase("; ", style.Advice.Full, " shows them"))
-			lines = append(lines, marked(b.gutter.text, faint.of(note)))
-		}
-		number++
-	}
-	return lines
 }

@@ -62,7 +62,7 @@ func (g group) noun() string {
 // hiddenNames returns all the names if a heading has no room for them, and otherwise nothing.
 func (g group) hiddenNames() string {
 	all := strings.Join(g.names(), ", ")
-	if all == g.who(whoWidth) {
+	if all == g.who(whoWidth) || g.isList() {
 		return ""
 	}
 	return all
@@ -77,10 +77,18 @@ func (g group) place() string {
 			lines = append(lines, fmt.Sprintf("%s:%d", f.File, f.Line))
 		}
 	}
-	if len(lines) == 0 {
-		return g[0].Path
+	if len(lines) > 0 {
+		return strings.Join(lines, ", ")
 	}
-	return strings.Join(lines, ", ")
+	if slices.ContainsFunc(g, func(f *finding.Finding) bool { return f.Path != g[0].Path }) {
+		return ""
+	}
+	return g[0].Path
+}
+
+// isList reports whether the findings are edits to one place that each have a message of their own.
+func (g group) isList() bool {
+	return !g.isUniform() && !isUnusedDefinition(g[0])
 }
 
 // varies reports whether the values of the first finding are only an example of the others'.
@@ -151,7 +159,12 @@ func groupEdits(findings []*finding.Finding, style Style) []group {
 	if style.Full {
 		return oneEach(findings)
 	}
-	return groupBy(findings, editOf)
+	return groupBy(findings, func(f *finding.Finding) edit {
+		if style.foldsUnused() && isUnusedDefinition(f) {
+			return edit{statement: statement{fails: f.Fails, message: kindOf(f).words}}
+		}
+		return editOf(f)
+	})
 }
 
 // editOf leaves a finding on a whole manifest or server by itself, since it is no edit.
@@ -162,6 +175,9 @@ func editOf(f *finding.Finding) edit {
 	case isWholeDefinition(f) && f.After == nil:
 		// What a removed definition held makes no difference.
 		return edit{statement: statementOf(f)}
+	case f.Path != "" && f.Witness == nil && f.Line == 0 && f.Rule.Class() == finding.Text && messageHasValues(f):
+		// Such edits to one place need a line each, so they make one list.
+		return edit{statement: statement{rule: f.Rule, kind: f.Kind, fails: f.Fails}, path: f.Path}
 	}
 	return edit{statement: statementOf(f), path: f.Path, change: changeKey(f)}
 }

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/review"
-	"github.com/ssx-mcp/ssx/keys"
 )
 
 // title names what the report is about. It may hold a server's text.
@@ -20,7 +18,26 @@ func (r result) title() string {
 		return plural(len(r.Subjects), "manifest")
 	}
 	subject := r.Subjects[0]
-	return clip(cmp.Or(subject.Server.Name, subject.Name), 80)
+	return clip(cmp.Or(subject.Server.Name, subject.Name), maxNameLength)
+}
+
+// titleWithVersions adds both versions to the title of one comparison.
+func (r result) titleWithVersions() string {
+	if !r.Compares || r.PerServer || len(r.Subjects) != 1 || !r.complete() {
+		return r.title()
+	}
+	return r.title() + phrase(" ", versions(r.Subjects[0]), "")
+}
+
+// versions names the baseline's version and the one that it was compared with. It is empty if neither has one.
+func versions(s review.Subject) string {
+	if s.Server.Version == "" && s.ComparedVersion == "" {
+		return ""
+	}
+	const none = "(no version)"
+	before := clip(cmp.Or(s.Server.Version, none), maxNameLength)
+	after := clip(cmp.Or(s.ComparedVersion, none), maxNameLength)
+	return before + " → " + after
 }
 
 // headline is the answer in one sentence. It holds only ssx's own words.
@@ -114,60 +131,4 @@ func (r result) verdict() string {
 		verdict += " The change calls for a " + bump + " version."
 	}
 	return verdict
-}
-
-// notes are the sentences that follow the verdict. They may hold a server's text.
-func (r result) notes(advice Advice) []string {
-	var notes []string
-	for _, s := range r.Subjects {
-		if standing := r.standing(s, advice); standing != "" {
-			notes = append(notes, standing)
-		}
-	}
-	if note := r.limitNote(); note != "" {
-		notes = append(notes, note)
-	}
-	return notes
-}
-
-// standing says how far a subject can be relied on. It is empty where findings say that.
-func (r result) standing(s review.Subject, advice Advice) string {
-	switch {
-	case s.Standing == review.NotJudged, s.Standing == review.Rejected, r.PerServer:
-		return ""
-	case s.Standing == review.Verified && r.aboutStanding():
-		server := Describe(s.Server, s.Tools)
-		day := s.ScannedAt.UTC().Format(time.DateOnly)
-		return fmt.Sprintf("%s is verified: %s, scanned %s, signed by %s", s.Name, server, day, signer(s))
-	case s.Standing == review.Verified:
-		return fmt.Sprintf("The baseline %s is verified: signed by %s", s.Name, signer(s))
-	case s.Standing == review.Unsigned:
-		return fmt.Sprintf("The baseline %s was not verified: it is not signed.", s.Name)
-	}
-	howToRequire := phrase("; give ", advice.RequireTrust, " to require that")
-	return fmt.Sprintf("The baseline %s was not verified%s.", s.Name, howToRequire)
-}
-
-// limitNote says what the report had no room for. It is empty if it shows everything.
-func (r result) limitNote() string {
-	var cuts []string
-	if r.shortened > 0 {
-		cuts = append(cuts, "shows "+plural(r.shortened, "finding")+" without values")
-	}
-	if r.omitted() > 0 {
-		cuts = append(cuts, "leaves out "+plural(r.omitted(), "finding"))
-	}
-	if len(cuts) == 0 {
-		return ""
-	}
-	return "This report has reached its size limit, so it " + strings.Join(cuts, " and ") +
-		"; ssx diff shows all of one server."
-}
-
-// signer returns the fingerprint of the key that signed a subject, if one did.
-func signer(s review.Subject) string {
-	if s.Signer == nil {
-		return ""
-	}
-	return keys.Fingerprint(s.Signer)
 }

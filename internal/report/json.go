@@ -7,6 +7,7 @@ import (
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/safetext"
+	"github.com/ssx-mcp/ssx/keys"
 )
 
 // JSON writes one of ssx's own structures, with untrusted text escaped.
@@ -33,6 +34,22 @@ type jsonManifest struct {
 	Version   string    `json:"version,omitempty"`
 	Signer    string    `json:"signer,omitempty"`
 	ScannedAt time.Time `json:"scanned_at,omitzero"`
+
+	ComparedVersion string       `json:"compared_version,omitempty"`
+	Signers         []jsonSigner `json:"signers,omitempty"`
+}
+
+// A jsonSigner is a key whose signature on a subject holds.
+type jsonSigner struct {
+	Key     string `json:"key"`
+	Name    string `json:"name,omitempty"`
+	Trusted bool   `json:"trusted"`
+}
+
+// A jsonWaiver is a member of a waived finding, if its waiver has a reason or an end.
+type jsonWaiver struct {
+	Reason string `json:"reason,omitempty"`
+	Until  string `json:"until,omitempty"`
 }
 
 // jsonReport encodes the findings one at a time, because the encoder holds
@@ -40,27 +57,45 @@ type jsonManifest struct {
 func jsonReport(r result, style Style) string {
 	head := JSON(newJSONHead(r, style.Advice))
 	parts := []string{strings.TrimSuffix(head, "\n}\n")}
-	parts = appendJSONList(parts, "findings", r.findings)
-	parts = appendJSONList(parts, "waived", worstFirst(r.waived))
+	parts = r.appendJSONList(parts, "findings", r.findings)
+	parts = r.appendJSONList(parts, "waived", worstFirst(r.waived))
 	parts = append(parts, "\n}\n")
 	return strings.Join(parts, "")
 }
 
 // appendJSONList appends the text of one more member of the report.
-func appendJSONList(parts []string, name string, findings []*finding.Finding) []string {
+func (r result) appendJSONList(parts []string, name string, findings []*finding.Finding) []string {
 	const newLine = "\n    "
 	parts = append(parts, ",\n  \""+name+"\": [")
 	for i, f := range findings {
 		if i > 0 {
 			parts = append(parts, ",")
 		}
-		item := newLine + strings.ReplaceAll(strings.TrimSpace(JSON(f)), "\n", newLine)
+		item := newLine + strings.ReplaceAll(r.findingJSON(f), "\n", newLine)
 		parts = append(parts, item)
 	}
 	if len(findings) > 0 {
 		parts = append(parts, "\n  ")
 	}
 	return append(parts, "]")
+}
+
+// findingJSON adds the waiver to the text, because a finding encodes itself and has no field for it.
+func (r result) findingJSON(f *finding.Finding) string {
+	text := strings.TrimSpace(JSON(f))
+	waiver := jsonWaiver{Reason: r.waivers[f].Reason, Until: lastDay(r.waivers[f])}
+	if waiver == (jsonWaiver{}) {
+		return text
+	}
+	return strings.TrimSuffix(text, "\n}") + ",\n  \"waiver\": " + safetext.Compact(waiver) + "\n}"
+}
+
+func jsonSigners(s review.Subject) []jsonSigner {
+	var list []jsonSigner
+	for _, signer := range s.Signers {
+		list = append(list, jsonSigner{Key: keys.Fingerprint(signer.Key), Name: signer.Name, Trusted: signer.Trusted})
+	}
+	return list
 }
 
 func newJSONHead(r result, advice Advice) jsonHead {
@@ -84,6 +119,9 @@ func newJSONHead(r result, advice Advice) jsonHead {
 			Version:   s.Server.Version,
 			Signer:    signer(s),
 			ScannedAt: s.ScannedAt,
+
+			ComparedVersion: s.ComparedVersion,
+			Signers:         jsonSigners(s),
 		})
 	}
 	return head

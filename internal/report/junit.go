@@ -60,7 +60,7 @@ func junitReport(r result, style Style) string {
 	}
 	for _, f := range r.waived {
 		c := emptyCase(f)
-		c.Skipped = &junitOutcome{Message: "waived: " + safetext.Line(f.Message)}
+		c.Skipped = &junitOutcome{Message: safetext.Line("waived: " + f.Message + phrase("; reason: ", r.whyWaived(f), ""))}
 		suite.add(c)
 	}
 	// Strings and counts always encode.
@@ -91,7 +91,7 @@ func emptyCase(f *finding.Finding) junitCase {
 // findingCase makes a server that could not be scanned an error and not a failure, as the exit status does.
 func findingCase(f *finding.Finding, style Style) junitCase {
 	class := f.Rule.Class()
-	p := printer{style: Style{Full: style.Full, Advice: style.Advice}}
+	p := printer{style: Style{Full: style.Full, AllNewText: true, Advice: style.Advice}}
 	p.printGroup(group{f}, normal.of(string(class)))
 	text := strings.TrimSpace(p.String())
 	outcome := &junitOutcome{Type: string(class), Message: safetext.Line(f.Message), Text: text}

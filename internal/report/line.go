@@ -56,6 +56,8 @@ type span struct {
 type line struct {
 	gutter span
 	spans  []span
+	// hang follows the gutter in each row but the first.
+	hang string
 }
 
 // lineOf returns a line that has no gutter.

@@ -9,13 +9,16 @@ import (
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
+// maxNameLength is how much of a name is shown where the name is not the point.
+const maxNameLength = 80
+
 // Describe names a server for a message. It holds the server's text.
 func Describe(server manifest.Server, tools int) string {
 	name := "an unnamed server"
 	if server.Name != "" {
 		name = `"` + clip(server.Name, 200) + `"`
 	}
-	name = strings.TrimSpace(name + " " + clip(server.Version, 80))
+	name = strings.TrimSpace(name + " " + clip(server.Version, maxNameLength))
 	return name + " with " + plural(tools, "tool")
 }
 

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,96 +11,116 @@ import (
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
-// outline shows every member of a definition but its name.
-func outline(definition map[string]any) []line {
-	var o outliner
-	o.addDefinition(definition)
-	return o.lines
-}
-
-// An outliner collects the lines of an outline. Its methods take the members that
+// An outliner makes the nodes of an outline. Its methods take the members that
 // they have a layout for out of a copy of an object, and show the rest as JSON.
 // So a member of an unknown name or an odd type is never hidden.
 type outliner struct {
-	lines []line
+	// foldUnused shows only the words of the $defs that nothing refers to.
+	foldUnused bool
 }
 
-func (o *outliner) add(lines ...line) {
-	o.lines = append(o.lines, lines...)
-}
-
-// addDefinition starts with what a model reads, and ends with the members that ssx does not know.
-func (o *outliner) addDefinition(definition map[string]any) {
+// definition holds every member of a definition but its name. The node has no label.
+func (o outliner) definition(definition map[string]any) node {
 	rest := maps.Clone(definition)
 	delete(rest, "name")
-	if title, ok := take[string](rest, "title"); ok {
-		o.add(labelled("", "title", safetext.Compact(title)))
-	}
-	if description, ok := take[string](rest, "description"); ok {
-		o.add(quoted("", description)...)
-	}
-	if annotations, ok := take[map[string]any](rest, "annotations"); ok {
-		o.add(labelled("", "annotations", settings(annotations)))
-	}
+	var n node
+	n.description, _ = take[string](rest, "description")
 	if schema, ok := take[map[string]any](rest, "inputSchema"); ok {
-		o.addSchema("", "input", schema)
+		n.children = append(n.children, o.rootSchema("input", schema))
 	}
 	if schema, ok := take[map[string]any](rest, "outputSchema"); ok {
-		o.addSchema("", "output", schema)
+		n.children = append(n.children, o.rootSchema("output", schema))
 	}
 	arguments, _ := take[[]any](rest, "arguments")
 	for _, argument := range arguments {
-		o.addArgument(argument)
+		n.children = append(n.children, argumentNode(argument))
 	}
-	for _, key := range slices.Sorted(maps.Keys(rest)) {
-		o.add(labelled("", key, safetext.Compact(rest[key])))
+
+	if title, ok := take[string](rest, "title"); ok {
+		n.addFact("title " + safetext.Compact(title))
 	}
+	if annotations, ok := take[map[string]any](rest, "annotations"); ok {
+		n.addFact("annotations (" + settings(annotations) + ")")
+	}
+	n.addFact(settings(rest))
+	return n
 }
 
-// addArgument shows an argument of a prompt, which reads much like a schema.
-func (o *outliner) addArgument(argument any) {
+// rootSchema is [schemaNode] for a tool's whole schema, which is where references lead.
+func (o outliner) rootSchema(label string, schema map[string]any) node {
+	if !o.foldUnused {
+		return schemaNode(label, schema)
+	}
+	rest := maps.Clone(schema)
+	var words vocabulary
+	for _, keyword := range definitionKeywords {
+		definitions, ok := take[map[string]any](rest, keyword)
+		if !ok {
+			continue
+		}
+		used := maps.Clone(definitions)
+		words.addValue(takeUnused(rest, used))
+		rest[keyword] = used
+	}
+	n := schemaNode(label, rest)
+	if len(words.words) > 0 {
+		n.children = append(n.children, node{label: "(words in unused definitions)", facts: words.String()})
+	}
+	return n
+}
+
+// argumentNode shows an argument of a prompt, which reads much like a schema.
+func argumentNode(argument any) node {
 	members, _ := argument.(map[string]any)
 	rest := maps.Clone(members)
 	name, named := take[string](rest, "name")
 	if !named {
-		o.add(labelled("", "argument", safetext.Compact(argument)))
-		return
+		return node{label: "argument", facts: safetext.Compact(argument)}
 	}
-	o.addSchema("", "argument "+name, rest)
+	return schemaNode("argument "+name, rest)
 }
 
-// addSchema shows a schema on one line, with its description and its inner
-// schemas below. The remarks follow its type.
-func (o *outliner) addSchema(indent, label string, schema any, remarks ...string) {
+var definitionKeywords = []string{"$defs", "definitions"}
+
+// schemaNode has a child for each inner schema that needs a line of its own. The remarks follow its type.
+// Keywords stand in parentheses, to tell them from the names of properties.
+func schemaNode(label string, schema any, remarks ...string) node {
+	n := node{label: label}
 	members, isObject := schema.(map[string]any)
 	if !isObject {
-		o.add(labelled(indent, label, safetext.Compact(schema)))
-		return
+		n.facts = strings.Join(append([]string{safetext.Compact(schema)}, remarks...), ", ")
+		return n
 	}
-	// The first line shows what the lines below it leave, so it is filled in last.
-	first := len(o.lines)
-	o.add(line{})
-
 	rest := maps.Clone(members)
-	inner := indent + "  "
-	description, _ := take[string](rest, "description")
-	o.add(quoted(inner, description)...)
-	o.addProperties(inner, rest)
-	o.addSubschemas(inner, rest)
-	o.lines[first] = labelled(indent, label, schemaFacts(rest, remarks))
+	n.description, _ = take[string](rest, "description")
+	name, _ := take[string](rest, "type")
+	n.addFact(safetext.Line(name))
+	n.addFact(strings.Join(remarks, ", "))
+	n.addFact(takeDialect(rest))
+
+	var inner node
+	inner.addSubschemas(rest)
+	inner.addProperties(propertyNodes(rest))
+	inner.addDefinitions(rest)
+	n.addFact(settings(rest))
+	n.addFact(inner.facts)
+	n.children = inner.children
+	return n
 }
 
-// addProperties shows each property with whether it is required, which saves listing those names apart.
-func (o *outliner) addProperties(indent string, rest map[string]any) {
+// propertyNodes shows each property with whether it is required, which saves listing those names apart.
+func propertyNodes(rest map[string]any) []node {
 	properties, _ := take[map[string]any](rest, "properties")
 	required := takeRequired(rest, properties)
+	var nodes []node
 	for _, name := range slices.Sorted(maps.Keys(properties)) {
 		if required[name] {
-			o.addSchema(indent, name, properties[name], "required")
+			nodes = append(nodes, schemaNode(name, properties[name], "required"))
 		} else {
-			o.addSchema(indent, name, properties[name])
+			nodes = append(nodes, schemaNode(name, properties[name]))
 		}
 	}
+	return nodes
 }
 
 // takeRequired takes the required names that are properties. It leaves any others to be shown as JSON.
@@ -121,46 +142,75 @@ func takeRequired(rest, properties map[string]any) map[string]bool {
 	return required
 }
 
-// addSubschemas puts keywords in parentheses, to tell them from the names of properties.
-func (o *outliner) addSubschemas(indent string, rest map[string]any) {
+// addProperties keeps a few plain properties on their object's line.
+func (n *node) addProperties(properties []node) {
+	if !fitOnOneLine(properties) {
+		n.children = append(n.children, properties...)
+		return
+	}
+	var parts []string
+	for _, p := range properties {
+		parts = append(parts, safetext.Line(p.label)+phrase(": ", p.facts, ""))
+	}
+	n.addFact(phrase("{", strings.Join(parts, "; "), "}"))
+}
+
+func (n *node) addSubschemas(rest map[string]any) {
 	for _, keyword := range []string{"items", "additionalProperties"} {
 		if schema, ok := take[map[string]any](rest, keyword); ok {
-			o.addSchema(indent, "("+keyword+")", schema)
+			n.addKeyword(keyword, []node{schemaNode("("+keyword+")", schema)})
 		}
 	}
 	for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
-		branches, _ := take[[]any](rest, keyword)
-		for i, branch := range branches {
-			o.addSchema(indent, fmt.Sprintf("(%s %d)", keyword, i+1), branch)
+		branches, ok := take[[]any](rest, keyword)
+		if !ok {
+			continue
 		}
+		var nodes []node
+		for i, branch := range branches {
+			nodes = append(nodes, schemaNode(fmt.Sprintf("(%s %d)", keyword, i+1), branch))
+		}
+		n.addKeyword(keyword, nodes)
 	}
-	for _, keyword := range []string{"$defs", "definitions"} {
+}
+
+// addKeyword keeps a keyword's schemas on their parent's line if they are few and plain.
+func (n *node) addKeyword(keyword string, schemas []node) {
+	if !fitOnOneLine(schemas) {
+		n.children = append(n.children, schemas...)
+		return
+	}
+	parts := make([]string, len(schemas))
+	for i, schema := range schemas {
+		parts[i] = cmp.Or(schema.facts, "anything")
+	}
+	n.addFact(keyword + " (" + strings.Join(parts, "; ") + ")")
+}
+
+func (n *node) addDefinitions(rest map[string]any) {
+	for _, keyword := range definitionKeywords {
 		definitions, _ := take[map[string]any](rest, keyword)
+		list := node{label: "(" + keyword + ")"}
 		for _, name := range slices.Sorted(maps.Keys(definitions)) {
-			o.addSchema(indent, "("+keyword+" "+name+")", definitions[name])
+			list.children = append(list.children, schemaNode(name, definitions[name]))
+		}
+		if len(definitions) > 0 {
+			n.children = append(n.children, list)
 		}
 	}
 }
 
 var knownDialect = lazy.Regexp(`^https?://json-schema\.org/(draft-0\d|draft/20\d\d-\d\d)/schema#?$`)
 
-// schemaFacts words the members of a schema that have no line of their own. Its text is escaped.
-func schemaFacts(rest map[string]any, remarks []string) string {
-	var facts []string
-	if name, ok := take[string](rest, "type"); ok {
-		facts = append(facts, safetext.Line(name))
-	}
-	facts = append(facts, remarks...)
-
+// takeDialect returns the short name of a well-known $schema. It leaves any other to be shown as JSON.
+func takeDialect(rest map[string]any) string {
 	dialect, _ := rest["$schema"].(string)
-	if match := knownDialect().FindStringSubmatch(dialect); match != nil {
-		delete(rest, "$schema")
-		facts = append(facts, match[1])
+	match := knownDialect().FindStringSubmatch(dialect)
+	if match == nil {
+		return ""
 	}
-	if len(rest) > 0 {
-		facts = append(facts, settings(rest))
-	}
-	return strings.Join(facts, ", ")
+	delete(rest, "$schema")
+	return match[1]
 }
 
 // take removes and returns a member, if it is a T.
@@ -170,17 +220,6 @@ func take[T any](members map[string]any, key string) (T, bool) {
 		delete(members, key)
 	}
 	return value, ok
-}
-
-// quoted shows a server's text behind a bar.
-func quoted(indent, text string) []line {
-	return splitLines(faint.of(indent+"| "), normal.of(text))
-}
-
-// labelled returns the line "label: value". The value must be escaped already.
-func labelled(indent, label, value string) line {
-	text := strings.TrimRight(": "+value, " ")
-	return line{gutter: normal.of(indent), spans: []span{notable.escape(label), normal.of(text)}}
 }
 
 // settings writes an object's members on one line. Its text is escaped.

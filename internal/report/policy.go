@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -27,18 +28,20 @@ func policyText(definitions []manifest.Definition, style Style) string {
 
 // policyOutline shows the terms first, because the schemas mostly repeat the tool's.
 func policyOutline(terms map[string]any) []line {
-	var o outliner
+	var outline node
 	for _, key := range slices.Sorted(maps.Keys(terms)) {
 		if !slices.Contains(schemaMembers, key) {
-			o.add(labelled("", key, termText(terms[key])))
+			outline.children = append(outline.children, node{label: key, facts: termText(terms[key])})
 		}
 	}
 	for _, key := range schemaMembers {
 		if schema, ok := terms[key]; ok {
-			o.addSchema("", key, schema)
+			n := schemaNode(key, schema)
+			n.facts = cmp.Or(n.facts, "anything")
+			outline.children = append(outline.children, n)
 		}
 	}
-	return o.lines
+	return outline.body()
 }
 
 // termText writes one term of a policy on one line. Its text is escaped.

@@ -24,10 +24,19 @@ var colours = map[tone]string{
 type printer struct {
 	out   strings.Builder
 	style Style
+	// shown lets a long part of an outline refer to the definition that had it first.
+	shown repeats
 }
 
 func (p *printer) String() string {
 	return p.out.String()
+}
+
+// plainText writes lines with no colour and no wrapping.
+func plainText(lines []line) string {
+	var p printer
+	p.print("", lines...)
+	return p.String()
 }
 
 func (p *printer) blankLine() {
@@ -41,9 +50,11 @@ func (p *printer) print(indent string, lines ...line) {
 			p.printRow(indent, l.gutter, l.spans)
 			continue
 		}
-		width := p.style.Width - len(indent) - utf8.RuneCountInString(l.gutter.text)
+		width := p.style.Width - len(indent) - utf8.RuneCountInString(l.gutter.text) - len(l.hang)
+		gutter := l.gutter
 		for _, row := range wrap(l.spans, max(width, minWidth)) {
-			p.printRow(indent, l.gutter, row)
+			p.printRow(indent, gutter, row)
+			gutter.text = l.gutter.text + l.hang
 		}
 	}
 }

@@ -10,21 +10,88 @@ import (
 // contextCharacters is about how much kept text is shown on each side of a change.
 const contextCharacters = 40
 
-// textLines shows how a text changed. It marks the changed words in place,
-// unless the text is short or mostly new. Then it reads better whole.
-func textLines(before, after string, style Style) []line {
+// textLines shows how a text changed. Of a text with several lines it shows the passages that did.
+func (p *printer) textLines(before, after, owner string) []line {
 	if max(len(before), len(after)) <= shortValue {
 		return oldAndNewLines(compareWords(safetext.Compact(before), safetext.Compact(after)))
 	}
+	oldLines := unindented(before)
+	newLines := unindented(after)
+	if p.style.Full || oldLines == newLines {
+		return passageLines(before, after, p.style)
+	}
+	var lines []line
+	for _, change := range compareLines(oldLines, newLines) {
+		first, repeated := p.shown.firstOwner(node{facts: change.removed, description: change.inserted}, "", owner)
+		if repeated {
+			lines = append(lines, marked("  ", faint.of("(one passage changed as it did in "+first+")")))
+		} else {
+			lines = append(lines, changedLines(change, p.style)...)
+		}
+	}
+	return lines
+}
+
+// changedLines shows a run of changed lines. If there are as many as before, each is compared with its own.
+func changedLines(change piece, style Style) []line {
+	gone := strings.TrimSuffix(change.removed, "\n")
+	come := strings.TrimSuffix(change.inserted, "\n")
+	if change.kept != "" && gone == "" && come != "" {
+		return append([]line{contextLine(change.kept)}, passageLines("", come, style)...)
+	}
+	oldLines := strings.Split(gone, "\n")
+	newLines := strings.Split(come, "\n")
+	if len(oldLines) != len(newLines) || !areAlike(compareWords(gone, come)) {
+		return wholeLines(gone, come, style)
+	}
+	var lines []line
+	for i := range oldLines {
+		lines = append(lines, passageLines(oldLines[i], newLines[i], style)...)
+	}
+	return lines
+}
+
+// unindented returns a text without its blank lines and the spaces around the others. It ends every line.
+func unindented(text string) string {
+	var out strings.Builder
+	for part := range strings.Lines(text) {
+		out.WriteString(phrase("", strings.Trim(part, " \t\n"), "\n"))
+	}
+	return out.String()
+}
+
+// contextLine shows the last of some kept lines, to say where new ones go.
+func contextLine(kept string) line {
+	kept = strings.TrimSuffix(kept, "\n")
+	last := kept[strings.LastIndexByte(kept, '\n')+1:]
+	return marked("  ", faint.escape(clip(last, 2*contextCharacters)))
+}
+
+// passageLines marks the changed words in place, unless the passage is mostly new. Then it reads better whole.
+func passageLines(before, after string, style Style) []line {
 	pieces := compareWords(before, after)
-	kept := 0
+	if areAlike(pieces) {
+		return inPlaceLines(pieces, style)
+	}
+	return wholeLines(before, after, style)
+}
+
+// wholeLines shows the start of the old text, and all of the new.
+func wholeLines(before, after string, style Style) []line {
+	gone := splitLines(removed.of("- "), removed.of(before))
+	come := splitLines(inserted.of("+ "), inserted.of(after))
+	return append(shortened(gone, maxRemovedLines, 0, style), come...)
+}
+
+// areAlike reports whether two texts share most of the shorter one.
+func areAlike(pieces []piece) bool {
+	var kept, gone, come int
 	for _, p := range pieces {
 		kept += len(p.kept)
+		gone += len(p.removed)
+		come += len(p.inserted)
 	}
-	if kept == 0 || 2*kept < min(len(before), len(after)) {
-		return oldAndNewLines(pieces)
-	}
-	return inPlaceLines(pieces, style)
+	return kept > 0 && kept >= min(gone, come)
 }
 
 // inPlaceLines shows each change among its neighbouring words. A long run of
@@ -33,7 +100,7 @@ func inPlaceLines(pieces []piece, style Style) []line {
 	gutter := faint.of("~ ")
 	var lines []line
 	var spans []span
-	shortened := false
+	isShortened := false
 	for i, p := range pieces {
 		long := !style.Full && utf8.RuneCountInString(p.kept) > 3*contextCharacters
 		switch {
@@ -50,10 +117,10 @@ func inPlaceLines(pieces []piece, style Style) []line {
 			lines = append(lines, line{gutter: gutter, spans: spans})
 			spans = []span{normal.escape("…" + lastWords(p.kept))}
 		}
-		shortened = shortened || long
+		isShortened = isShortened || long
 		spans = append(spans, changeSpans(p)...)
 	}
-	if shortened && style.Advice.Full != "" {
+	if isShortened && style.Advice.Full != "" {
 		spans = append(spans, faint.of(" ("+style.Advice.Full+" shows all)"))
 	}
 	return append(lines, line{gutter: gutter, spans: spans})

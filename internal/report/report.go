@@ -69,7 +69,9 @@ var Formats = []Format{
 	{Name: "markdown", write: markdownReport, serverInName: true},
 	{Name: "sarif", write: sarifReport, fleetSize: 8 << 20},
 	{Name: "junit", write: junitReport, serverInName: true},
-	{Name: "html", write: htmlReport, serverInName: true},
+	{Name: "html", write: htmlReport, serverInName: true, fleetSize: 24 << 20},
+	{Name: "summary", write: summaryReport, serverInName: true},
+	{Name: "changelog", write: changelogReport, serverInName: true},
 }
 
 // Render returns the whole output. A report on many servers has a limit on its
@@ -79,15 +81,17 @@ func (f Format) Render(r *review.Result, style Style) string {
 	if r.PerServer {
 		shown = limited(r, cmp.Or(f.fleetSize, maxFleetSize))
 	}
-	if r.PerServer && f.serverInName {
-		shown.findings = withServerNames(shown.findings)
-		shown.waived = withServerNames(shown.waived)
-	}
-	return f.render(shown, style)
+	return f.render(shown, f.serverInName && r.PerServer, style)
 }
 
 // render defuses the whole output, because a command for a CI runner could form from harmless parts.
-func (f Format) render(r result, style Style) string {
+func (f Format) render(r result, nameServers bool, style Style) string {
+	waived := r.waived
+	if nameServers {
+		r.findings = withServerNames(r.findings)
+		r.waived = withServerNames(r.waived)
+	}
+	r.waivers = waiversOf(r.Result, waived, r.waived)
 	r.findings = worstFirst(r.findings)
 	return safetext.Defuse(f.write(r, style))
 }
@@ -96,5 +100,5 @@ func (f Format) render(r result, style Style) string {
 // Both hold as many of the worst findings as fit in about size bytes. The text says if that is not all.
 func Excerpt(r *review.Result, size int, style Style) (text, findings string) {
 	shown := limited(r, size)
-	return Text.render(shown, style), JSON(shown.findings)
+	return Text.render(shown, false, style), JSON(shown.findings)
 }

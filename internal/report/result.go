@@ -18,6 +18,8 @@ type result struct {
 	waived   []*finding.Finding
 	// shortened counts the findings that are shown without their values.
 	shortened int
+	// waivers has the waiver of each finding in waived.
+	waivers map[*finding.Finding]review.Waiver
 }
 
 // everything shows all of a result.

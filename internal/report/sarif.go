@@ -62,11 +62,11 @@ func sarifResults(r result, style Style) []object {
 		results = append(results, sarifResult(f, r.sarifText(f, style), places))
 	}
 
-	suppression := object{"kind": "external"}
-	if style.Advice.Waive != "" {
-		suppression["justification"] = style.Advice.Waive
-	}
 	for _, f := range r.waived {
+		suppression := object{"kind": "external"}
+		if why := cmp.Or(r.whyWaived(f), style.Advice.Waive); why != "" {
+			suppression["justification"] = why
+		}
 		waived := sarifResult(f, r.sarifText(f, style), places)
 		waived["suppressions"] = []object{suppression}
 		results = append(results, waived)

@@ -1,60 +1,36 @@
 package report
 
-import (
-	"cmp"
-	"fmt"
-	"slices"
-
-	"github.com/ssx-mcp/ssx/finding"
-)
-
 const (
-	// maxSummaryRows fills one screen, with the lines around the rows.
-	maxSummaryRows = 14
-	// Up to maxEditsWithoutSummary edits are their own summary.
-	maxEditsWithoutSummary = 3
+	maxSummaryLines = 50
+	maxSummaryNotes = 6
+	// summaryReserve is for the lines around the rows, and for the rows that are never left out.
+	summaryReserve = 9
+	// summaryNamesWidth is how much of a row the names of tools may take.
+	summaryNamesWidth = 200
 )
 
-// A summaryRow stands for findings of one rule.
-type summaryRow struct {
-	group
-	message string
-}
-
-// needsSummary reports whether a report with so many edits should start with a summary.
-func (r result) needsSummary(edits int) bool {
-	return r.complete() && edits > maxEditsWithoutSummary
-}
-
-// summary fits the findings into a few rows, and counts those that are in none.
-// Each rule gets a row. The spare rows go, worst first, to the rules that can
-// then have a row for each message.
-func (r result) summary() (rows []summaryRow, omitted int) {
-	rules := groupBy(r.findings, func(f *finding.Finding) finding.Rule { return f.Rule })
-	spare := max(maxSummaryRows-len(rules), 0)
-	for _, findings := range rules {
-		if len(rows) == maxSummaryRows {
-			omitted += len(findings)
-			continue
-		}
-		messages := groupBy(findings, statementOf)
-		extra := len(messages) - 1
-		if extra > spare {
-			rows = append(rows, sharedRow(messages))
-			continue
-		}
-		spare -= extra
-		for _, g := range messages {
-			rows = append(rows, summaryRow{group: g, message: g[0].Message})
-		}
+// summaryReport fits any result into maxSummaryLines. So it wraps nothing, and a list of names makes a long line.
+func summaryReport(r result, style Style) string {
+	style.Width = 0
+	p := printer{style: style}
+	p.printAnswer(r)
+	notes := r.fewNotes(maxSummaryNotes, style.Advice)
+	for _, note := range notes {
+		p.print("", lineOf(normal.escape(note)))
 	}
-	return rows, omitted
-}
 
-// sharedRow puts groups into one row, with the commonest message as the example.
-func sharedRow(groups []group) summaryRow {
-	commonest := slices.MaxFunc(groups, func(a, b group) int { return cmp.Compare(len(a), len(b)) })
-	all := slices.Concat(groups...)
-	message := fmt.Sprintf("%d findings like: %s", len(all), commonest[0].Message)
-	return summaryRow{group: all, message: message}
+	rows, omitted := overview(withRenames(r.findings), maxSummaryLines-summaryReserve-len(notes))
+	if len(rows) > 0 {
+		p.blankLine()
+	}
+	for i, row := range rows {
+		if !row.group[0].Fails && (i == 0 || rows[i-1].group[0].Fails) {
+			p.print("", lineOf(faint.of(foldedHeading(Advice{}))))
+		}
+		p.printRowOf(row, row.subjects(summaryNamesWidth)+": "+clip(row.message(), maxInlineCharacters))
+	}
+	if omitted > 0 {
+		p.print("  ", lineOf(faint.of("and "+plural(omitted, "finding")+" of other kinds")))
+	}
+	return p.String()
 }

@@ -22,7 +22,7 @@ func Surface(s *manifest.Surface, notes []string, style Style) string {
 	if s.Instructions != nil && *s.Instructions != "" {
 		p.blankLine()
 		p.print("", lineOf(strong.of("Instructions")))
-		p.print("  ", quoted("", *s.Instructions)...)
+		p.print("  ", quote("", *s.Instructions)...)
 	}
 	p.printDefinitions("Tool", s.Tools)
 	p.printDefinitions("Prompt", s.Prompts)
@@ -42,9 +42,13 @@ func (p *printer) printDefinitions(kind string, definitions []manifest.Definitio
 	slices.SortStableFunc(sorted, func(a, b manifest.Definition) int {
 		return strings.Compare(a.Name(), b.Name())
 	})
-	for _, d := range sorted {
+	if len(sorted) > 0 {
 		p.blankLine()
-		p.print("", lineOf(faint.of(kind+" "), strong.escape(d.Name())))
-		p.print("  ", outline(d)...)
+	}
+	for _, d := range sorted {
+		outline := p.shorten(outliner{}.definition(d), d.Name())
+		heading := []span{faint.of(kind + " "), strong.escape(d.Name()), normal.of(phrase("  ", outline.facts, ""))}
+		p.print("", line{spans: heading, hang: "    "})
+		p.print("  ", outline.body()...)
 	}
 }

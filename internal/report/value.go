@@ -41,6 +41,65 @@ func bothTexts(f *finding.Finding) (before, after string, ok bool) {
 	return before, after, beforeIsText && afterIsText
 }
 
+// asProse is [bothTexts], and also takes one long text that came or went. Hidden text is no
+// prose, because its spaces and line feeds must show as they are.
+func asProse(f *finding.Finding) (before, after string, ok bool) {
+	before, after, ok = bothTexts(f)
+	alone := f.Before == nil || f.After == nil
+	return before, after, ok || alone && len(before+after) > shortValue && f.Rule != finding.TextHidden
+}
+
+// messageHasValues reports whether a finding's message quotes its values, so that showing them adds nothing.
+func messageHasValues(f *finding.Finding) bool {
+	if isRename(f) {
+		return true
+	}
+	if text, ok := asText(f.After); ok && f.Rule == finding.TextSuspect {
+		return strings.Contains(f.Message, strings.TrimSpace(text))
+	}
+	quotes := func(value json.RawMessage) bool {
+		return value == nil || len(value) <= shortValue && strings.Contains(f.Message, " "+string(value))
+	}
+	return (f.Before != nil || f.After != nil) && quotes(f.Before) && quotes(f.After)
+}
+
+// asSchema returns the outline of a finding's value if that value is a schema. No value has an empty outline.
+func asSchema(f *finding.Finding, raw json.RawMessage) ([]line, bool) {
+	place := placeOf(f.Path)
+	if f.Kind != finding.Tool || !place.isSchema || raw != nil && raw[0] != '{' {
+		return nil, false
+	}
+	if raw == nil {
+		return nil, true
+	}
+	label := "schema"
+	if place.isProperty || place.isDefinition {
+		label = lastKey(f.Path)
+	}
+	n := schemaNode(label, decode(raw))
+	if n.facts == "" && len(n.children) == 0 {
+		n.facts = "anything"
+	}
+	return n.lines(""), true
+}
+
+// asOutlines returns the values of a finding as outlines, if they are schemas and their outlines differ.
+func asOutlines(f *finding.Finding) (before, after string, ok bool) {
+	oldLines, oldIsSchema := asSchema(f, f.Before)
+	newLines, newIsSchema := asSchema(f, f.After)
+	before = plainText(oldLines)
+	after = plainText(newLines)
+	return before, after, oldIsSchema && newIsSchema && before != after
+}
+
+// asCode returns the values of a finding as escaped lines: as outlines where that suits them, or as JSON.
+func asCode(f *finding.Finding, style Style) (before, after string) {
+	if before, after, ok := asOutlines(f); ok && !style.Full {
+		return before, after
+	}
+	return layout(f.Before), layout(f.After)
+}
+
 // asDefinition returns a value of a finding if that value is a whole definition.
 func asDefinition(f *finding.Finding, raw json.RawMessage) (map[string]any, bool) {
 	if !isWholeDefinition(f) {
