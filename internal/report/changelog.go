@@ -40,8 +40,10 @@ func changelogReport(r result, style Style) string {
 		writeEntries(&out, "Findings", changelogEntries(r.findings))
 		return out.String()
 	}
-	if note := r.limitNote(); note != "" {
-		out.WriteString(note + "\n\n")
+	for _, note := range []string{r.serversNote(), r.limitNote()} {
+		if note != "" {
+			out.WriteString(inlineUpTo(note, maxNoteCharacters) + "\n\n")
+		}
 	}
 
 	bySection := map[string][]*finding.Finding{}
@@ -84,6 +86,11 @@ func sectionOf(f *finding.Finding) string {
 // changelogLead says how far the list can be relied on, so that an empty one never passes for good news.
 func (r result) changelogLead(bySection map[string][]*finding.Finding) string {
 	listed := func(section string) bool { return len(bySection[section]) > 0 }
+	isJudgement := func(f *finding.Finding) bool { return f.Rule.Class() != finding.Cosmetic }
+	judgements := ""
+	if slices.ContainsFunc(bySection[""], isJudgement) {
+		judgements = "The full report has findings that are not changes."
+	}
 	var lead string
 	switch {
 	case !r.complete():
@@ -95,15 +102,11 @@ func (r result) changelogLead(bySection map[string][]*finding.Finding) string {
 	case slices.ContainsFunc(changelogSections, listed):
 		lead = "What is offered has changed."
 	case listed(""):
-		lead = "No change in the meaning of what is offered."
+		lead = "What is offered means the same as before."
 	default:
 		lead = "No changes."
 	}
-	isJudgement := func(f *finding.Finding) bool { return f.Fails && f.Rule.Class() != finding.Cosmetic }
-	if slices.ContainsFunc(bySection[""], isJudgement) {
-		lead += " The full report has findings that are not changes."
-	}
-	return lead
+	return lead + phrase(" ", judgements, "")
 }
 
 // changelogEntries makes a group for each entry of a section.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"strings"
 	"time"
 
 	"github.com/ssx-mcp/ssx/keys"
@@ -33,10 +34,17 @@ func datesNote(release manifest.Release) string {
 	return note
 }
 
-// signatureNote names the key, and does not let that pass for a verdict on it.
+// signatureNote names the keys, and does not let that pass for a verdict on them.
 func signatureNote(m *manifest.Manifest) string {
-	if m.Signature() == nil {
-		return "not signed"
+	var fingerprints []string
+	for _, signature := range m.Signatures() {
+		fingerprints = append(fingerprints, keys.Fingerprint(signature.Key))
 	}
-	return "signed by " + keys.Fingerprint(m.Signature().Key) + "; ssx verify says whether you trust that key"
+	switch len(fingerprints) {
+	case 0:
+		return "not signed"
+	case 1:
+		return "signed by " + fingerprints[0] + "; ssx verify says whether you trust that key"
+	}
+	return "signed by " + strings.Join(fingerprints, " and ") + "; ssx verify says whether you trust those keys"
 }

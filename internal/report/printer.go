@@ -83,12 +83,18 @@ func (p *printer) printSpan(s span) {
 	p.out.WriteString("\x1b[" + colours[s.tone] + "m" + s.text + "\x1b[0m")
 }
 
-// wrap breaks after spaces, and inside a word only if that is longer than a row.
+// wrap breaks after spaces. What is longer than a row breaks after a comma, or else where the row is full.
 func wrap(spans []span, width int) [][]span {
 	w := wrapper{width: width}
 	for _, s := range spans {
 		for word := range strings.SplitAfterSeq(s.text, " ") {
-			w.addWord(s.tone, []rune(word))
+			parts := []string{word}
+			if utf8.RuneCountInString(word) > width {
+				parts = strings.SplitAfter(word, ",")
+			}
+			for _, part := range parts {
+				w.addWord(s.tone, []rune(part))
+			}
 		}
 	}
 	w.endRow()

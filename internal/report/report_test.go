@@ -48,6 +48,7 @@ func compared(t testing.TB, before, after string) *review.Result {
 	}
 	for i := range r.Findings {
 		r.Findings[i].File = "old.json"
+		r.Findings[i].Fails = r.Findings[i].Rule.Class().FailsByDefault()
 	}
 	return r
 }
@@ -222,7 +223,7 @@ func TestOnlyTheCallerNamesFlags(t *testing.T) {
 		values = append(values, fmt.Sprint(i))
 	}
 	r := compared(t,
-		`[{"name":"gone"},{"name":"a","description":"`+long+`one"},{"name":"b","description":"x `+long+`one"}]`,
+		`[{"name":"gone"},{"name":"a","description":"`+long+`one","y":[`+strings.Join(values, ",")+`]},{"name":"b","description":"x `+long+`one"}]`,
 		`[{"name":"a","description":"`+long+`two","x":[`+strings.Join(values, ",")+`]},
 		{"name":"b","description":"x `+long+`two"}]`)
 	r.Subjects[0].Standing = review.Unverified
@@ -286,7 +287,7 @@ func TestClientDiffersIsAboutTheServer(t *testing.T) {
 		"markdown": "**risky** notes: " + message,
 		"sarif":    `"text": "notes: ` + message,
 		"junit":    `<testcase classname="notes" name="client-differs">`,
-		"html":     `<span class="class">risky</span><h2>notes</h2>`,
+		"html":     `<span class="class">risky</span> ` + message,
 	} {
 		if out := render(format, r, Style{}); !strings.Contains(out, want) || !strings.Contains(out, "it is down") {
 			t.Errorf("%s lacks %q or the other finding:\n%s", format, want, out)
