@@ -18,7 +18,7 @@ linters:
       rules:
         leaves:
           list-mode: lax
-          files: ["**/finding/*", "**/internal/atomicfile/*", "**/internal/glob/*", "**/internal/lazy/*", "**/internal/pointer/*", "**/internal/syntaxhint/*", "!$test"]
+          files: ["**/finding/*", "**/internal/atomicfile/*", "**/internal/glob/*", "**/internal/lazy/*", "**/internal/pointer/*", "**/internal/syntaxhint/*", "**/internal/version/*", "!$test"]
           deny: &upwards
             - pkg: github.com/ssx-mcp/ssx
               desc: imports go downwards only; see docs/architecture.md
@@ -72,6 +72,7 @@ linters:
             - github.com/ssx-mcp/ssx/canon
             - github.com/ssx-mcp/ssx/finding
             - github.com/ssx-mcp/ssx/internal/home
+            - github.com/ssx-mcp/ssx/internal/version
             - github.com/ssx-mcp/ssx/keys
             - github.com/ssx-mcp/ssx/manifest
             - github.com/ssx-mcp/ssx/sign
@@ -83,6 +84,7 @@ linters:
             - github.com/ssx-mcp/ssx/canon
             - github.com/ssx-mcp/ssx/finding
             - github.com/ssx-mcp/ssx/internal/check/hidden
+            - github.com/ssx-mcp/ssx/internal/check/suspect
             - github.com/ssx-mcp/ssx/internal/pointer
             - github.com/ssx-mcp/ssx/internal/schema
             - github.com/ssx-mcp/ssx/manifest
@@ -102,6 +104,7 @@ linters:
             - github.com/ssx-mcp/ssx/internal/pointer
             - github.com/ssx-mcp/ssx/internal/policy
             - github.com/ssx-mcp/ssx/internal/schema
+            - github.com/ssx-mcp/ssx/internal/version
             - github.com/ssx-mcp/ssx/keys
             - github.com/ssx-mcp/ssx/manifest
             - github.com/ssx-mcp/ssx/verify
@@ -110,10 +113,12 @@ linters:
           files: ["**/internal/publish/*", "!$test"]
           deny: *upwards
           allow:
+            - github.com/ssx-mcp/ssx/internal/attest
             - github.com/ssx-mcp/ssx/internal/policy
             - github.com/ssx-mcp/ssx/internal/review
             - github.com/ssx-mcp/ssx/internal/signer
             - github.com/ssx-mcp/ssx/manifest
+            - github.com/ssx-mcp/ssx/verify
         report:
           list-mode: lax
           files: ["**/internal/report/*", "!$test"]

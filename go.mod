@@ -27,7 +27,7 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require golang.org/x/mod v0.44.0 // indirect
+require golang.org/x/mod v0.44.0
 
 require (
 	github.com/cpuguy83/go-md2man/v2 v2.0.7 // indirect

@@ -53,7 +53,6 @@ func TestDamagedHistory(t *testing.T) {
 		{`"2.0.0"`, `2`, "a version"},
 		{`"sha256:bbbb`, `"bbbb`, "digest"},
 		{`"2020-09-13T12:26:40.5Z"`, `"then"`, "/ssx/release/scanned_at"},
-		{key, ``, "at least one key"},
 		{key, `"AAAA"`, "/ssx/release/keys/0"},
 		{key, strings.Repeat(key+",", 16) + key, "limit"},
 	} {

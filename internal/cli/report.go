@@ -156,7 +156,7 @@ func (in *invocation) printReport(c *cli.Context, result *review.Result) error {
 	}
 	isUnknownSigner := func(f finding.Finding) bool { return f.Rule == finding.SignerUntrusted }
 	if c.String("format") == report.Text.Name && slices.ContainsFunc(result.Findings, isUnknownSigner) {
-		in.say("To trust a key, give it to --trust, or to ssx trust add.")
+		in.say("To trust a key, give it to --trust, or to ssx trust add. To add a signature, run ssx sign --add.")
 	}
 	return statusOf(result)
 }

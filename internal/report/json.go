@@ -37,6 +37,13 @@ type jsonManifest struct {
 
 	ComparedVersion string       `json:"compared_version,omitempty"`
 	Signers         []jsonSigner `json:"signers,omitempty"`
+	Release         *jsonRelease `json:"release,omitempty"`
+}
+
+// A jsonRelease is the signed release that a server has drifted to.
+type jsonRelease struct {
+	Version string `json:"version"`
+	Signer  string `json:"signer"`
 }
 
 // A jsonSigner is a key whose signature on a subject holds.
@@ -98,6 +105,13 @@ func jsonSigners(s review.Subject) []jsonSigner {
 	return list
 }
 
+func releaseOf(s review.Subject) *jsonRelease {
+	if s.Release == nil {
+		return nil
+	}
+	return &jsonRelease{Version: s.Release.Version, Signer: SignerLabel(s.Release.Signer)}
+}
+
 func newJSONHead(r result, advice Advice) jsonHead {
 	head := jsonHead{
 		OK:        r.failures() == 0,
@@ -122,6 +136,7 @@ func newJSONHead(r result, advice Advice) jsonHead {
 
 			ComparedVersion: s.ComparedVersion,
 			Signers:         jsonSigners(s),
+			Release:         releaseOf(s),
 		})
 	}
 	return head

@@ -10,7 +10,6 @@ import (
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/safetext"
-	"github.com/ssx-mcp/ssx/keys"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
@@ -56,21 +55,6 @@ func Release(release *review.Trusted) string {
 	server := release.Surface().Server
 	name := strings.TrimSpace(server.Name + " " + server.Version)
 	return "the release " + name + ", signed by " + strings.Join(signerLabels(release.Signers), " and ")
-}
-
-func signerLabels(signers []review.Signer) []string {
-	labels := []string{}
-	for _, signer := range signers {
-		label := keys.Fingerprint(signer.Key)
-		if signer.Name != "" {
-			label += " (" + signer.Name + ")"
-		}
-		if !signer.Trusted {
-			label += ", not trusted"
-		}
-		labels = append(labels, label)
-	}
-	return labels
 }
 
 func stamp(moment time.Time) string { return moment.UTC().Format(time.RFC3339) }

@@ -16,6 +16,9 @@ func (r result) notes(advice Advice) []string {
 		if standing := r.standing(s, advice); standing != "" {
 			notes = append(notes, standing)
 		}
+		if s.Release != nil {
+			notes = append(notes, s.Server.Name+" now offers "+signedRelease(s.Release)+".")
+		}
 	}
 	if note := r.limitNote(); note != "" {
 		notes = append(notes, note)

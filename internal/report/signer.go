@@ -20,13 +20,28 @@ func signers(s review.Subject) string {
 	if len(s.Signers) == 0 {
 		return signer(s)
 	}
-	var names []string
-	for _, signer := range s.Signers {
-		remark := clip(signer.Name, maxNameLength)
-		if !signer.Trusted {
-			remark = phrase("", remark, ", ") + "not trusted for this"
-		}
-		names = append(names, keys.Fingerprint(signer.Key)+phrase(" (", remark, ")"))
+	return strings.Join(signerLabels(s.Signers), " and ")
+}
+
+func signerLabels(signers []review.Signer) []string {
+	labels := []string{}
+	for _, signer := range signers {
+		labels = append(labels, SignerLabel(signer))
 	}
-	return strings.Join(names, " and ")
+	return labels
+}
+
+// SignerLabel gives a key's fingerprint, with its comment in the trust list. It is not escaped.
+func SignerLabel(signer review.Signer) string {
+	remark := clip(signer.Name, maxNameLength)
+	if !signer.Trusted {
+		remark = phrase("", remark, ", ") + "not trusted for this"
+	}
+	return keys.Fingerprint(signer.Key) + phrase(" (", remark, ")")
+}
+
+// signedRelease names a publisher's release that accounts for a server's drift. It is not escaped.
+func signedRelease(release *review.SignedRelease) string {
+	name := strings.TrimSpace("the signed release " + clip(release.Version, maxNameLength))
+	return name + ", by " + SignerLabel(release.Signer)
 }

@@ -48,6 +48,9 @@ func newAlert(server, state string, r *review.Result, advice Advice) channel.Ale
 	alert.Summary, alert.Next = failing.words(server, advice)
 	alert.Summary += " (worst class: " + string(worstFailingClass(r)) + ")"
 	alert.Text = text
+	if release := failing.release; release != nil {
+		alert.Release = &channel.Release{Version: release.Version, Signer: report.SignerLabel(release.Signer)}
+	}
 	return alert
 }
 
@@ -77,6 +80,10 @@ type failures struct {
 	unreachable   bool
 	changed       bool
 	clientDiffers bool
+	// unsigned is set if the server has a publisher, who has not signed the change.
+	unsigned bool
+	// release is set if the publisher has.
+	release *review.SignedRelease
 }
 
 // failuresOf ignores findings that do not fail, since those raise no alert.
@@ -94,7 +101,11 @@ func failuresOf(r *review.Result) failures {
 			failing.clientDiffers = true
 		default:
 			failing.changed = true
+			failing.unsigned = failing.unsigned || f.Rule == finding.ReleaseUnsigned
 		}
+	}
+	if failing.changed && len(r.Subjects) == 1 {
+		failing.release = r.Subjects[0].Release
 	}
 	return failing
 }
@@ -122,8 +133,15 @@ func (f failures) words(server string, advice Advice) (summary, next string) {
 	case f.untrusted:
 		problems = append(problems, "was not checked, because it has no trusted pin")
 		steps = append(steps, "Find out who changed its launch or its manifest. If that is fine, run: ssx pin "+server)
+	case f.release != nil:
+		problems = append(problems, "now offers a release that its publisher has signed")
+		steps = append(steps, "Approve the release with: ssx pin "+server)
 	case f.changed:
-		problems = append(problems, "no longer offers what was pinned")
+		problem := "no longer offers what was pinned"
+		if f.unsigned {
+			problem += ", and its publisher has not signed the change"
+		}
+		problems = append(problems, problem)
 		steps = append(steps, "Stop using it until someone has read the change. "+
 			"If it is fine, accept it with: ssx pin "+server)
 	case f.unreachable:

@@ -30,6 +30,14 @@ type Alert struct {
 	Omitted int `json:"omitted,omitempty"`
 	// Refused counts the alerts on this server that the receiver has refused since the last one it took.
 	Refused int `json:"refused,omitempty"`
+	// Release is set if the server's publisher has signed all that the server now offers.
+	Release *Release `json:"release,omitempty"`
+}
+
+// A Release is a publisher's signed release.
+type Release struct {
+	Version string `json:"version"`
+	Signer  string `json:"signer"`
 }
 
 // CountFindings returns how many findings the alert holds.
@@ -51,6 +59,9 @@ func (a Alert) Within(size int) Alert {
 	}
 	a.Server = clip(a.Server)
 	a.Next = clip(a.Next)
+	if a.Release != nil {
+		a.Release = &Release{Version: clip(a.Release.Version), Signer: clip(a.Release.Signer)}
+	}
 	a.Text = firstLines(a.Text, size/4)
 	if encodedSize(a) <= size {
 		return a

@@ -35,8 +35,8 @@ func TestTwoPinsAtOnce(t *testing.T) {
 			if !strings.Contains(pinned, "New A") || strings.Contains(pinned, "New B") {
 				t.Errorf("the first run's pin is not in place:\n%s", pinned)
 			}
-			if entries, _ := os.ReadDir("manifests"); len(entries) != 1 {
-				t.Errorf("the folder holds %v", entries)
+			if entries, _ := os.ReadDir("manifests"); len(entries) != 2 {
+				t.Errorf("beside the pin and its history, the folder holds %v", entries)
 			}
 		})
 	}
