@@ -75,10 +75,20 @@ var kindWords = map[finding.Rule]string{
 func overview(findings []*finding.Finding, limit int) (rows []row, omitted int) {
 	kinds := groupBy(failingFirst(findings), kindOf)
 	spare := max(limit-len(kinds), 0)
+	room := limit // This is what the kinds that are never left out leave for the others.
 	for _, kind := range kinds {
-		if len(rows) >= limit && !(row{kind}).namesAll() {
+		if (row{kind}).namesAll() {
+			room--
+		}
+	}
+	for _, kind := range kinds {
+		switch {
+		case (row{kind}).namesAll():
+		case room <= 0:
 			omitted += len(kind)
 			continue
+		default:
+			room--
 		}
 		parts := splitByMessage(kind, spare+1)
 		spare -= len(parts) - 1

@@ -3,8 +3,8 @@ package report
 const (
 	maxSummaryLines = 50
 	maxSummaryNotes = 6
-	// summaryReserve is for the lines around the rows, and for the rows that are never left out.
-	summaryReserve = 9
+	// summaryReserve is for the lines around the rows.
+	summaryReserve = 5
 	// summaryNamesWidth is how much of a row the names of tools may take.
 	summaryNamesWidth = 200
 )
