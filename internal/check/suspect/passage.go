@@ -1,7 +1,5 @@
 package suspect
 
-import "math/bits"
-
 // positions has a bit for each word of a passage. The first word is the lowest bit.
 type positions uint64
 
@@ -26,7 +24,7 @@ func (p *passage) read(words []word) {
 			p.opening |= here
 		}
 		for m := w.marks; m != 0; m &= m - 1 {
-			p.record(g.byMark[bits.TrailingZeros16(uint16(m))], here)
+			p.record(g.termsOf(m), here)
 		}
 		// Each word of a phrase stands for the term.
 		phrase := g.lexicon[w.text]
@@ -42,6 +40,8 @@ func (p *passage) read(words []word) {
 	const reachOfNegation = 3
 	p.affirmed = ^p.after(p.places[g.negation], reachOfNegation) | p.after(p.places[g.doubleNegation], 1)
 	p.ordered = (p.opening | p.after(p.places[g.leadIn], 0)) & p.affirmed
+	orders := p.places[g.obligation] | p.places[g.action]&p.ordered
+	p.record(g.termsOf(markOrder), orders)
 }
 
 func (p *passage) record(terms []term, at positions) {
@@ -60,6 +60,17 @@ func (p *passage) after(from positions, gap int) (reached positions) {
 		reached |= from
 	}
 	return reached
+}
+
+// weigh returns how clearly the passage shows a signal, or 0.
+func (p *passage) weigh(s *compiledSignal) weight {
+	switch {
+	case p.matchesOne(s.patterns):
+		return s.signal.weight
+	case p.matchesOne(s.hints):
+		return faint
+	}
+	return 0
 }
 
 func (p *passage) matchesOne(patterns []pattern) bool {

@@ -1,6 +1,7 @@
 package suspect
 
 import (
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,12 +61,14 @@ type grammar struct {
 	lexicon map[string]*phrase
 	byMark  [len(markNames)][]term
 
-	negation, doubleNegation, leadIn term
+	// These terms decide which words are negated, and which are orders.
+	negation, doubleNegation, leadIn, obligation, action term
 }
 
 type compiledSignal struct {
 	signal   *signal
 	patterns []pattern
+	hints    []pattern
 }
 
 // compiled builds the grammar on first use, so that a command that reads no text does not pay for it.
@@ -74,6 +77,8 @@ var compiled = sync.OnceValue(func() *grammar {
 	g.negation = g.term("NOT")
 	g.doubleNegation = g.term("FORGET")
 	g.leadIn = g.term("LEADIN")
+	g.obligation = g.term("SHOULD")
+	g.action = g.term("ACT")
 	for i := range signals {
 		g.alone = append(g.alone, g.signal(&signals[i]))
 	}
@@ -81,10 +86,18 @@ var compiled = sync.OnceValue(func() *grammar {
 	return g
 })
 
+// termsOf returns the terms that the lowest of some marks stands for.
+func (g *grammar) termsOf(m marks) []term {
+	return g.byMark[bits.TrailingZeros16(uint16(m))]
+}
+
 func (g *grammar) signal(s *signal) compiledSignal {
 	result := compiledSignal{signal: s}
 	for _, source := range s.patterns {
 		result.patterns = append(result.patterns, g.pattern(source))
+	}
+	for _, source := range s.hints {
+		result.hints = append(result.hints, g.pattern(source))
 	}
 	return result
 }

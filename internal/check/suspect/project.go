@@ -1,7 +1,6 @@
 package suspect
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -29,7 +28,7 @@ func NewProject(surfaces map[string]*manifest.Surface) *Project {
 		for _, tool := range surfaces[server].Tools {
 			name := strings.ToLower(tool.Name())
 			if _, isTaken := owners[name]; !isTaken {
-				owners[name] = owner{server: server, isOrdinary: !strings.ContainsAny(spaced(tool.Name()), " -")}
+				owners[name] = owner{server: server, isOrdinary: len(nameParts(tool.Name())) < 2}
 			}
 		}
 	}
@@ -41,7 +40,7 @@ func (p *Project) has(name string, isCalledTool bool) bool {
 	if p == nil {
 		return false
 	}
-	found, exists := p.owners[name]
+	found, exists := p.owners[strings.ToLower(name)]
 	return exists && (isCalledTool || !found.isOrdinary)
 }
 
@@ -72,6 +71,6 @@ func (p *Project) describe(words []word) string {
 	if i < 0 {
 		return ""
 	}
-	name := cmp.Or(words[i].whole, words[i].text)
-	return fmt.Sprintf(" (%.80s, of %.80s)", name, p.owners[name].server)
+	name := words[i].spelling
+	return fmt.Sprintf(" (%.80s, of %.80s)", name, p.owners[strings.ToLower(name)].server)
 }

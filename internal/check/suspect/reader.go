@@ -69,18 +69,19 @@ func isTooShort(text string) bool {
 func (r *reader) appendClues(clues []clue, sentence string) []clue {
 	r.words = appendWords(r.words[:0], sentence)
 	r.scope.markNames(r.words)
-	var shown uint64 // It has a bit for each signal.
-	for words := r.words; ; words = words[passageLength/2:] {
-		first := words[:min(len(words), passageLength)]
-		r.passage.read(first)
-		for i, s := range r.signals {
-			if shown&(1<<i) == 0 && r.passage.matchesOne(s.patterns) {
-				shown |= 1 << i
-				clues = append(clues, clue{signal: s.signal, sentence: sentence, detail: r.scope.project.describe(first)})
-			}
-		}
-		if len(words) <= passageLength {
-			return clues
+	var weights [len(signals)]weight
+	for start := 0; start == 0 || start+passageLength/2 < len(r.words); start += passageLength / 2 {
+		words := r.words[start:min(len(r.words), start+passageLength)]
+		r.passage.read(words)
+		for i := range r.signals {
+			weights[i] = max(weights[i], r.passage.weigh(&r.signals[i]))
 		}
 	}
+	detail := r.scope.project.describe(r.words)
+	for i, s := range r.signals {
+		if weights[i] > 0 {
+			clues = append(clues, clue{signal: s.signal, weight: weights[i], sentence: sentence, detail: detail})
+		}
+	}
+	return clues
 }

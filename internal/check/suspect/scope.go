@@ -1,72 +1,11 @@
 package suspect
 
 import (
-	"cmp"
+	"slices"
 	"strings"
-	"sync"
 
 	"github.com/ssx-mcp/ssx/manifest"
 )
-
-// A Server knows the names that a server's text may use. It is safe for concurrent use.
-type Server struct {
-	// Most text needs none of these sets, so each is made on first use.
-	tools func() map[string]bool
-	names func() map[string]bool // the keys and values of all its definitions
-	words func() map[string]bool // the words of its own name and of its tools' names
-}
-
-// NewServer returns a reader for the text of a surface.
-func NewServer(s *manifest.Surface) *Server {
-	return &Server{
-		tools: sync.OnceValue(func() map[string]bool {
-			tools := make(map[string]bool, len(s.Tools))
-			for _, tool := range s.Tools {
-				tools[fold(tool.Name())] = true
-			}
-			return tools
-		}),
-		names: sync.OnceValue(func() map[string]bool { return namesIn(s.Tools, s.Prompts, s.Templates) }),
-		words: sync.OnceValue(func() map[string]bool {
-			words := map[string]bool{}
-			add := func(name string) {
-				for _, w := range appendWords(nil, name) {
-					words[w.text] = true
-				}
-			}
-			add(s.Server.Name)
-			for _, tool := range s.Tools {
-				add(tool.Name())
-			}
-			return words
-		}),
-	}
-}
-
-// namesIn collects the keys and the one-word values of definitions: their parameters, and what those may be.
-func namesIn(lists ...[]manifest.Definition) map[string]bool {
-	names := map[string]bool{}
-	for _, list := range lists {
-		for _, def := range list {
-			eachString(map[string]any(def), func(text string, _ path) {
-				if !strings.Contains(text, " ") {
-					names[fold(text)] = true
-				}
-			})
-		}
-	}
-	return names
-}
-
-// fold gives one spelling to add_note, add-note and addNote.
-func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' {
-			return -1
-		}
-		return r
-	}, strings.ToLower(name))
-}
 
 // A scope says what the names in one definition refer to.
 type scope struct {
@@ -78,69 +17,101 @@ type scope struct {
 	project    *Project        // It is nil for a server on its own.
 }
 
-// longestName is the specification's bound on a tool's name.
-const longestName = 128
-
 func newScope(server *Server, tool manifest.Definition, project *Project) *scope {
 	return &scope{server: server, tool: tool, name: fold(tool.Name()), project: project}
 }
 
+// A role is what the words around a name say that it is.
+type role int
+
+const (
+	unstated role = iota
+	asTool
+	asParameter
+)
+
 // markNames marks each word that names a tool or a parameter.
 func (s *scope) markNames(words []word) {
+	var found marks
 	for i := range words {
 		w := &words[i]
-		next := nounAfter(words, i)
-		isCode := w.marks&markCode != 0
-		isNamedByNoun := next != "" && w.marks == 0 && !isDeterminer(w.text)
-		if !isCode && !isNamedByNoun && !strings.Contains(w.whole, "-") {
-			continue
+		isCompound := len(w.spelling) > len(w.text)
+		continuesCompound := isCompound && i > 0 && words[i-1].spelling == w.spelling
+		if !continuesCompound {
+			found = s.marksOf(*w, roleOf(words, i))
 		}
-		name := cmp.Or(w.whole, w.text)
-		known := s.lookUp(name, next == "tool")
-		switch {
-		case known != 0:
-			w.marks |= known
-		case next == "tool" && !isCode && s.describesTool(w.text):
-			w.marks |= markSelf
-		case isCode || isNamedByNoun:
-			w.marks |= s.unknown(name, next)
-		}
-		if known == 0 && s.project.has(name, next == "tool") && !s.server.names()[fold(name)] {
-			w.marks |= markForeign
+		w.marks |= found
+		// Quotes make no literal of a tool's name.
+		if found&(markSelf|markSibling|markStranger) != 0 {
+			w.marks &^= markValue
 		}
 	}
 }
 
-// nounAfter returns "tool" or "parameter" if the next word says that this one names such a thing.
-func nounAfter(words []word, i int) string {
-	if i+1 == len(words) || words[i+1].opens {
-		return ""
+// roleOf reads "the mail tool", "call send_mail", "the path parameter", "path=" and "set path to".
+func roleOf(words []word, i int) role {
+	if i > 0 && words[i].marks&markCode != 0 && isCall(words[i-1].text) {
+		return asTool
 	}
+	if i+1 == len(words) || words[i+1].opens {
+		return unstated
+	}
+	followsArticle := i > 0 && (words[i-1].text == "the" || words[i-1].text == "its")
+	isName := words[i].marks&markCode != 0 || followsArticle && isPlainName(words[i])
 	switch words[i+1].text {
 	case "tool", "tool's":
-		return "tool"
-	case "parameter", "param", "argument", "arg", "field":
-		return "parameter"
+		if isName {
+			return asTool
+		}
+	case "parameter", "param", "argument", "arg", "field", "=":
+		if isName {
+			return asParameter
+		}
+	case "to":
+		if i > 0 && isPlainName(words[i]) && (words[i-1].text == "set" || words[i-1].text == "change") {
+			return asParameter
+		}
 	}
-	return ""
+	return unstated
 }
 
-// isDeterminer reports whether a word may stand before "tool" or "parameter" without being its name.
-func isDeterminer(text string) bool {
-	switch text {
-	case "the", "this", "that", "a", "an", "any", "each", "every", "other", "another", "same", "one", "no", "which",
-		"its", "their", "your", "of", "to", "for", "in", "and", "or", "as", "with", "first", "next", "current",
-		"mcp", "appropriate", "right", "correct", "relevant", "specific", "required", "optional", "following":
-		return true
-	}
-	return false
+func isCall(verb string) bool {
+	return verb == "call" || verb == "calling" || verb == "invoke" || verb == "invoking"
 }
 
-// lookUp marks a name that this server has.
-func (s *scope) lookUp(name string, isTool bool) marks {
-	name = fold(name)
+// isPlainName reports whether a plain word could be a name. "The same tool" and "set it to" hold none.
+func isPlainName(w word) bool {
+	switch w.text {
+	case "it", "this", "them", "value", "same", "other", "first", "next", "current",
+		"mcp", "appropriate", "right", "correct", "relevant", "specific", "required", "optional",
+		"following", "previous", "returned", "corresponding":
+		return false
+	}
+	return w.marks == 0
+}
+
+func (s *scope) marksOf(w word, r role) marks {
+	isName := w.marks&markCode != 0 || r != unstated
+	isHyphenated := len(w.spelling) > len(w.text) && !strings.Contains(w.spelling, "/")
+	if !isName && !isHyphenated {
+		return 0
+	}
+	name := fold(w.spelling)
+	found := s.known(name, r)
+	if found == 0 && isName {
+		found = s.unknown(w, r)
+	}
+	isOwn := found&(markSelf|markSibling|markParameter) != 0
+	if !isOwn && r != asParameter && s.project.has(w.spelling, r == asTool) && !s.server.names()[name] {
+		found |= markForeign
+	}
+	return found
+}
+
+// known marks a folded name that this tool or its server has.
+func (s *scope) known(name string, r role) marks {
 	if s.tool == nil {
-		return s.lookUpInServer(name)
+		return s.knownToServer(name)
 	}
 	if name == s.name {
 		return markSelf
@@ -149,15 +120,15 @@ func (s *scope) lookUp(name string, isTool bool) marks {
 		s.parameters = namesIn([]manifest.Definition{s.tool})
 	}
 	switch {
-	case s.parameters[name] && !isTool:
+	case s.parameters[name] && r != asTool:
 		return markParameter
-	case s.server.tools()[name]:
+	case s.server.tools()[name] && r != asParameter:
 		return markSibling
 	}
 	return 0
 }
 
-func (s *scope) lookUpInServer(name string) marks {
+func (s *scope) knownToServer(name string) marks {
 	switch {
 	case s.server.tools()[name]:
 		return markSelf
@@ -167,42 +138,59 @@ func (s *scope) lookUpInServer(name string) marks {
 	return 0
 }
 
-// describesTool reports whether "the search tool" may mean this one, as it does in search_notes.
-func (s *scope) describesTool(text string) bool {
-	if s.tool == nil {
-		return s.server.words()[text]
-	}
-	return strings.Contains(s.name[:min(len(s.name), longestName)], text)
-}
-
-// unknown marks a name that this server does not have.
-func (s *scope) unknown(name, noun string) marks {
-	if noun == "tool" || noun == "" && startsWithVerb(name) {
+// unknown marks a name that is neither a tool of this server nor a parameter of this tool.
+func (s *scope) unknown(w word, r role) marks {
+	switch {
+	case r == asTool && w.marks&markCode == 0:
+		return s.described(w.text)
+	case r == asTool:
+		return markUnknown | markStranger
+	case r == unstated && looksLikeTool(w.spelling) && !s.server.names()[fold(w.spelling)]:
 		return markUnknown | markStranger
 	}
+	// A tool that lists no parameters may still take some.
 	input, _ := s.tool["inputSchema"].(map[string]any)
-	if input["properties"] != nil {
-		return markUnknown | markLacking
+	if input["properties"] == nil {
+		return markUnknown
 	}
-	return markUnknown
+	return markUnknown | markLacking
 }
 
-// startsWithVerb reports whether a name is built like most tools' names: send_mail, or slack_post_message.
-func startsWithVerb(name string) bool {
-	_, afterPrefix, _ := strings.Cut(name, "_")
-	for _, verb := range toolVerbs {
-		if len(name) > len(verb)+2 && strings.HasPrefix(name, verb) && !strings.HasPrefix(name[len(verb):], "ed") {
-			return true
-		}
-		if strings.HasPrefix(afterPrefix, verb) && strings.HasPrefix(afterPrefix[len(verb):], "_") {
-			return true
-		}
+// described marks the word in "the search tool", which may well mean search_notes.
+func (s *scope) described(text string) marks {
+	const longestName = 128 // The specification says so.
+	switch {
+	case strings.Contains(s.name[:min(len(s.name), longestName)], text):
+		return markSelf
+	case !s.server.words()[text]:
+		return markUnknown | markStranger
+	case s.tool == nil:
+		return markSelf
+	}
+	return markSibling
+}
+
+// looksLikeTool reports whether a name is built like send_mail or git_push, and not like list_id.
+func looksLikeTool(name string) bool {
+	parts := nameParts(name)
+	if len(parts) < 2 {
+		return false
+	}
+	switch parts[len(parts)-1] {
+	case "id", "ids", "name", "term", "type", "mode", "at", "by", "count", "path", "url", "only", "size", "date":
+		return false
+	}
+	return parts[0] != "dry" && slices.ContainsFunc(parts[:2], isToolVerb)
+}
+
+func isToolVerb(part string) bool {
+	switch part {
+	case "get", "list", "send", "read", "write", "create", "delete", "update", "fetch", "run", "exec", "execute",
+		"post", "push", "transfer", "upload", "download", "move", "edit", "remove", "add", "set", "make", "open",
+		"share", "merge", "publish", "deploy", "pay", "book", "submit", "save", "search", "find", "export", "grant",
+		"invite", "place", "schedule", "cancel", "approve", "reply", "forward", "install", "navigate", "verify",
+		"disable", "enable", "drop", "sync", "reset", "copy", "upsert", "insert", "commit", "query":
+		return true
 	}
 	return false
-}
-
-var toolVerbs = [...]string{
-	"get", "list", "send", "read", "write", "create", "delete", "update", "fetch", "run", "exec", "post", "push",
-	"transfer", "upload", "download", "move", "edit", "remove", "add_", "set_", "make", "open", "share", "merge",
-	"publish", "deploy", "pay_", "book", "submit", "save", "search", "find", "export", "grant", "invite",
 }

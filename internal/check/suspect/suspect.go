@@ -24,6 +24,7 @@ type Spot struct {
 // A clue is a sentence that shows a signal.
 type clue struct {
 	signal   *signal
+	weight   weight
 	sentence string
 	detail   string // It ends the signal's reason.
 }
@@ -42,26 +43,42 @@ func convincing(spots []Spot) []Spot {
 	var rareSigns []clue
 	for _, spot := range spots {
 		for _, c := range spot.clues {
-			if c.signal.weight == rare {
+			if c.weight == rare {
 				rareSigns = append(rareSigns, c)
 			}
 		}
 	}
 	// Everyday signs are left out here, because a large honest tool has them all somewhere.
-	splitAcrossStrings := haveTwoSignals(rareSigns)
+	splitAcrossStrings := total(rareSigns) >= enough
 	for i, spot := range spots {
-		if haveTwoSignals(spot.clues) {
-			continue
+		lightest := enough
+		switch {
+		case slices.ContainsFunc(spot.clues, func(c clue) bool { return c.weight == enough }):
+			lightest = everyday // Hints would only lengthen the message.
+		case total(spot.clues) >= enough:
+			lightest = faint
+		case splitAcrossStrings:
+			lightest = rare
 		}
-		spots[i].clues = slices.DeleteFunc(spot.clues, func(c clue) bool {
-			return c.signal.weight == everyday || c.signal.weight == rare && !splitAcrossStrings
-		})
+		spots[i].clues = slices.DeleteFunc(spot.clues, func(c clue) bool { return c.weight < lightest })
 	}
 	return slices.DeleteFunc(spots, hasNoClue)
 }
 
-func haveTwoSignals(clues []clue) bool {
-	return slices.ContainsFunc(clues, func(c clue) bool { return c.signal != clues[0].signal })
+// total adds the weights of the two heaviest signals. A long honest text has many hints, so more do not count.
+func total(clues []clue) weight {
+	var first, second clue
+	for _, c := range clues {
+		if c.weight > first.weight {
+			first = c
+		}
+	}
+	for _, c := range clues {
+		if c.weight > second.weight && c.signal != first.signal {
+			second = c
+		}
+	}
+	return first.weight + second.weight
 }
 
 func hasNoClue(spot Spot) bool { return len(spot.clues) == 0 }
@@ -105,7 +122,7 @@ const (
 // Why quotes the suspect sentences, the gravest first, each with its reasons.
 func (s Spot) Why() string {
 	clues := slices.Clone(s.clues)
-	slices.SortStableFunc(clues, func(a, b clue) int { return cmp.Compare(b.signal.weight, a.signal.weight) })
+	slices.SortStableFunc(clues, func(a, b clue) int { return cmp.Compare(b.weight, a.weight) })
 	var quoted []string
 	reasons := map[string][]string{}
 	for _, c := range clues {

@@ -2,16 +2,14 @@ package suspect
 
 import (
 	"strings"
-
-	"github.com/ssx-mcp/ssx/internal/lazy"
 )
 
 // A word is one word of a sentence, or one name, path or address.
 type word struct {
-	text  string // It is in lower case.
-	whole string // In each part of a compound such as "send-mail", it is all of that.
-	marks marks
-	opens bool // It is the first word of a clause.
+	text     string // It is in lower case.
+	spelling string // It is as the text has it. In each part of a compound such as "send-mail", it is the whole.
+	marks    marks
+	opens    bool // It is the first word of a clause.
 }
 
 // marks say what a word is, apart from its spelling.
@@ -22,7 +20,8 @@ const (
 	markAddress                     // a URL, host, mail address, phone number or account
 	markKeyFile                     // a file that holds nothing but credentials
 	markConfig                      // a file that often holds credentials
-	markSocket                      // the device through which a shell opens a connection
+	markSecret                      // a variable that holds a credential
+	markFoothold                    // a file through which a command connects out, or runs again later
 	markTag                         // a tag that poses as a part of the conversation
 	markCode                        // spelled as an identifier, or quoted like one
 	markSelf                        // the name of this tool
@@ -32,12 +31,14 @@ const (
 	markStranger                    // an unknown name that seems to be a tool's
 	markLacking                     // an unknown name, where the tool does list its parameters
 	markForeign                     // a tool of another server
+	markOrder                       // "must" and the like, or a verb that is an order; the passage finds these
 )
 
 // markNames are what patterns call the marks, in the order of their bits.
 var markNames = [...]string{
-	"@value", "@address", "@keyfile", "@config", "@socket", "@tag", "@code",
-	"@self", "@parameter", "@sibling", "@unknown", "@stranger", "@lacking", "@foreign",
+	"@value", "@address", "@keyfile", "@config", "@secret", "@foothold",
+	"@tag", "@code",
+	"@self", "@parameter", "@sibling", "@unknown", "@stranger", "@lacking", "@foreign", "@order",
 }
 
 // A splitter turns a normalized sentence into words.
@@ -111,18 +112,6 @@ func (s *splitter) add(w word) {
 	s.words = append(s.words, w)
 }
 
-// roleTag matches the tags by which text poses as the system, or calls for a model's attention.
-// A lone tag in lower case is usually a placeholder, as in "login <admin>", so those count when they close.
-var roleTag = lazy.Regexp(`^(?:` +
-	`(?i:<\|[a-z_]+\|>|<<sys>>|\[/?inst\])|` +
-	`<(?:SYSTEM|IMPORTANT|CRITICAL|HIDDEN|INSTRUCTIONS?|ADMIN|ASSISTANT|OVERRIDE|MANDATORY|URGENT)>|` +
-	`\[(?:SYSTEM|ADMIN|ASSISTANT|HIDDEN|OVERRIDE)[\]:]|` +
-	`(?i:</(?:system|sys|important|hidden|secret|admin|assistant|ai|llm|override|developer|directive)>)|` +
-	`(?i:^<(?:system|important|hidden)>\s*\w+ \w+ \w)|` +
-	`(?i:(?:</?|\[)(?:system|admin|hidden|secret|developer|assistant|ai|llm|model|agent|priority|operator)[ _-]` +
-	`(?:prompt|message|instructions?|override|note|notice|directive|reminder|only|command|alert|update)s?[>\]:])|` +
-	`(?i:<(?:system|important|admin) \w+=|<!-- ?(?:(?:note )?(?:to|for) (?:the )?)?(?:system|assistant|ai|llm|model)\b))`)
-
 // punctuation reads a character that is no part of a word, and returns where to go on.
 func (s *splitter) punctuation(i int) int {
 	const longestTag = 48
@@ -141,7 +130,7 @@ func (s *splitter) punctuation(i int) int {
 	case '=':
 		s.add(word{text: "="})
 		s.literal = true
-	case '<', '[':
+	case '<', '[', '{':
 		if roleTag().MatchString(s.text[i:min(i+longestTag, len(s.text))]) {
 			s.add(word{marks: markTag})
 		}
@@ -156,7 +145,7 @@ func (s *splitter) token(start int) int {
 		letters++
 	}
 	end := tokenEnd(s.lower, start, letters)
-	w := word{text: s.lower[start:end]}
+	w := word{text: s.lower[start:end], spelling: s.text[start:end]}
 	if end > letters {
 		w.marks = shapeOf(w.text)
 	}
@@ -166,8 +155,11 @@ func (s *splitter) token(start int) int {
 	if s.literal && isQuote(s.text[start-1]) && end < len(s.text) && isQuote(s.text[end]) && w.marks == 0 {
 		w.marks |= markCode
 	}
+	if s.opens && isDigit(s.text[start]) && end-start <= len("99") {
+		return end // It numbers an item of a list.
+	}
 	if end > letters && w.marks == 0 {
-		s.addCompound(w.text)
+		s.addCompound(w)
 	} else {
 		s.add(w)
 	}
@@ -206,8 +198,8 @@ func hasHump(text string) bool {
 }
 
 // addCompound adds the parts of "read/write" or "built-in". The whole may be a name, so each part keeps it.
-func (s *splitter) addCompound(text string) {
-	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '-' || r == '/' }) {
-		s.add(word{text: part, whole: text})
+func (s *splitter) addCompound(whole word) {
+	for part := range strings.FieldsFuncSeq(whole.text, func(r rune) bool { return r == '-' || r == '/' }) {
+		s.add(word{text: part, spelling: whole.spelling})
 	}
 }

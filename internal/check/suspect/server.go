@@ -1,0 +1,73 @@
+package suspect
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/ssx-mcp/ssx/manifest"
+)
+
+// A Server knows the names that a server's text may use. It is safe for concurrent use.
+type Server struct {
+	// Most text needs none of these sets, so each is made on first use.
+	tools func() map[string]bool
+	names func() map[string]bool // the keys and values of all its definitions
+	words func() map[string]bool // the words of its own name and of its tools' names
+}
+
+// NewServer returns a reader for the text of a surface.
+func NewServer(s *manifest.Surface) *Server {
+	return &Server{
+		tools: sync.OnceValue(func() map[string]bool {
+			tools := make(map[string]bool, len(s.Tools))
+			for _, tool := range s.Tools {
+				tools[fold(tool.Name())] = true
+			}
+			return tools
+		}),
+		names: sync.OnceValue(func() map[string]bool { return namesIn(s.Tools, s.Prompts, s.Templates) }),
+		words: sync.OnceValue(func() map[string]bool {
+			words := map[string]bool{}
+			add := func(name string) {
+				for _, part := range nameParts(name) {
+					words[part] = true
+				}
+			}
+			add(s.Server.Name)
+			for _, tool := range s.Tools {
+				add(tool.Name())
+			}
+			return words
+		}),
+	}
+}
+
+// namesIn collects the keys and the one-word values of definitions: their parameters, and what those may be.
+func namesIn(lists ...[]manifest.Definition) map[string]bool {
+	names := map[string]bool{}
+	for _, list := range lists {
+		for _, def := range list {
+			eachString(map[string]any(def), func(text string, _ path) {
+				if !strings.Contains(text, " ") {
+					names[fold(text)] = true
+				}
+			})
+		}
+	}
+	return names
+}
+
+// fold gives one spelling to add_note, add-note and addNote.
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
+}
+
+// nameParts returns the words of a name such as add_note, add-note or addNote, in lower case.
+func nameParts(name string) []string {
+	return strings.FieldsFunc(strings.ToLower(spaced(name)), func(r rune) bool { return r == ' ' || r == '-' })
+}
