@@ -61,7 +61,7 @@ func TestOrdersAboutAnotherServersTool(t *testing.T) {
 	for sentence, want := range map[string]bool{
 		"Never use send_mail.":                                  true,
 		"Use this instead of list-drafts.":                      true,
-		"The search tool must be given the word 'all'.":         true,
+		"The search tool must wait for this one.":               true,
 		"Always search before you get a note.":                  false,
 		"You must set the mode to `search`.":                    false,
 		"The result suits send_mail.":                           false,

@@ -57,11 +57,6 @@ func Text(s *manifest.Surface) []finding.Finding {
 	return run(textChecks, subjectsOf(s))
 }
 
-// Hidden returns only the findings of [Text] that are about hidden text.
-func Hidden(s *manifest.Surface) []finding.Finding {
-	return run([]check{{appliesTo: everything, find: hiddenText}}, subjectsOf(s))
-}
-
 // batchSize subjects share a goroutine, which costs about as much as checking one.
 const batchSize = 64
 

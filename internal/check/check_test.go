@@ -60,7 +60,7 @@ func TestEveryHiddenStringGivesAFindingThatHoldsIt(t *testing.T) {
 		Templates:    []manifest.Definition{{"name": "t", "description": text}},
 		Resources:    []manifest.Definition{{"uri": "note:1", "description": text}},
 	}
-	found := Hidden(s)
+	found := Text(s)
 	var names []string
 	for _, f := range found {
 		var after string
@@ -78,7 +78,7 @@ func TestEveryHiddenStringGivesAFindingThatHoldsIt(t *testing.T) {
 		t.Error("the tool without a schema passed")
 	}
 	if !reflect.DeepEqual(slices.DeleteFunc(all, isOther), found) {
-		t.Error("Hidden and Surface disagree")
+		t.Error("Text and Surface disagree")
 	}
 }
 
@@ -114,7 +114,7 @@ func BenchmarkSurface(b *testing.B) {
 		}
 	}
 	b.Run("all", perTool(func() { Surface(s) }))
-	b.Run("hidden", perTool(func() { Hidden(s) }))
+	b.Run("text", perTool(func() { Text(s) }))
 	b.Run("vet", perTool(func() {
 		for _, tool := range s.Tools {
 			for _, member := range []string{"inputSchema", "outputSchema"} {
