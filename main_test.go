@@ -45,7 +45,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "serve": serve, "replace": replace, "await": await, "inbox": inbox,
-			"count": count, "fetch": fetch, "gone": gone, "link": link,
+			"count": count, "fetch": fetch, "gone": gone, "link": link, "copytree": copyTree,
 		},
 	})
 }
@@ -58,9 +58,14 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 // serve SCRIPT TOKEN serves a mock over HTTP to bearers of the token, and sets $URL.
+// Anyone gets the files under .well-known.
 func serve(ts *testscript.TestScript, _ bool, args []string) {
 	handler := mock.New(strings.ReplaceAll(ts.ReadFile(args[0]), "@", "@"+ts.MkAbs(".")+"/")).Streamable()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/.well-known/") {
+			http.FileServer(http.Dir(ts.MkAbs("."))).ServeHTTP(w, r)
+			return
+		}
 		if r.Header.Get("Authorization") != "Bearer "+args[1] {
 			w.WriteHeader(http.StatusUnauthorized)
 			return
@@ -78,6 +83,11 @@ func replace(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("%s does not hold %s", args[0], args[1])
 	}
 	ts.Check(os.WriteFile(ts.MkAbs(args[3]), []byte(strings.ReplaceAll(text, args[1], args[2])), 0o600))
+}
+
+// copytree FROM TO copies a folder.
+func copyTree(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(ts.MkAbs(args[0]))))
 }
 
 func eventually(ts *testscript.TestScript, what string, holds func() bool) {

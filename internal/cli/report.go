@@ -155,8 +155,10 @@ func (in *invocation) printReport(c *cli.Context, result *review.Result) error {
 		return err
 	}
 	isUnknownSigner := func(f finding.Finding) bool { return f.Rule == finding.SignerUntrusted }
-	if c.String("format") == report.Text.Name && slices.ContainsFunc(result.Findings, isUnknownSigner) {
-		in.say("To trust a key, give it to --trust, or to ssx trust add. To add a signature, run ssx sign --add.")
+	// Under a threshold, what is missing may be a signature, and the finding says so.
+	needsKey := !c.IsSet("threshold") && slices.ContainsFunc(result.Findings, isUnknownSigner)
+	if c.String("format") == report.Text.Name && needsKey {
+		in.say("To trust a key, give it to --trust, or to ssx trust add.")
 	}
 	return statusOf(result)
 }

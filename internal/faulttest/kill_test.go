@@ -101,6 +101,9 @@ func (k *killer) attempt(version string, signal syscall.Signal) (stopped bool) {
 	before := k.files()
 	stopped = k.stop(line, signal)
 	left := k.files()
+	if k.victim.name == "pin" {
+		k.checkChains()
+	}
 	k.finish(line)
 	after := k.files()
 
@@ -124,6 +127,13 @@ func (s *site) checkOldOrNew(before, left, after map[string]string) {
 		if text != before[name] && text != after[name] && !isWholeState {
 			s.Errorf("%s is neither the old file nor the new:\n%.500s", name, text)
 		}
+	}
+}
+
+// checkChains fails unless every link of each server's history is there.
+func (s *site) checkChains() {
+	for _, server := range servers {
+		s.run(0, "log "+server)
 	}
 }
 

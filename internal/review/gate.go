@@ -98,9 +98,11 @@ func (g Gate) result(file string, s *manifest.Surface, findings []finding.Findin
 	return result
 }
 
-// comparison returns the result for the differences between a file and a surface.
-func (g Gate) comparison(file string, s *manifest.Surface, findings []finding.Finding) *Result {
-	result := g.result(file, s, findings)
+// comparison returns the result for the differences between a manifest and a surface.
+func (g Gate) comparison(before *Trusted, after *manifest.Surface, findings []finding.Finding) *Result {
+	result := g.result(before.File.Name, after, findings)
 	result.Compares = true
+	result.Subjects[0].Server.Version = before.Surface().Server.Version
+	result.Subjects[0].ComparedVersion = after.Server.Version
 	return result
 }

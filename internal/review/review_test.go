@@ -81,7 +81,12 @@ func rulesOf(findings []finding.Finding) string {
 
 func TestAdmit(t *testing.T) {
 	notes := surfaceOf(t, "notes", tool("add", "Add."))
+	notes.Server.URL = "https://notes.example"
+	notes.Server.Package = "npm:@acme/notes"
 	pinned := fileOf(t, ownKey, notes, manifest.Release{Launch: launch, ExpiresAt: noon.Add(2 * time.Hour)})
+	fetched := func(origin, name string) File {
+		return File{Name: "m.json", Data: pinned.Data, Fetched: true, Origin: origin, Package: name}
+	}
 	reviewer := func(entries ...keys.Entry) Reviewer {
 		return Reviewer{Trust: entries, Expect: verify.Expect{Now: noon}}
 	}
@@ -100,6 +105,10 @@ func TestAdmit(t *testing.T) {
 		"revoked":              {reviewer(own, keys.Entry{Key: own.Key, Revoked: true}), pinned, "signer-revoked"},
 		"another server":       {reviewer(own).For("bank", launch), pinned, "release-mismatch"},
 		"another launch":       {reviewer(own).For("notes", otherLaunch), pinned, "server-unpinned"},
+		"of another origin":    {reviewer(own), fetched("https://notes.example:8443", ""), "release-mismatch"},
+		"of its origin":        {reviewer(own), fetched("https://NOTES.example:443", ""), "until 14:00"},
+		"of another package":   {reviewer(own), fetched("", "@acme/mail"), "release-mismatch"},
+		"of its package":       {reviewer(own), fetched("", "@acme/notes"), "until 14:00"},
 		"no manifest":          {reviewer(own).For("notes", launch), File{}, "server-unpinned"},
 		"no launch":            {reviewer(own).For("notes", launch), fileOf(t, ownKey, notes, manifest.Release{}), "server-unpinned"},
 		"unsigned, but pinned": {reviewer(own).For("notes", launch), fileOf(t, nil, notes, manifest.Release{Launch: launch}), "signature-missing"},

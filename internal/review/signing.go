@@ -146,7 +146,7 @@ func (r Reviewer) choosePolicy(p Proposal, renames map[string]string) (chosen po
 		return published, nil
 	}
 	// A tool that the stored policy does not cover still gets the publisher's limits.
-	return stored.FilledFrom(published, p.Surface), Gate{}.comparison(p.Release.File.Name, p.Surface, weakened)
+	return stored.FilledFrom(published, p.Surface), Gate{}.comparison(p.Release, p.Surface, weakened)
 }
 
 // differencesFromRelease returns nil if there is no release, or if it covers the whole surface.
@@ -159,7 +159,7 @@ func (p Proposal) differencesFromRelease() *Result {
 	if len(differences) == 0 {
 		return nil
 	}
-	return Gate{failOn: finding.Classes()}.comparison(p.Release.File.Name, p.Surface, differences)
+	return Gate{failOn: finding.Classes()}.comparison(p.Release, p.Surface, differences)
 }
 
 func (p Proposal) surfaceChanges() []finding.Finding {
@@ -175,7 +175,7 @@ func (p Proposal) changesToShow(changes []finding.Finding) *Result {
 		return nil
 	}
 	shown := slices.DeleteFunc(changes, flagsText)
-	return Gate{}.comparison(p.Pinned.File.Name, p.Surface, shown)
+	return Gate{}.comparison(p.Pinned, p.Surface, shown)
 }
 
 // Differences compares two surfaces, and leaves out what is only cosmetic.

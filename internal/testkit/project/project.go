@@ -24,14 +24,14 @@ import (
 
 // A Project is the test's working folder. Its key is in the files key and key.pub.
 type Project struct {
-	t *testing.T
+	t testing.TB
 
 	mu  sync.Mutex
 	log strings.Builder
 }
 
 // New moves the test to an empty folder, with an empty SSX_HOME.
-func New(t *testing.T) *Project {
+func New(t testing.TB) *Project {
 	t.Chdir(t.TempDir())
 	t.Setenv("SSX_HOME", t.TempDir())
 	t.Setenv("SSX_TRUST", "key.pub")
