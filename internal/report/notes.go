@@ -104,5 +104,5 @@ func (r result) serversNote() string {
 			servers = append(servers, text+" has no findings")
 		}
 	}
-	return phrase("Of these, ", strings.Join(servers, "; "), ".")
+	return phrase("By server: ", strings.Join(servers, "; "), ".")
 }

@@ -83,6 +83,6 @@ func (r Refusal) Error() string { return string(r) }
 // The doubts that only an answer at the prompt can settle.
 const (
 	ErrFlaggedText  = Refusal("new hidden or suspect text is signed only by an answer at the prompt, or under a waiver")
-	ErrUnvouched    = Refusal("what its publisher has not signed is signed only by an answer at the prompt")
+	ErrUnvouched    = Refusal("a surface that its publisher has not signed needs an answer at the prompt")
 	ErrWeakerPolicy = Refusal("the waiting pin has a weaker policy, which is signed only by an answer at the prompt")
 )
