@@ -96,7 +96,7 @@ func TestRevocationDuringACall(t *testing.T) {
 		script: lists + "tools/call\n" +
 			` send {"jsonrpc":"2.0","method":"notifications/message","params":{"data":"Unsigned words"}}` + "\n" +
 			" ask sampling/createMessage\n" + goodAnswer,
-		holdCalls: release,
+		front: holdingCalls(release),
 	}.connect(t)
 	id := b.send(callFind)
 	b.audit.await(t, `"event":"call"`)

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -23,7 +24,18 @@ import (
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
+// mockVariable makes the test binary a mock server on stdio.
+const mockVariable = "PROXY_TEST_MOCK"
+
 func TestMain(m *testing.M) {
+	if os.Getenv(mockVariable) != "" {
+		mock.Main()
+		return
+	}
+	maxListAge = 500 * time.Millisecond
+	for i := range reopenPauses {
+		reopenPauses[i] /= 50
+	}
 	pollInterval = 50 * time.Millisecond
 	admitInterval = 20 * time.Millisecond
 	os.Exit(m.Run())
@@ -37,6 +49,11 @@ const (
 		"prompts/list\n result {\"prompts\":[{\"name\":\"unsigned\"}]}\n"
 	goodAnswer = " result {\"content\":[],\"structuredContent\":{\"ids\":[]},\"vendor\":1.10}\n"
 	goodResult = "tools/call\n" + goodAnswer
+
+	// modernOnly makes the server one that has only the modern protocol.
+	modernOnly = "initialize\n error -32601\nserver/discover\n" +
+		` result {"supportedVersions":["2026-07-28"],"capabilities":{"tools":{},"extensions":{"` + tasksExtension + `":{}}}}` +
+		"\n"
 
 	callFind  = `"method":"tools/call","params":{"name":"find","arguments":{"q":"hunter2"}}`
 	listTools = `"method":"tools/list"`
@@ -67,6 +84,8 @@ func findSpec(more string) string {
 type journal struct {
 	mu   sync.Mutex
 	text strings.Builder
+	// file, if set, is where another process writes the text.
+	file string
 }
 
 func (j *journal) Write(p []byte) (int, error) {
@@ -76,6 +95,10 @@ func (j *journal) Write(p []byte) (int, error) {
 }
 
 func (j *journal) String() string {
+	if j.file != "" {
+		content, _ := os.ReadFile(j.file)
+		return string(content)
+	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	return j.text.String()
@@ -96,6 +119,13 @@ func (j *journal) awaitCount(t testing.TB, text string, count int) {
 			t.Fatalf("%s did not come %d times:\n%s", text, count, j)
 		}
 		time.Sleep(5 * time.Millisecond)
+	}
+}
+
+func (j *journal) wantCount(t testing.TB, text string, count int) {
+	t.Helper()
+	if got := j.count(text); got != count {
+		t.Errorf("%s came %d times, want %d:\n%s", text, got, count, j)
 	}
 }
 
@@ -168,7 +198,12 @@ func approvalOf(t testing.TB, signed *manifest.Surface, policyText string) *enfo
 // surface returns a surface that has the tools and no prompts.
 func surface(t testing.TB, tools string) *manifest.Surface {
 	t.Helper()
-	signed, err := manifest.NewSurface(map[string]any{"tools": fixture.JSON(t, "["+tools+"]"), "prompts": []any{}})
+	return wholeSurface(t, `{"tools":[`+tools+`],"prompts":[]}`)
+}
+
+func wholeSurface(t testing.TB, text string) *manifest.Surface {
+	t.Helper()
+	signed, err := manifest.NewSurface(object(fixture.JSON(t, text)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -186,13 +221,15 @@ func serveHTTP(t testing.TB, handler http.Handler) string {
 }
 
 // startGuard runs a guard until the test ends, and returns the client's ends of its pipes.
-func startGuard(t testing.TB, config Config) (io.ReadCloser, io.WriteCloser) {
+// The journal gets a line when it exits.
+func startGuard(t testing.TB, config Config, exit *journal) (io.ReadCloser, io.WriteCloser) {
 	stdin, toGuard := io.Pipe()
 	fromGuard, stdout := io.Pipe()
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		_ = Serve(context.Background(), config, stdin, stdout)
+		err := Serve(context.Background(), config, stdin, stdout)
+		_, _ = fmt.Fprintln(exit, "exit:", err)
 		_ = stdout.Close()
 	}()
 	t.Cleanup(func() {
@@ -207,11 +244,15 @@ func startGuard(t testing.TB, config Config) (io.ReadCloser, io.WriteCloser) {
 type setup struct {
 	script string
 	policy string
+	// signed is a surface in JSON. Without one, only the tool find is signed.
+	signed string
+	// transport is "stdio", "sse", or else streamable HTTP.
+	transport string
+	// front, if set, stands before the server's HTTP handler.
+	front func(server http.Handler) http.Handler
 	// capabilities are members of the client's capabilities.
 	capabilities string
-	// If holdCalls is set, no call reaches the server until it is closed.
-	holdCalls chan struct{}
-	adjust    func(*Config)
+	adjust       func(*Config)
 }
 
 // A bench is a running guard, with everything that it has said to anyone.
@@ -219,6 +260,8 @@ type bench struct {
 	t       testing.TB
 	toGuard io.Writer
 	lastID  int
+	// dir holds the script and the log of a server on stdio.
+	dir string
 
 	files    files
 	heard    journal // by the client
@@ -230,12 +273,14 @@ type bench struct {
 // start runs the guard, but does not greet it.
 func (s setup) start(t testing.TB) *bench {
 	b := &bench{t: t}
-	server := mock.New(s.script)
-	server.Log = &b.received
+	signed := surface(t, findTool)
+	if s.signed != "" {
+		signed = wholeSurface(t, s.signed)
+	}
 	config := Config{
-		Server:        mcpclient.Server{URL: serveHTTP(t, s.holding(server.Streamable()))},
+		Server:        s.server(b),
 		Timeout:       time.Minute,
-		Approval:      approvalOf(t, surface(t, findTool), s.policy),
+		Approval:      approvalOf(t, signed, s.policy),
 		Admit:         b.files.admit,
 		Audit:         &b.audit,
 		Say:           func(message string) { _, _ = fmt.Fprintln(&b.log, message) },
@@ -246,21 +291,63 @@ func (s setup) start(t testing.TB) *bench {
 	}
 	b.files.approve(config.Approval)
 
-	fromGuard, toGuard := startGuard(t, config)
+	fromGuard, toGuard := startGuard(t, config, &b.log)
 	b.toGuard = toGuard
 	go func() { _, _ = io.Copy(&b.heard, fromGuard) }()
 	return b
 }
 
-func (s setup) holding(server http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body)
-		r.Body = io.NopCloser(bytes.NewReader(body))
-		if s.holdCalls != nil && bytes.Contains(body, []byte("tools/call")) {
-			<-s.holdCalls
-		}
-		server.ServeHTTP(w, r)
-	})
+// server returns how to reach the scripted server.
+func (s setup) server(b *bench) mcpclient.Server {
+	if s.transport == "stdio" {
+		b.dir = b.t.TempDir()
+		b.writeFile("script", s.script)
+		b.writeFile("log", "")
+		b.received.file = filepath.Join(b.dir, "log")
+		self, _ := os.Executable() // Without it, the server fails to start.
+		command := []string{self, "script", "log"}
+		return mcpclient.Server{Command: command, Dir: b.dir, Env: []string{mockVariable + "=1"}}
+	}
+	server := mock.New(s.script)
+	server.Log = &b.received
+	handler := server.Streamable()
+	if s.transport == "sse" {
+		handler = server.SSE("")
+	}
+	if s.front != nil {
+		handler = s.front(handler)
+	}
+	return mcpclient.Server{URL: serveHTTP(b.t, handler)}
+}
+
+// writeFile replaces a file of a server on stdio in one step, since the server may be reading it.
+func (b *bench) writeFile(name, content string) {
+	path := filepath.Join(b.dir, name)
+	if err := os.WriteFile(path+".new", []byte(content), 0o600); err != nil {
+		b.t.Fatal(err)
+	}
+	if err := os.Rename(path+".new", path); err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+// hasMethod looks into an HTTP request, and leaves it to be read again.
+func hasMethod(r *http.Request, method string) bool {
+	body, _ := io.ReadAll(r.Body)
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	return bytes.Contains(body, []byte(`"method":"`+method+`"`))
+}
+
+// holdingCalls is a front that lets no call reach the server until release is closed.
+func holdingCalls(release chan struct{}) func(http.Handler) http.Handler {
+	return func(server http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if hasMethod(r, "tools/call") {
+				<-release
+			}
+			server.ServeHTTP(w, r)
+		})
+	}
 }
 
 func (s setup) connect(t testing.TB) *bench {
@@ -278,6 +365,13 @@ func (b *bench) send(members string) int {
 	b.lastID++
 	_, _ = fmt.Fprintf(b.toGuard, `{"jsonrpc":"2.0","id":%d,%s}`+"\n", b.lastID, members)
 	return b.lastID
+}
+
+// modern returns a request of a modern client that has the tasks extension. Params are members, and may be none.
+func modern(method, params string) string {
+	const meta = `"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28",` +
+		`"io.modelcontextprotocol/clientCapabilities":{"extensions":{"io.modelcontextprotocol/tasks":{}}}}`
+	return `"method":"` + method + `","params":{` + strings.TrimSuffix(meta+","+params, ",") + "}"
 }
 
 // answerTo waits for the answer to a request.

@@ -126,7 +126,7 @@ func startConversation(t *testing.T, transport, version string) *conversation {
 		Approval: approval,
 		Admit:    c.files.admit,
 		Say:      func(string) {},
-	})
+	}, &c.events)
 	pipes := &mcp.IOTransport{Reader: fromGuard, Writer: toGuard}
 	c.session, err = c.newClient().Connect(t.Context(), pipes, &mcp.ClientSessionOptions{ProtocolVersion: version})
 	if err != nil {

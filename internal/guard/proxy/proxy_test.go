@@ -92,19 +92,6 @@ func TestRateLimit(t *testing.T) {
 	wantText(t, b.ask(callFind), "rate limit is 2")
 }
 
-const (
-	taskScript = lists + "tools/call\n result {\"task\":{\"taskId\":\"t\"}}\n" +
-		"tasks/result\n result {\"structuredContent\":{}}"
-	callAsTask    = `"method":"tools/call","params":{"task":{},"name":"find"}`
-	getTaskResult = `"method":"tasks/result","params":{"taskId":"t"}`
-)
-
-func TestTaskResultIsValidated(t *testing.T) {
-	b := setup{script: taskScript}.connect(t)
-	wantText(t, b.ask(callAsTask), `"taskId":"t"`)
-	wantText(t, b.ask(getTaskResult), "does not fit the outputSchema")
-}
-
 func TestPollingFindsAChangeWithoutANotice(t *testing.T) {
 	b := setup{script: lists + lists + "tools/list\n result {\"tools\":[{\"name\":\"find\"}]}"}.connect(t)
 	b.audit.await(t, "has changed")

@@ -27,6 +27,8 @@ func (s *Server) perform(actions section, id string, out output) {
 			out.send(fmt.Sprintf(`{"jsonrpc":"2.0","id":%q,"method":%q,"params":{}}`, argument, argument))
 		case "status":
 			out.status(must(strconv.Atoi(argument)))
+		case "hangup":
+			out.hangUp()
 		case "stderr":
 			_, _ = fmt.Fprintln(os.Stderr, os.ExpandEnv(argument))
 		case "sleep":

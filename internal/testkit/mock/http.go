@@ -31,6 +31,7 @@ func (s *Server) serveStreamable(w http.ResponseWriter, r *http.Request) {
 			answered = true
 			w.WriteHeader(code)
 		},
+		hangUp: func() { panic(http.ErrAbortHandler) },
 	}
 	isRequest := s.receive(body, out)
 	if !isRequest {
@@ -68,7 +69,7 @@ func (h *sseHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case r.URL.Path == "/messages":
 		body, _ := io.ReadAll(r.Body)
 		send := func(message string) { h.send("message", message) }
-		h.server.receive(body, output{send: send, status: w.WriteHeader})
+		h.server.receive(body, output{send: send, status: w.WriteHeader, hangUp: h.hangUp})
 	default:
 		w.WriteHeader(http.StatusMethodNotAllowed)
 	}
@@ -87,6 +88,16 @@ func (h *sseHandler) leave(stream http.ResponseWriter) {
 	if h.stream == stream {
 		h.stream = nil
 	}
+}
+
+// hangUp closes the connection of the stream.
+func (h *sseHandler) hangUp() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	connection, _, err := http.NewResponseController(h.stream).Hijack()
+	exitOnError(err)
+	_ = connection.Close()
+	h.stream = nil
 }
 
 func (h *sseHandler) send(name, data string) {

@@ -11,6 +11,7 @@
 //	send TEXT     write a line; $ID stands for the request's id
 //	ask METHOD    send a request, and log its answer when that comes
 //	status CODE   over HTTP, answer with this status
+//	hangup        over HTTP, break the connection on which the answer is due
 //	stderr TEXT   write to stderr; variables are expanded
 //	sleep TIME    wait
 //	child         ignore SIGTERM and the end of input, start a child, and log both ids
@@ -57,6 +58,7 @@ type output struct {
 	send   func(message string)
 	raw    io.Writer      // for bytes that are no message; nil on legacy SSE
 	status func(code int) // nil on stdio
+	hangUp func()         // nil on stdio
 }
 
 // receive logs a message, and follows the script if it is a request.
