@@ -15,14 +15,24 @@ const wrapperKey = "result"
 // 2026-07-28 accepts. One definition in another form would cost it the whole list.
 func ForLegacyClient(definition map[string]any) map[string]any {
 	converted := maps.Clone(definition)
-	if needsWrapping(definition["outputSchema"]) {
-		converted["outputSchema"] = wrapSchema(definition["outputSchema"])
+	// Guard refuses arguments that are no object, so this changes nothing of what is accepted.
+	input := map[string]any{}
+	signedInput, _ := definition["inputSchema"].(map[string]any)
+	maps.Copy(input, signedInput)
+	input["type"] = "object"
+	converted["inputSchema"] = withObjectsForProperties(input)
+
+	output := definition["outputSchema"]
+	if output == nil {
+		delete(converted, "outputSchema")
+		return converted
 	}
-	for _, member := range []string{"inputSchema", "outputSchema"} {
-		if root, ok := converted[member].(map[string]any); ok {
-			converted[member] = withObjectsForProperties(root)
-		}
+	// The client compiles this schema as it lists, and a missing target fails that.
+	output = withMissingTargets(output, true)
+	if needsWrapping(output) {
+		output = wrapSchema(output)
 	}
+	converted["outputSchema"] = withObjectsForProperties(output.(map[string]any))
 	return converted
 }
 
