@@ -26,6 +26,22 @@ func (e notAcceptedError) Error() string { return e.cause.Error() }
 
 func (e notAcceptedError) Unwrap() []error { return []error{e.cause, ErrNotAccepted} }
 
+// A hangUpError is a connection that broke before the server had begun to answer.
+type hangUpError struct{ error }
+
+func (e hangUpError) Unwrap() error { return e.error }
+
+// IsHangUp reports whether a request went out, and its connection broke without a word of the server.
+func IsHangUp(err error) bool {
+	_, ok := errors.AsType[hangUpError](err)
+	return ok
+}
+
+func isNetworkError(err error) bool {
+	_, ok := errors.AsType[networkError](err)
+	return ok
+}
+
 // MayHaveRun reports whether the server may have acted on a request that failed with err.
 func MayHaveRun(err error) bool {
 	if errors.Is(err, ErrNotAccepted) || isTokenError(err) {
@@ -82,6 +98,8 @@ func (s *Session) failWrite(c *call, cause error) {
 	case errors.Is(err, ErrSessionLost), isLost(err) && c.delivery.waiting.Load():
 		s.retire(err)
 		err = notAcceptedError{cause: err}
+	case isNetworkError(err):
+		err = hangUpError{err}
 	}
 	s.finish(c.id, nil, err)
 }

@@ -19,21 +19,28 @@ const servers = {
 };
 const everything = ["node", "node_modules/@modelcontextprotocol/server-everything/dist/index.js"];
 
-// expected is what a client prints. Only the modern protocol lets a structured result be an array.
-function expected(client, server) {
-  const modern = client === "TypeScript 2.x" || client === "go-sdk";
+// check holds what a client printed to what it should have got.
+function check({ form, link, quit, ...rest }, client, server, transport) {
+  const modernClient = client === "TypeScript 2.x" || client === "go-sdk";
+  const modernServer = server !== "TypeScript 1.x";
   const primes = [2, 3, 5];
-  return {
-    version: modern ? "2026-07-28" : "2025-11-25",
+  assert.deepEqual(rest, {
+    version: modernClient ? "2026-07-28" : "2025-11-25",
     tools: ["add", "form", "link", "primes", "quit"],
     add: { sum: 5 },
-    primes: modern && server !== "TypeScript 1.x" ? primes : { result: primes },
-    form: "accept",
-    link: "accept",
+    // Only the modern protocol lets a structured result be an array.
+    primes: modernClient && modernServer ? primes : { result: primes },
     prompt: "Hello.",
     resource: "A note.",
     addAfterRestart: { sum: 5 },
-  };
+  });
+  assert.match(quit, /may have run/);
+
+  // A server without sessions cannot ask an older client, with or without guard, and says so itself.
+  const cannotAsk = modernServer && transport === "http" && !modernClient;
+  const answer = cannotAsk ? /input (request )?['"]q['"]/ : /^accept$/;
+  assert.match(form, answer);
+  assert.match(link, answer);
 }
 
 describe("guard", { concurrency: 2, timeout: 300_000 }, () => {
@@ -43,7 +50,7 @@ describe("guard", { concurrency: 2, timeout: 300_000 }, () => {
         test(`between ${client} and ${server} over ${transport}`, async (t) => {
           const upstream = await Upstream.signed(t, [...command, transport]);
           const { stdout, stderr } = await run([...clientCommand, ...upstream.guard]);
-          assert.deepEqual(JSON.parse(stdout), expected(client, server));
+          check(JSON.parse(stdout), client, server, transport);
           assert.doesNotMatch(stderr, /withholds|refuses/);
         });
       }

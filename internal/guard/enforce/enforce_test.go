@@ -280,3 +280,24 @@ func TestRateLimit(t *testing.T) {
 		}
 	}
 }
+
+func TestReferenceWithoutATarget(t *testing.T) {
+	const schema = `{"properties":{"q":{"type":"string"},"a":{"$ref":"#/$defs/gone"},"b":{"not":{"$ref":"other.json"}}}}`
+	tool := NewRules(approve(t, `{"tools":[{"name":"find","inputSchema":`+schema+`}]}`, "")).Tool("find")
+	for arguments, want := range map[string]string{
+		`{"q":"a"}`: "",
+		`{"q":1}`:   "#/properties/q/type",
+		`{"a":1}`:   "whose target is not in the schema",
+		`{"b":1}`:   "whose target is not in the schema",
+	} {
+		wantRefusal(t, tool.checkArguments(fixture.JSON(t, arguments)), want)
+	}
+}
+
+func TestForbiddenHeaderIsWithheldOnlyWhereHeadersCount(t *testing.T) {
+	const tool = `{"name":"find","inputSchema":{"properties":{"q":{"type":"object","x-mcp-header":"Q"}}}}`
+	rules := NewRules(approve(t, `{"tools":[`+tool+`]}`, ""))
+	for hasHeaders, want := range map[bool]string{false: "", true: "x-mcp-header"} {
+		wantRefusal(t, rules.Offer(finding.Tool, items(t, tool), Connection{HasHeaders: hasHeaders}).CheckUse("find"), want)
+	}
+}

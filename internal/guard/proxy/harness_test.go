@@ -306,7 +306,9 @@ func (s setup) server(b *bench) mcpclient.Server {
 		b.received.file = filepath.Join(b.dir, "log")
 		self, _ := os.Executable() // Without it, the server fails to start.
 		command := []string{self, "script", "log"}
-		return mcpclient.Server{Command: command, Dir: b.dir, Env: []string{mockVariable + "=1"}}
+		// The race detector would wait a second at each exit.
+		env := []string{mockVariable + "=1", "GORACE=atexit_sleep_ms=0"}
+		return mcpclient.Server{Command: command, Dir: b.dir, Env: env}
 	}
 	server := mock.New(s.script)
 	server.Log = &b.received

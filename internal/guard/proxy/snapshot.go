@@ -95,6 +95,10 @@ func (g *guard) takeSnapshot(ctx context.Context, c *connection, l *list, previo
 	// It does no harm to ask twice for a list, and that shows whether the server is gone.
 	if wait, transient := mcpclient.Transient(err); transient && wait == 0 {
 		s.live, s.notices, err = l.Fetch(ctx, c.Session)
+		// A forwarded port takes connections and drops them, for as long as its server is down.
+		if mcpclient.IsHangUp(err) {
+			c.end(err)
+		}
 	}
 
 	// The rules are read after the wait for the server, so they are the newest.

@@ -144,6 +144,21 @@ func TestLostSessionIsOpenedAgain(t *testing.T) {
 	}
 }
 
+func TestCallWaitsWhileAForwardedPortHangsUp(t *testing.T) {
+	var listings atomic.Int64
+	front := func(server http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if hasMethod(r, "tools/list") && listings.Add(1) <= 4 {
+				panic(http.ErrAbortHandler)
+			}
+			server.ServeHTTP(w, r)
+		})
+	}
+	b := setup{script: lists + goodResult, front: front}.connect(t)
+	wantText(t, b.ask(callFind), "vendor")
+	b.received.wantCount(t, callMethod, 1)
+}
+
 // A streamKeeper is a front that has a stream for a GET, and ends it on request.
 type streamKeeper struct {
 	events chan string // An empty one ends the stream.

@@ -3,11 +3,9 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"os"
 	"os/exec"
 	"slices"
-	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -25,12 +23,8 @@ func useServer(ctx context.Context, version string, command []string) error {
 		return err
 	}
 	got["add"] = call(ctx, session, "add", terms{A: 2, B: 3})
-	for _, name := range []string{"primes", "form", "link"} {
+	for _, name := range []string{"primes", "form", "link", "quit"} {
 		got[name] = call(ctx, session, name, struct{}{})
-	}
-	failure := fmt.Sprint(call(ctx, session, "quit", struct{}{}))
-	if !strings.Contains(failure, "may have run") {
-		return fmt.Errorf("quit: %s", failure)
 	}
 	got["addAfterRestart"] = call(ctx, session, "add", terms{A: 2, B: 3})
 	return json.NewEncoder(os.Stdout).Encode(got)
