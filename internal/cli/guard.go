@@ -21,7 +21,7 @@ Example:
   ssx guard --trust release.pub server.json -- npx -y some-mcp-server
   ssx guard --config /home/me/mcp/ssx.yaml --audit audit.jsonl files`,
 		Flags: slices.Concat([]cli.Flag{
-			trustFlag(), policyFlag(), configFlag(),
+			trustFlag(), thresholdFlag(), policyFlag(), configFlag(), stateFlag(),
 			&cli.StringFlag{Name: "audit", Usage: "append a line of JSON for each decision to `FILE`"},
 			&cli.BoolFlag{Name: "observe", Usage: "only report what would be withheld or refused"},
 		}, callerFlags(), sourceFlags()),
@@ -71,6 +71,9 @@ func (in *invocation) guardOptions(c *cli.Context) (guard.Options, error) {
 		}
 		options.Names = c.Args().Slice()
 		return options, nil
+	}
+	if c.IsSet("state") {
+		return guard.Options{}, usage(c, "--state is for a NAME, since only a project's pins are remembered")
 	}
 	source, isLive, err := in.server(c, c.Args().Tail())
 	if err != nil {
