@@ -26,7 +26,7 @@ type Server struct {
 	URL    string
 	Header http.Header
 	// Token, if set, gives the bearer token for each request, or "" for none.
-	// After a 401, or a 403 for insufficient_scope, it is called once more with
+	// After a 401, or a 403 for insufficient_scope, it is called again with
 	// that response, for a better one.
 	Token func(ctx context.Context, refusal *http.Response) (string, error)
 	// TLS is for a URL that has a private CA, or asks for a client certificate.

@@ -96,8 +96,6 @@ func (in *invocation) signInOptions(c *cli.Context) (oauth.SignInOptions, error)
 		return options, usage(c, "--redirect-url has the port in it, so leave out --port")
 	case options.Port < 0 || options.Port > math.MaxUint16:
 		return options, usage(c, "--port takes a number up to 65535")
-	case c.IsSet("scope") && len(options.Scopes) == 0:
-		return options, usage(c, "--scope is empty")
 	}
 	return options, nil
 }

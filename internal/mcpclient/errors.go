@@ -41,6 +41,9 @@ func (e unreadableError) Error() string { return e.cause.Error() }
 
 func (e unreadableError) Unwrap() error { return e.cause }
 
+// ErrTryLater marks a failure to get a token that may pass by itself.
+var ErrTryLater = errors.New("try again later")
+
 // A tokenError is a failure to get an OAuth token.
 type tokenError struct {
 	message string
@@ -74,7 +77,7 @@ func Transient(err error) (wait time.Duration, ok bool) {
 		return r.retryAfter, r.status == http.StatusTooManyRequests || r.status >= http.StatusInternalServerError
 	}
 	if token, failed := errors.AsType[tokenError](err); failed {
-		return 0, isSocketError(token.cause)
+		return 0, isSocketError(token.cause) || errors.Is(token.cause, ErrTryLater)
 	}
 	_, ok = errors.AsType[networkError](err)
 	return 0, ok

@@ -59,6 +59,15 @@ func errInClear(target *url.URL) error {
 		"its operator must make it point to https, which behind a proxy takes X-Forwarded-Proto", Origin(target.String()))
 }
 
+// errOtherOrigin advises the other URL only if credentials would be safe on the way there.
+func errOtherOrigin(target *url.URL) error {
+	step := "if you trust it, give that URL instead"
+	if !IsPrivate(target) {
+		step = "it is not encrypted, so ask its operator for an https URL"
+	}
+	return fmt.Errorf("the server points to another origin, %s; %s", Origin(target.String()), step)
+}
+
 // A legacyTransport is for legacy SSE, where the server names the address for requests.
 // Behind a TLS proxy it may name that with http too.
 type legacyTransport struct {

@@ -106,7 +106,7 @@ func readRefusal(response *http.Response, secrets *secrets) *refusal {
 	}
 	r := parseRefusal(body)
 	r.status = response.StatusCode
-	r.cause = r.findCause(response)
+	r.cause = r.findCause(response, secrets.lacksCertificate.Load())
 	r.message = secrets.quote(r.message)
 	r.retryAfter = parseRetryAfter(response.Header.Get("Retry-After"))
 	if r.deniesAccess() {
@@ -116,7 +116,7 @@ func readRefusal(response *http.Response, secrets *secrets) *refusal {
 }
 
 // findCause returns the error that says what the server lacks, or nil.
-func (r *refusal) findCause(response *http.Response) error {
+func (r *refusal) findCause(response *http.Response, lacksCertificate bool) error {
 	request := response.Request
 	challenge := ReadChallenge(response.Header)
 	namesOAuth := challenge.MetadataURL != "" || challenge.LacksScope
@@ -125,7 +125,7 @@ func (r *refusal) findCause(response *http.Response) error {
 	switch {
 	case carriesSession(request) && r.blamesSession():
 		return ErrSessionLost
-	case byProxy && wentWithoutCertificate(request):
+	case byProxy && lacksCertificate:
 		return ErrNeedsCertificate
 	case !r.deniesAccess():
 		return nil

@@ -47,6 +47,9 @@ type secrets struct {
 	cookies cookies
 	// denial is the latest refusal for want of credentials.
 	denial atomic.Pointer[refusal]
+	// lacksCertificate is set once the server has asked in vain for a client certificate.
+	// It asks only when a socket is opened, and later requests use that socket again.
+	lacksCertificate atomic.Bool
 }
 
 // secretsOf collects a server's headers and variables, and the parts of its URL.

@@ -15,6 +15,9 @@ func (t *httpTransport) send(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
+	if wentWithoutCertificate(response.Request) {
+		t.dialer.secrets.lacksCertificate.Store(true)
+	}
 	cookies.keep(response)
 	if err := mendRedirect(response); err != nil {
 		_ = response.Body.Close()

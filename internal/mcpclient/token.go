@@ -2,8 +2,8 @@ package mcpclient
 
 import "net/http"
 
-// sendWithToken adds the OAuth token, and tries once more with a new one if that
-// is refused. An Authorization header that the user gave wins.
+// sendWithToken adds the OAuth token, and asks for a better one if that is refused.
+// An Authorization header that the user gave wins.
 func (t *httpTransport) sendWithToken(request *http.Request) (*http.Response, error) {
 	getToken := t.dialer.server.Token
 	if getToken == nil || t.header.Get("Authorization") != "" {
@@ -13,26 +13,30 @@ func (t *httpTransport) sendWithToken(request *http.Request) (*http.Response, er
 	if err != nil {
 		return nil, t.tokenError(err)
 	}
-	t.setToken(request, token)
-	response, err := t.send(request)
-	if err != nil || !wantsAnotherToken(response) {
-		return response, err
-	}
+	// A new token may turn out too narrow, so a 401 and a 403 each get one more try.
+	retried := map[int]bool{}
+	for {
+		t.setToken(request, token)
+		response, err := t.send(request)
+		if err != nil || !wantsAnotherToken(response) || retried[response.StatusCode] {
+			return response, err
+		}
+		retried[response.StatusCode] = true
 
-	newToken, err := getToken(request.Context(), response)
-	if err == nil && (newToken == "" || newToken == token) {
-		return response, nil // There is nothing better to try, so the refusal stands.
+		newToken, err := getToken(request.Context(), response)
+		if err == nil && (newToken == "" || newToken == token) {
+			return response, nil // There is nothing better to try, so the refusal stands.
+		}
+		_ = response.Body.Close()
+		if err != nil {
+			return nil, t.tokenError(err)
+		}
+		token = newToken
+		request, err = rewind(request)
+		if err != nil {
+			return nil, err
+		}
 	}
-	_ = response.Body.Close()
-	if err != nil {
-		return nil, t.tokenError(err)
-	}
-	retry, err := rewind(request)
-	if err != nil {
-		return nil, err
-	}
-	t.setToken(retry, newToken)
-	return t.send(retry)
 }
 
 // setToken also makes the token a secret, before the server has a chance to repeat it.

@@ -80,9 +80,8 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 
 // RoundTrip turns a failing status into an error, so that go-sdk passes it on whole.
 func (t *httpTransport) RoundTrip(request *http.Request) (*http.Response, error) {
-	origin := Origin(request.URL.String())
-	if origin != Origin(t.endpoint) {
-		return nil, fmt.Errorf("the server points to another origin, %s; if you trust it, give that URL instead", origin)
+	if Origin(request.URL.String()) != Origin(t.endpoint) {
+		return nil, errOtherOrigin(request.URL)
 	}
 	request = t.withHeaders(request)
 	response, err := t.sendWithToken(request)

@@ -109,8 +109,15 @@ func (c *callback) await(ctx context.Context, options SignInOptions, page, state
 	case a := <-answers:
 		return a.query, a.err
 	case <-ctx.Done():
-		return nil, fmt.Errorf("nobody signed in: %w", context.Cause(ctx))
+		return nil, errNobodySignedIn(context.Cause(ctx))
 	}
+}
+
+func errNobodySignedIn(cause error) error {
+	if errors.Is(cause, context.DeadlineExceeded) {
+		return rewordedError{message: "the sign-in was not finished in time; try again, or allow more time", cause: cause}
+	}
+	return fmt.Errorf("nobody signed in: %w", cause)
 }
 
 // readPasted does not quote the text, which may hold a code.

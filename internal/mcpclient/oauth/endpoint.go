@@ -10,8 +10,6 @@ import (
 
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
-
-	"github.com/ssx-mcp/ssx/internal/mcpclient"
 )
 
 // The ways in which a client shows the token endpoint who it is.
@@ -70,11 +68,11 @@ func (e endpoint) explain(err error) error {
 	}
 	status := answer.Response.StatusCode
 	if isBusy(status) {
-		return fmt.Errorf("the issuer at %s answers with HTTP %d; try again later", mcpclient.Origin(e.TokenURL), status)
+		return fmt.Errorf("asking the issuer for a token: %w", errBusy(e.TokenURL, status))
 	}
 	reason := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, errorCode(answer.ErrorCode)))
 	switch {
-	case answer.ErrorCode == "invalid_client" || status == http.StatusUnauthorized:
+	case answer.ErrorCode == "invalid_client" || (answer.ErrorCode == "" && status == http.StatusUnauthorized):
 		reason += ", so it does not take this client's id or secret"
 	case answer.ErrorCode == "invalid_target":
 		reason += ", so it does not know this server"

@@ -26,15 +26,15 @@ var (
 	ErrCannotListen = errors.New("choose another redirect URL, or paste the answer instead")
 )
 
-// A redactedError has a message that is free of secrets, in place of its cause's.
-type redactedError struct {
+// A rewordedError has a message of its own, such as one free of secrets, in place of its cause's.
+type rewordedError struct {
 	message string
 	cause   error
 }
 
-func (e redactedError) Error() string { return e.message }
+func (e rewordedError) Error() string { return e.message }
 
-func (e redactedError) Unwrap() error { return e.cause }
+func (e rewordedError) Unwrap() error { return e.cause }
 
 // redact hides secrets in an error's message. It skips one so short that it would match ordinary words.
 func redact(err error, secrets ...string) error {
@@ -45,7 +45,7 @@ func redact(err error, secrets ...string) error {
 			message = strings.ReplaceAll(message, secret, "[a secret]")
 		}
 	}
-	return redactedError{message: message, cause: err}
+	return rewordedError{message: message, cause: err}
 }
 
 // withoutURL leaves only the origin of the URL that net/http quotes.

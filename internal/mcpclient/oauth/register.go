@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -24,13 +25,13 @@ type registration struct {
 	Description string `json:"error_description"`
 }
 
-// register gets a client from an issuer. go-sdk's RegisterClient would quote the whole answer in an error.
+// register gets a client from an issuer.
 func (w *web) register(ctx context.Context, i *issuer, redirectURL string, scopes []string) (registration, error) {
-	origin := mcpclient.Origin(i.Name)
 	if i.RegistrationURL == "" {
-		return registration{}, fmt.Errorf("the issuer at %s lets no client register itself; %w", origin, ErrNeedsRegistration)
+		return registration{}, fmt.Errorf("the issuer at %s lets no client register itself; %w",
+			mcpclient.Origin(i.Name), ErrNeedsRegistration)
 	}
-	request, err := json.Marshal(&oauthex.ClientRegistrationMetadata{
+	client := oauthex.ClientRegistrationMetadata{
 		ClientName:              "ssx",
 		ApplicationType:         "native",
 		RedirectURIs:            []string{redirectURL},
@@ -38,11 +39,26 @@ func (w *web) register(ctx context.Context, i *issuer, redirectURL string, scope
 		GrantTypes:              grantTypesToRegister(i),
 		ResponseTypes:           []string{"code"},
 		Scope:                   strings.Join(scopes, " "),
-	})
+	}
+	r, err := w.postRegistration(ctx, i, &client)
+	if errors.Is(err, ErrNeedsRegistration) && client.Scope != "" {
+		// Some issuers grant only the scopes that a client has registered. Others refuse a resource's scopes here.
+		client.Scope = ""
+		return w.postRegistration(ctx, i, &client)
+	}
+	return r, err
+}
+
+// postRegistration makes one attempt. go-sdk's RegisterClient would quote the whole answer in an error.
+func (w *web) postRegistration(ctx context.Context, i *issuer, client *oauthex.ClientRegistrationMetadata) (registration, error) {
+	request, err := json.Marshal(client)
 	if err != nil {
 		return registration{}, err
 	}
 	status, body, err := w.exchange(ctx, http.MethodPost, i.RegistrationURL, request)
+	if err == nil && isBusy(status) {
+		err = errBusy(i.RegistrationURL, status)
+	}
 	if err != nil {
 		return registration{}, fmt.Errorf("registering a client: %w", err)
 	}
@@ -50,7 +66,8 @@ func (w *web) register(ctx context.Context, i *issuer, redirectURL string, scope
 	_ = json.Unmarshal(body, &r) // An answer that is not JSON has no id.
 	if status >= http.StatusMultipleChoices || r.ID == "" {
 		reason := strings.TrimSpace(fmt.Sprintf("HTTP %d %s %.200s", status, errorCode(r.Error), r.Description))
-		return registration{}, fmt.Errorf("the issuer at %s registers no client: %s; %w", origin, reason, ErrNeedsRegistration)
+		return registration{}, fmt.Errorf("the issuer at %s registers no client: %s; %w",
+			mcpclient.Origin(i.Name), reason, ErrNeedsRegistration)
 	}
 	return r, nil
 }

@@ -45,7 +45,7 @@ func SignIn(ctx context.Context, address string, options SignInOptions) error {
 		return fmt.Errorf("%s %w", origin, err)
 	}
 	if err != nil {
-		return redactedError{message: origin + ": OAuth: " + mcpclient.Redact(address, err.Error()), cause: err}
+		return rewordedError{message: origin + ": OAuth: " + mcpclient.Redact(address, err.Error()), cause: err}
 	}
 	return nil
 }

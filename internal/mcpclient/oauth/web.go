@@ -96,7 +96,7 @@ func (w *web) get(ctx context.Context, address string, document any) error {
 	case err != nil:
 		return err
 	case isBusy(status):
-		return fmt.Errorf("%s answers with HTTP %d; try again later", mcpclient.Origin(address), status)
+		return errBusy(address, status)
 	case status != http.StatusOK || !bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")):
 		return errAbsent
 	}
@@ -109,6 +109,10 @@ func (w *web) get(ctx context.Context, address string, document any) error {
 // isBusy reports a status that says nothing about the request.
 func isBusy(status int) bool {
 	return status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
+}
+
+func errBusy(address string, status int) error {
+	return fmt.Errorf("%s answers with HTTP %d; %w", mcpclient.Origin(address), status, mcpclient.ErrTryLater)
 }
 
 // exchange sends a request, with a JSON body or none, and returns the answer.
