@@ -16,6 +16,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/fleet/channel"
@@ -279,4 +281,24 @@ func TestAReleasedStateStillHolds(t *testing.T) {
 	if string(got) != string(want) {
 		t.Errorf("it is written as:\n%s", got)
 	}
+}
+
+func TestARefusedAlertAndAPauseStillOpen(t *testing.T) {
+	const dir = "../../../testdata/frozen/alerts/"
+	id := channelID(config.Channel{Kind: "webhook", Target: []string{"${HOOK}"}})
+	queues, err := readQueues(dir + "notes.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	q := queues[id]
+	if len(q.Outbox) != 1 || len(q.Refused) != 1 || !strings.Contains(q.Refused[0].Alert.Text, "Seek notes.") {
+		t.Errorf("it holds %+v", q)
+	}
+	// In a bubble the clock starts in 2000, so it can be set to the day of the sample.
+	synctest.Test(t, func(t *testing.T) {
+		time.Sleep(time.Until(time.Date(2026, 12, 29, 6, 0, 0, 0, time.UTC)))
+		if left := time.Until(loadPause(dir + ".pause-" + id).end); left.Truncate(time.Minute) != 9*time.Minute {
+			t.Errorf("%v of the pause are left", left)
+		}
+	})
 }

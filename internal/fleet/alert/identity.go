@@ -43,9 +43,10 @@ func identity(r *review.Result) string {
 
 // messageCounts reports whether a finding's message is part of the state. It is
 // if there are no values, such as for the entry that a client runs. Why a server
-// is down is not, since that can differ every time.
+// is down, or why its release cannot be had, is not, since that can differ every time.
 func messageCounts(f *finding.Finding) bool {
-	return f.Before == nil && f.After == nil && f.Rule.Class() != finding.Unreachable
+	givesReason := f.Rule.Class() == finding.Unreachable || f.Rule == finding.ReleaseUnsigned
+	return f.Before == nil && f.After == nil && !givesReason
 }
 
 // sortedDigest does not depend on the order of the findings.
