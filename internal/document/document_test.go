@@ -140,3 +140,19 @@ func FuzzReplace(f *testing.F) {
 		}
 	})
 }
+
+func TestPastedJSONIsNotCalledYAML(t *testing.T) {
+	for text, want := range map[string]string{
+		"// tools\n{\"a\": 1}":       "remove the comment",
+		"/* tools */ {\"a\":1}":      "remove the comment",
+		"```json\n{\"a\": 1}\n```\n": "remove the Markdown fence",
+		"\n```\n[1]\n```\n":          "remove the Markdown fence",
+	} {
+		for _, file := range []string{"", "a.json"} {
+			_, err := Read(file, []byte(text))
+			if err == nil || strings.Contains(err.Error(), "YAML") || !strings.Contains(err.Error(), want) {
+				t.Errorf("%q in %q: %v", text, file, err)
+			}
+		}
+	}
+}

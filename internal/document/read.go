@@ -109,9 +109,12 @@ func (r reader) readYAMLOrMarkdown(text []byte) ([]Doc, error) {
 	return docs, yamlErr
 }
 
+// opensLikeJSON also counts the comment or the fence that pasted JSON often starts with.
 func opensLikeJSON(text []byte) bool {
 	text = bytes.TrimSpace(text)
-	return bytes.HasPrefix(text, []byte("{")) || bytes.HasPrefix(text, []byte("["))
+	return slices.ContainsFunc([]string{"{", "[", "//", "/*", "```"}, func(opening string) bool {
+		return bytes.HasPrefix(text, []byte(opening))
+	})
 }
 
 func (r reader) hasExtension(extensions ...string) bool {
