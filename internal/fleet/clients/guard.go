@@ -2,6 +2,7 @@ package clients
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -94,6 +95,7 @@ func (g *Guard) upstream(l launch.Launch) launch.Launch {
 	l.MayBeLine = false
 	if url := g.url(); url != "" {
 		l.URL = url
+		l.TLS = launch.TLS{CA: g.file("ca", l.Dir), Cert: g.file("cert", l.Dir), Key: g.file("cert-key", l.Dir)}
 	}
 	l.Env = maps.Clone(l.Env)
 	for _, variable := range g.Flags["env"] {
@@ -106,4 +108,17 @@ func (g *Guard) upstream(l launch.Launch) launch.Launch {
 		l.Headers[name] = strings.TrimSpace(value)
 	}
 	return l
+}
+
+// file returns the path that a flag gives, or "". A relative one starts at the guard's folder.
+func (g *Guard) file(flag, dir string) string {
+	values := g.Flags[flag]
+	if len(values) == 0 {
+		return ""
+	}
+	path := values[len(values)-1]
+	if dir == "" || filepath.IsAbs(path) || strings.HasPrefix(path, "${") {
+		return path
+	}
+	return dir + "/" + path
 }

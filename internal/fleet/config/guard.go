@@ -14,10 +14,10 @@ import (
 )
 
 // harmlessFlags are those of guard that cannot take it beyond what was signed.
-// They keep a log, set a timeout, or say who the caller is. A flag that is neither
-// here nor in guardCheck.flag makes an entry differ, so a new one is safe by default.
+// They keep a log or state, set a timeout, count signers, or say who the caller is. A flag
+// that is neither here nor in guardCheck.flag makes an entry differ, so a new one is safe by default.
 var harmlessFlags = []string{
-	"audit", "timeout", "observe",
+	"audit", "timeout", "observe", "state", "threshold",
 	"context", "permission", "role", "max-data-class", "agent-policy", "assignment",
 }
 
@@ -71,7 +71,28 @@ func (c guardCheck) target(upstream launch.Launch) error {
 	// Guard keeps its own variables from the server. They are checked with the others.
 	upstream.Env = maps.Clone(upstream.Env)
 	maps.DeleteFunc(upstream.Env, func(name, _ string) bool { return isOwnVariable(name) })
-	return c.server.checkSameLaunch(upstream)
+	if err := c.server.checkSameLaunch(upstream); err != nil {
+		return err
+	}
+	for _, name := range []string{"ca", "cert", "cert-key"} {
+		if !c.sameTLSFile(name) {
+			return fmt.Errorf("its guard does not have the server's file for %q", name)
+		}
+	}
+	return nil
+}
+
+// sameTLSFile reports whether a flag names the server's own file, or neither has one.
+func (c guardCheck) sameTLSFile(flag string) bool {
+	files, err := c.server.TLSFiles()
+	if err != nil {
+		return false
+	}
+	wanted := map[string]string{"ca": files.CA, "cert": files.Cert, "cert-key": files.Key}[flag]
+	if wanted == "" {
+		return c.guard.Flags[flag] == nil
+	}
+	return c.sameSources(c.guard.Flags[flag], []string{wanted})
 }
 
 // namedTarget checks that the guard looks up this server's name in this project's file.
@@ -102,6 +123,8 @@ func (c guardCheck) flag(name string, values []string) error {
 		allowed = c.sameSources(values, s.project.Trust)
 	case "policy":
 		allowed = c.sameSources(values, s.Policy)
+	case "ca", "cert", "cert-key":
+		allowed = c.sameTLSFile(name)
 	case "oauth-issuer":
 		allowed = slices.Equal(values, []string{s.OAuth["issuer"]})
 	case "oauth-client-id":

@@ -71,11 +71,14 @@ func TestAMovedEntryKeepsItsPin(t *testing.T) {
 		{cursor, `{"command": "x", "args": ["${workspaceFolder}"]}`, `{command: [x, '${workspaceFolder}']}`, true},
 		{cursor, `{"command": "x", "env": {"K": "${env:V}"}}`, `{command: x, env: {K: '${V}'}}`, true},
 		{cursor, `{"url": "https://a", "headers": {"K": "v"}}`, `{url: 'https://a', headers: {K: v}}`, true},
+		{cursor, `{"command": "ssx guard --ca a --cert b --cert-key c m https://a"}`, `{url: 'https://a', tls: {ca: a, cert: b, key: c}}`, true},
+		{cursor, `{"command": "ssx guard --ca a m https://a", "cwd": "sub"}`, `{url: 'https://a', tls: {ca: sub/a}}`, true},
 		{"~/" + cursor, `{"command": "x", "args": ["y"]}`, `{command: [x, y]}`, true},
 		{"sub/" + cursor, `{"command": "x", "args": ["y"]}`, `{command: [x, y], cwd: sub}`, true},
 		{"sub/" + cursor, `{"command": "x", "cwd": "a"}`, `{command: [x], cwd: sub/a}`, true},
 		{"~/work/" + cursor, `{"command": "x"}`, `{command: [x], cwd: ~/work}`, true},
 
+		{cursor, `{"command": "ssx guard --ca a m https://a"}`, `{url: 'https://a'}`, false},
 		{cursor, `{"command": "x y", "args": ["z"]}`, `{command: [x y, z]}`, false},
 		{cursor, `{"command": "x", "args": ["y z"]}`, `{command: x y z}`, false},
 		{cursor, `{"command": "./my prog", "args": ["y"]}`, `{command: [./my, prog, y]}`, false},
@@ -116,7 +119,8 @@ func TestDifferenceFrom(t *testing.T) {
 func TestClientEntries(t *testing.T) {
 	const project = "import: [FILE]\ntrust: key.pub\nservers:\n" +
 		"  s: {command: [x, '${PACKAGE}', '${TOKEN}'], policy: rules}\n" +
-		"  u: {url: 'https://a/mcp', oauth: {issuer: i, client_id: c, client_secret: s}}\n"
+		"  u: {url: 'https://a/mcp', oauth: {issuer: i, client_id: c, client_secret: s}}\n" +
+		"  t: {url: 'https://a/mcp', tls: {ca: ca.pem, cert: c.pem, key: k.pem}}\n"
 	const source = " -- x ${PACKAGE} ${TOKEN}"
 	for _, c := range []struct {
 		name, line, more string
@@ -139,6 +143,7 @@ func TestClientEntries(t *testing.T) {
 		{name: "s", line: "ssx guard --trust key.pub --policy ./rules/ s", want: Guarded},
 		{name: "s", line: "ssx guard s", more: `"env": {"TOKEN": "t", "PATH": "${PATH}"}`, want: Guarded},
 		{name: "s", line: "ssx guard --config HERE/ssx.yaml s", inUserFile: true, want: Guarded},
+		{name: "s", line: "ssx guard --threshold 2 --state /var/ssx s", want: Guarded},
 		{name: "s", line: "ssx guard --observe=false s", want: Guarded},
 		{name: "s", line: "ssx guard --observe s", want: Observed},
 		{name: "s", line: "ssx guard -observe s", want: Observed},
@@ -168,6 +173,14 @@ func TestClientEntries(t *testing.T) {
 		{name: "s", line: "ssx guard -env PATH=other manifests/s.json" + source},
 		{name: "s", line: "ssx guard" + source},
 		{name: "s", line: "ssx guard -- x", more: `"url": "https://a"`},
+
+		{name: "t", more: `"url": "https://a/mcp"`, want: SameLaunch},
+		{name: "t", line: "ssx guard t", want: Guarded},
+		{name: "t", line: "ssx guard --ca other.pem t"},
+		{name: "t", line: "ssx guard --ca ./ca.pem --cert HERE/c.pem --cert-key k.pem manifests/t.json https://a/mcp", want: Guarded},
+		{name: "t", line: "ssx guard --ca other.pem --cert c.pem --cert-key k.pem manifests/t.json https://a/mcp"},
+		{name: "t", line: "ssx guard --ca ca.pem manifests/t.json https://a/mcp"},
+		{name: "u", line: "ssx guard --ca ca.pem manifests/u.json https://a/mcp"},
 	} {
 		inFolder(t, map[string]string{"sub/ssx.yaml": ""})
 		here, _ := os.Getwd()

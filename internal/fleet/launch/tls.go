@@ -21,6 +21,13 @@ func (t TLS) paths() map[string]string {
 	return paths
 }
 
+// TLSFiles returns the absolute paths of the launch's TLS files.
+func (l Launch) TLSFiles() (TLS, error) {
+	x := l.expander()
+	files := l.TLS.expanded(x)
+	return files, x.err
+}
+
 // expanded makes each path absolute.
 func (t TLS) expanded(x *expander) TLS {
 	return TLS{CA: x.optionalPath(t.CA), Cert: x.optionalPath(t.Cert), Key: x.optionalPath(t.Key)}
