@@ -34,9 +34,12 @@ func (in *invocation) init(c *cli.Context) error {
 		return usage(c, "init takes no arguments")
 	}
 	path := c.String("config")
-	found, err := config.Find(filepath.Dir(path), c.Bool("user"))
-	if err != nil {
-		return err
+	found, unreadable := config.Find(filepath.Dir(path), c.Bool("user"))
+	if len(found) == 0 && len(unreadable) > 0 {
+		return errors.Join(unreadable...)
+	}
+	for _, err := range unreadable {
+		in.warn(fmt.Sprintf("%v. That file is left out: if it has servers, mend it and add it to import in %s", err, path))
 	}
 	if len(found) == 0 && !c.Bool("user") {
 		return errors.New("no client config in this folder has a server; ssx init --user also reads your own")

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
@@ -76,6 +77,11 @@ func Assemble(project *config.Project, options Options) (*Fleet, error) {
 		return nil, err
 	}
 	f.seen = f.readSeen()
+	for _, file := range project.UnreadableImports() {
+		if !slices.Contains(entries, file) {
+			options.Warn(file.Problem)
+		}
+	}
 	inherits := project.Inherits()
 	policies := policyCache{}
 	for _, entry := range entries {
@@ -129,9 +135,9 @@ func (f *Fleet) RefreshTrust() error {
 }
 
 // leavesOut is true of an unusable entry that nobody has asked for or pinned.
-// Once it has a manifest, it stays in, so that it becomes a finding.
+// Once it has a manifest, it stays in, so that it becomes a finding. So does a whole file.
 func (f *Fleet) leavesOut(entry *config.Server) bool {
-	if entry.Problem == "" || len(f.options.Names) > 0 {
+	if entry.Problem == "" || entry.Unreadable || len(f.options.Names) > 0 {
 		return false
 	}
 	_, err := os.Lstat(entry.ManifestFile())

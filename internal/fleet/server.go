@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -41,6 +42,9 @@ func (s *Server) Launches() ([]string, error) {
 func (s *Server) unusable() error {
 	if s.Problem == "" {
 		return nil
+	}
+	if s.Unreadable {
+		return errors.New(s.Problem) // It names the place itself.
 	}
 	return fmt.Errorf("%s: %s", s.Place, s.Problem)
 }

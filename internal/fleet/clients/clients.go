@@ -7,17 +7,31 @@ type client struct {
 	name string
 	// projectFiles are globs below a project's folder.
 	projectFiles []string
-	// userFiles are globs below ~, or below APP, the system's folder for configs.
+	// userFiles are globs that are absolute, or that start at ~, at APP (the
+	// system's folder for configs) or at the path in a $VARIABLE.
 	userFiles []string
 	// sections are JSON Pointers to the servers in such a file.
 	sections []string
+	// moreSections finds the servers that no pointer reaches. It may be nil.
+	moreSections func(*reader, section) []section
+	// disabledBy returns the file of settings that turns a server off, or "". It may be nil.
+	disabledBy func(r *reader, s section, server string) string
+
 	// dialect is how the client writes variables. Without one, all text is literal.
 	dialect dialect
+	// extras are the ways that the first release did not know.
+	extras extras
+	// isRecent is set for files that the first release read as [unknownClient].
+	isRecent bool
 }
 
-// Most clients keep their servers in the same member.
-var mcpServers = []string{"/mcpServers"}
+var (
+	// Most clients keep their servers in the same member.
+	mcpServers    = []string{"/mcpServers"}
+	vscodeServers = []string{"/servers", "/mcp/servers", "/mcp.servers"}
+)
 
+// A file belongs to the first row that fits the end of its path.
 var table = []client{
 	{
 		name:      "claude-desktop",
@@ -27,8 +41,10 @@ var table = []client{
 	{
 		name:         "claude-code",
 		projectFiles: []string{".mcp.json"},
-		userFiles:    []string{"~/.claude.json"},
+		userFiles:    []string{"~/.claude.json", "$CLAUDE_CONFIG_DIR/.claude.json"},
 		sections:     mcpServers,
+		moreSections: claudeProjects,
+		disabledBy:   claudeDisabledBy,
 		dialect:      dialect{bracedVariable},
 	},
 	{
@@ -42,7 +58,7 @@ var table = []client{
 		name:         "vscode",
 		projectFiles: []string{".vscode/mcp.json", ".vscode/settings.json"},
 		userFiles:    []string{"APP/Code/User/mcp.json", "APP/Code/User/settings.json"},
-		sections:     []string{"/servers", "/mcp/servers", "/mcp.servers"},
+		sections:     vscodeServers,
 		dialect:      dialect{prefixedVariable, editorVariable},
 	},
 	{
@@ -66,8 +82,9 @@ var table = []client{
 	{
 		name:         "gemini",
 		projectFiles: []string{".gemini/settings.json"},
-		userFiles:    []string{"~/.gemini/settings.json"},
+		userFiles:    []string{"~/.gemini/settings.json", "$GEMINI_CLI_HOME/.gemini/settings.json"},
 		sections:     mcpServers,
+		disabledBy:   geminiDisabledBy,
 		dialect:      dialect{bracedVariable, bareVariable},
 	},
 	{
@@ -85,10 +102,22 @@ var table = []client{
 	},
 	{
 		name:         "opencode",
-		projectFiles: []string{"opencode.json", "opencode.jsonc"},
-		userFiles:    []string{"~/.config/opencode/opencode.json", "~/.config/opencode/opencode.jsonc"},
+		projectFiles: []string{".opencode/opencode.json", ".opencode/opencode.jsonc"},
 		sections:     []string{"/mcp"},
 		dialect:      dialect{opencodeVariable},
+		extras:       extras{anywhere: dialect{opencodeFile}},
+		isRecent:     true,
+	},
+	{
+		name:         "opencode",
+		projectFiles: []string{"opencode.json", "opencode.jsonc"},
+		userFiles: []string{
+			"~/.config/opencode/opencode.json", "~/.config/opencode/opencode.jsonc",
+			"$XDG_CONFIG_HOME/opencode/opencode.json", "$XDG_CONFIG_HOME/opencode/opencode.jsonc",
+		},
+		sections: []string{"/mcp"},
+		dialect:  dialect{opencodeVariable},
+		extras:   extras{anywhere: dialect{opencodeFile}},
 	},
 	{
 		name:         "kiro",
@@ -111,12 +140,147 @@ var table = []client{
 			"~/.aws/amazonq/agents/mcp.json",
 		},
 		sections: mcpServers,
+		extras:   amazonExtras,
+	},
+	{
+		name:         "amazon-q",
+		projectFiles: []string{".amazonq/cli-agents/*.json", ".amazonq/default.json"},
+		userFiles:    []string{"~/.aws/amazonq/cli-agents/*.json", "~/.aws/amazonq/default.json"},
+		sections:     mcpServers,
+		extras:       amazonExtras,
+		isRecent:     true,
+	},
+	{
+		name:         "copilot",
+		projectFiles: []string{".github/mcp.json"},
+		userFiles:    []string{"~/.copilot/mcp-config.json", "$COPILOT_HOME/mcp-config.json"},
+		sections:     mcpServers,
+		disabledBy:   copilotDisabledBy,
+		dialect:      dialect{bracedVariable, prefixedVariable, bareVariable},
+		isRecent:     true,
+	},
+	{
+		name:         "roo",
+		projectFiles: []string{".roo/mcp.json"},
+		userFiles:    []string{"APP/*/User/globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json"},
+		sections:     mcpServers,
+		dialect:      commonDialect,
+		isRecent:     true,
+	},
+	{
+		name:         "kilo",
+		projectFiles: []string{".kilocode/mcp.json"},
+		userFiles: []string{
+			"APP/*/User/globalStorage/kilocode.kilo-code/settings/mcp_settings.json",
+			"~/.kilocode/cli/global/settings/mcp_settings.json",
+		},
+		sections: mcpServers,
+		dialect:  commonDialect,
+		isRecent: true,
+	},
+	{
+		// Newer versions of Kilo Code have opencode's format.
+		name:         "kilo",
+		projectFiles: []string{".kilo/kilo.json", ".kilo/kilo.jsonc", "kilo.json", "kilo.jsonc"},
+		userFiles:    []string{"~/.config/kilo/kilo.json", "~/.config/kilo/kilo.jsonc"},
+		sections:     []string{"/mcp"},
+		dialect:      dialect{opencodeVariable, opencodeFile},
+		isRecent:     true,
+	},
+	{
+		name:      "cline",
+		userFiles: []string{"APP/*/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json"},
+		sections:  mcpServers,
+		dialect:   dialect{prefixedVariable},
+		isRecent:  true,
+	},
+	{
+		name: "vscode",
+		userFiles: []string{
+			"APP/Code*/User/mcp.json", "APP/Code*/User/settings.json",
+			"APP/Code*/User/profiles/*/mcp.json", "APP/Code*/User/profiles/*/settings.json",
+			"~/.vscode-server*/data/User/mcp.json", "~/.vscode-server*/data/Machine/settings.json",
+		},
+		sections: vscodeServers,
+		dialect:  dialect{prefixedVariable, editorVariable},
+		isRecent: true,
+	},
+	{
+		name:      "codex",
+		userFiles: []string{"$CODEX_HOME/config.toml"},
+		sections:  []string{"/mcp_servers"},
+		isRecent:  true,
+	},
+	{
+		name: "claude-code",
+		userFiles: []string{
+			"/etc/claude-code/managed-mcp.json",
+			"/Library/Application Support/ClaudeCode/managed-mcp.json",
+			"$ProgramFiles/ClaudeCode/managed-mcp.json",
+		},
+		sections: mcpServers,
+		dialect:  dialect{bracedVariable},
+		isRecent: true,
+	},
+	{
+		// A plugin's folder changes with its version, so the list of them is imported.
+		name: "claude-code",
+		userFiles: []string{
+			"~/.claude/plugins/installed_plugins.json",
+			"$CLAUDE_CONFIG_DIR/plugins/installed_plugins.json",
+		},
+		moreSections: claudePlugins,
+		disabledBy:   claudeDisabledBy,
+		dialect:      dialect{bracedVariable, pluginSetting},
+		isRecent:     true,
+	},
+	{
+		name:         "claude-code",
+		projectFiles: []string{".claude-plugin/plugin.json"},
+		moreSections: claudePluginInProject,
+		dialect:      dialect{bracedVariable, pluginSetting},
+		isRecent:     true,
+	},
+	{
+		name:       "gemini",
+		userFiles:  geminiSystemFiles,
+		sections:   mcpServers,
+		disabledBy: geminiDisabledBy,
+		dialect:    dialect{bracedVariable, bareVariable},
+		isRecent:   true,
+	},
+	{
+		name: "gemini",
+		userFiles: []string{
+			"~/.gemini/extensions/*/gemini-extension.json",
+			"~/.gemini/extensions/*/.gemini-extension-install.json",
+			"$GEMINI_CLI_HOME/.gemini/extensions/*/gemini-extension.json",
+			"$GEMINI_CLI_HOME/.gemini/extensions/*/.gemini-extension-install.json",
+		},
+		moreSections: geminiExtension,
+		disabledBy:   geminiDisabledBy,
+		dialect:      dialect{bracedVariable, bareVariable, slashVariable},
+		isRecent:     true,
+	},
+	{
+		name:         "gemini",
+		projectFiles: []string{"gemini-extension.json"},
+		moreSections: geminiExtension,
+		dialect:      dialect{bracedVariable, bareVariable, slashVariable},
+		isRecent:     true,
 	},
 }
+
+var (
+	commonDialect = dialect{bracedVariable, prefixedVariable}
+	amazonExtras  = extras{inValues: dialect{prefixedVariable}, inProgram: dialect{bracedVariable, bareVariable}}
+)
 
 // unknownClient reads a file that is imported from an unusual place.
 var unknownClient = client{
 	name:     "import",
 	sections: []string{"/mcpServers", "/servers", "/mcp/servers", "/context_servers", "/mcp_servers"},
-	dialect:  dialect{bracedVariable, prefixedVariable},
+	// Any file may be a copy of Claude Code's.
+	moreSections: claudeProjects,
+	dialect:      commonDialect,
 }

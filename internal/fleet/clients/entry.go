@@ -2,19 +2,35 @@ package clients
 
 import (
 	"cmp"
-	"slices"
+	"maps"
 	"strings"
 
 	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/fleet/launch"
 )
 
+// An Origin says where an entry is written.
+type Origin struct {
+	Client string
+	// File holds the entry. For a plugin or a linked extension, it is not the imported file.
+	File string
+	// Pointer is the JSON Pointer to the entry in that file, whatever its syntax.
+	Pointer string
+}
+
 // An Entry is one server in a client's config.
 type Entry struct {
+	Origin
 	Name     string
 	Place    string
-	Client   string
 	Disabled bool
+	// WhyDisabled is empty if the entry itself says that it is disabled.
+	WhyDisabled string
+	// KeepsName is set if the cause of that lies outside the entry. Such a cause may
+	// hold on one machine only, so it must not change what other servers are called.
+	KeepsName bool
+	// Unreadable is set if the entry stands for a whole file that cannot be read.
+	Unreadable bool
 	// Problem says why the entry cannot be used, or is empty.
 	Problem string
 	// Everywhere is set if the client uses the entry in any folder, not just in one project.
@@ -27,23 +43,26 @@ type Entry struct {
 	// Upstream is the server itself: the SOURCE behind a guard, or else Launch.
 	// It has no command or URL behind a guard that takes a NAME.
 	Upstream launch.Launch
+	// Earlier is Upstream as the first release read it, which an old pin may hold.
+	Earlier launch.Launch
 }
 
 // read takes an entry in any client's words, since people paste them from one to another.
-func (e *Entry) read(doc document.Doc, d dialect) {
+func (e *Entry) read(doc document.Doc, t translator) {
 	e.Disabled = doc.IsTrue("/disabled") || doc.IsFalse("/enabled")
 	if transport := doc.Get("/transport"); transport.Members() != nil {
 		doc = transport
 	}
 	command := commandOf(doc)
 	l := e.Launch
-	l.Command = command.words(d)
+	l.Command = command.words(t)
 	l.MayBeLine = command.program.IsText()
-	l.Dir = d.translate(doc.Text("/cwd"))
-	l.Env = variablesOf(doc, command, d)
-	l.EnvFile = d.translate(doc.Text("/envFile"))
-	l.URL = d.translate(cmp.Or(doc.Text("/httpUrl"), doc.Text("/serverUrl"), doc.Text("/url")))
-	l.Headers = headersOf(doc, d)
+	l.Dir = t.translate(doc.Text("/cwd"))
+	l.Env = variablesOf(doc, command, t)
+	l.EnvFile = t.translate(doc.Text("/envFile"))
+	l.URL = t.translate(urlOf(doc))
+	l.Headers = headersOf(doc, t)
+	l.WantsSandbox = doc.IsTrue("/sandboxEnabled")
 
 	e.Problem = e.problemWith(l, doc, command)
 	e.Launch = withoutUnusedFields(l)
@@ -56,6 +75,18 @@ func (e *Entry) read(doc document.Doc, d dialect) {
 	if !e.Guard.namesServer() {
 		e.Problem = "it runs ssx guard in a way that names no server"
 	}
+}
+
+// looksLikeServer reports whether a value has a command or a URL, in any client's words.
+func looksLikeServer(doc document.Doc) bool {
+	if transport := doc.Get("/transport"); transport.Members() != nil {
+		doc = transport
+	}
+	return commandOf(doc).program.Scalars() != nil || urlOf(doc) != ""
+}
+
+func urlOf(entry document.Doc) string {
+	return cmp.Or(entry.Text("/httpUrl"), entry.Text("/serverUrl"), entry.Text("/url"))
 }
 
 // commandFields are the members of an entry that say what to run.
@@ -76,21 +107,25 @@ func commandOf(entry document.Doc) commandFields {
 }
 
 // words returns the program and its arguments, or nil if there is no program.
-func (c commandFields) words(d dialect) []string {
+func (c commandFields) words(t translator) []string {
 	program := c.program.Scalars()
 	if strings.TrimSpace(strings.Join(program, "")) == "" {
 		return nil
 	}
 	var words []string
-	for _, word := range slices.Concat(program, c.args.Scalars()) {
-		words = append(words, d.translate(word))
+	for _, word := range program {
+		words = append(words, t.with(t.extras.inProgram).translate(word))
+	}
+	for _, word := range c.args.Scalars() {
+		words = append(words, t.translate(word))
 	}
 	return words
 }
 
 // variablesOf returns the entry's variables in the syntax of ssx.yaml.
-func variablesOf(entry document.Doc, command commandFields, d dialect) map[string]string {
-	variables := d.translateMembers(command.env, entry.Get("/environment"))
+func variablesOf(entry document.Doc, command commandFields, t translator) map[string]string {
+	variables := t.translateMembers(command.env, entry.Get("/environment"))
+	maps.Copy(variables, t.section.exported)
 	// Codex lists the variables that it passes on, whether they are set or not.
 	for _, name := range entry.Texts("/env_vars") {
 		variables[name] = "${" + name + ":-}"
@@ -99,8 +134,8 @@ func variablesOf(entry document.Doc, command commandFields, d dialect) map[strin
 }
 
 // headersOf returns the entry's headers in the syntax of ssx.yaml.
-func headersOf(entry document.Doc, d dialect) map[string]string {
-	headers := d.translateMembers(
+func headersOf(entry document.Doc, t translator) map[string]string {
+	headers := t.translateMembers(
 		entry.Get("/headers"),
 		entry.Get("/http_headers"),
 		entry.Get("/requestOptions/headers"),

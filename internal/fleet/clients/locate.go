@@ -2,6 +2,7 @@ package clients
 
 import (
 	"cmp"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -36,15 +37,16 @@ func Locate(projectDir string, includeUser bool) []File {
 // filesMatching returns the files that one glob of the table finds.
 func filesMatching(projectDir, glob string) []string {
 	base, pattern := splitGlob(projectDir, glob)
-	names, _ := fs.Glob(os.DirFS(base), pattern) // It fails only on a bad pattern.
+	if base == "" {
+		return nil
+	}
 	var paths []string
-	for _, name := range names {
-		path := filepath.Join(base, name)
+	for _, path := range expand(base, pattern) {
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			continue
 		}
 		// A folder of configs may also hold notes and backups.
-		isConfig := slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(name))
+		isConfig := slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(path))
 		if isConfig || !strings.HasSuffix(pattern, "*") {
 			paths = append(paths, path)
 		}
@@ -52,17 +54,55 @@ func filesMatching(projectDir, glob string) []string {
 	return paths
 }
 
-// splitGlob returns the folder that a glob of the table starts from, and the rest of it.
-func splitGlob(projectDir, glob string) (base, pattern string) {
-	if rest, ok := strings.CutPrefix(glob, "~/"); ok {
-		home, _ := os.UserHomeDir()
-		return home, rest
+// expand returns the paths below a folder that fit a pattern. A plain path that
+// cannot be looked at counts, so that reading it says why.
+func expand(base, pattern string) []string {
+	if !strings.Contains(pattern, "*") {
+		path := filepath.Join(base, pattern)
+		if !mayExist(path) {
+			return nil
+		}
+		return []string{path}
 	}
-	if rest, ok := strings.CutPrefix(glob, "APP/"); ok {
+	names, _ := fs.Glob(os.DirFS(base), pattern) // It fails only on a bad pattern.
+	for i, name := range names {
+		names[i] = filepath.Join(base, name)
+	}
+	return names
+}
+
+// mayExist is also true of a broken link, and of a path that ssx has no permission for.
+func mayExist(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil || errors.Is(err, fs.ErrPermission)
+}
+
+// splitGlob returns the folder that a glob of the table starts from, and the rest of it.
+// The folder is "" if it is that of a variable which is not set.
+func splitGlob(projectDir, glob string) (base, pattern string) {
+	first, rest, _ := strings.Cut(glob, "/")
+	switch {
+	case first == "":
+		return "/", rest
+	case first == "~":
+		return home(), rest
+	case first == "APP":
 		app, _ := os.UserConfigDir()
 		return app, rest
+	case first[0] == '$':
+		return os.Getenv(first[1:]), rest
 	}
 	return projectDir, glob
+}
+
+func home() string {
+	dir, _ := os.UserHomeDir()
+	return dir
+}
+
+func absolute(path string) string {
+	full, _ := filepath.Abs(path) // It fails only if the current folder is gone.
+	return full
 }
 
 // A scope says where the entries of a config apply.
@@ -74,23 +114,23 @@ type scope struct {
 }
 
 // identify tells a file's client and scope by the end of its path.
-func identify(path, projectDir string) (client, scope) {
-	path, _ = filepath.Abs(path)
-	project, _ := filepath.Abs(projectDir)
-	home, _ := os.UserHomeDir()
-	for _, c := range table {
+func identify(clients []client, path, projectDir string) (client, scope) {
+	path = absolute(path)
+	for _, c := range clients {
 		for _, glob := range c.projectFiles {
 			folder, ok := cutPattern(path, glob)
-			if ok && folder == home {
-				return c, scope{workspace: projectDir, everywhere: home != project}
+			if ok && folder == home() {
+				return c, scope{workspace: projectDir, everywhere: home() != absolute(projectDir)}
 			}
 			if ok {
 				return c, scope{workspace: folder}
 			}
 		}
 		for _, glob := range c.userFiles {
-			_, pattern := splitGlob(projectDir, glob)
-			if _, ok := cutPattern(path, pattern); ok {
+			base, pattern := splitGlob(projectDir, glob)
+			_, fits := cutPattern(path, pattern)
+			// A variable may name the file itself.
+			if fits || (pattern == "" && absolute(base) == path) {
 				return c, scope{workspace: projectDir, everywhere: true}
 			}
 		}

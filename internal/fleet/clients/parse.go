@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"regexp"
 
@@ -19,7 +20,8 @@ import (
 // A parsedFile is a config in any of the syntaxes that clients use.
 type parsedFile struct {
 	document.Doc
-	text []byte
+	text  []byte
+	slips []slip
 }
 
 // parseFile picks the syntax by the file's extension. An error names the file.
@@ -32,28 +34,38 @@ func parseFile(path string) (parsedFile, error) {
 	if err != nil {
 		return parsedFile{}, fmt.Errorf("%s: %w", path, err)
 	}
-	parse := parseJSONC
+	file := parsedFile{text: text}
 	switch filepath.Ext(path) {
 	case ".yaml", ".yml":
-		parse = parseYAML
+		file.Doc, err = parseYAML(path, text)
 	case ".toml":
-		parse = parseTOML
+		file.Doc, err = parseTOML(path, text)
+	default:
+		file.Doc, file.slips, err = parseJSONC(path, text)
 	}
-	doc, err := parse(path, text)
 	if err != nil {
 		return parsedFile{}, fmt.Errorf("%s: %w", path, err)
 	}
-	return parsedFile{Doc: doc, text: text}, nil
+	file.File = path
+	return file, nil
 }
 
 // parseJSONC reads JSON that may have comments and trailing commas.
-func parseJSONC(path string, text []byte) (document.Doc, error) {
+// Like the clients, it gets past a slip, which may be in an unrelated setting.
+func parseJSONC(path string, text []byte) (document.Doc, []slip, error) {
 	text = jsonc.ToJSON(text) // It keeps every offset, so lines stay right.
 	if len(bytes.TrimSpace(text)) == 0 {
-		return document.Doc{}, nil
+		return document.Doc{}, nil, nil
 	}
 	value, err := canon.Parse(text)
-	return document.InJSON(path, text, value), err
+	if err == nil {
+		return document.InJSON(path, text, value), nil, nil
+	}
+	value, slips, ok := parseWithSlips(text)
+	if !ok {
+		return document.Doc{}, nil, err
+	}
+	return document.InJSON(path, text, value), slips, nil
 }
 
 // parseYAML keeps scalars as they were typed. Clients read only the first document.
@@ -71,7 +83,8 @@ func parseTOML(path string, text []byte) (document.Doc, error) {
 	if err := toml.Unmarshal(text, &settings); err != nil {
 		return document.Doc{}, withTOMLLine(err, text)
 	}
-	asJSON, err := json.Marshal(map[string]any{"mcp_servers": settings["mcp_servers"]})
+	maps.DeleteFunc(settings, func(key string, _ any) bool { return !mayHoldServers(key) })
+	asJSON, err := json.Marshal(settings)
 	if err != nil {
 		return document.Doc{}, err
 	}
@@ -97,7 +110,7 @@ func (f parsedFile) placeOf(server namedDoc) string {
 		return server.doc.Place()
 	}
 	// The TOML reader keeps no lines, so this looks for the heading of the server's table.
-	heading := regexp.MustCompile(`(?m)^\s*\[mcp_servers\.["']?` + regexp.QuoteMeta(server.name) + `["']?\]`)
+	heading := regexp.MustCompile(`(?m)^\s*\[mcp\w*\.["']?` + regexp.QuoteMeta(server.name) + `["']?\]`)
 	at := heading.FindIndex(f.text)
 	if at == nil {
 		return f.File

@@ -3,85 +3,167 @@ package clients
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/ssx-mcp/ssx/internal/document"
-	"github.com/ssx-mcp/ssx/internal/pointer"
+	"github.com/ssx-mcp/ssx/internal/fleet/launch"
 )
 
 // Read returns every entry of a client's config, usable or not. The project's
 // folder is the workspace of the entries that have none of their own.
 func Read(path, projectDir string) ([]Entry, error) {
-	config, err := parseFile(path)
+	file, err := parseFile(path)
 	if err != nil {
 		return nil, err
 	}
-	c, fileScope := identify(path, projectDir)
-	var entries []Entry
-	for _, s := range sectionsOf(config.Doc, c, fileScope) {
-		if s.doc.IsScalar() {
-			return nil, fmt.Errorf("%s: expected an object with a member for each server", s.doc.Place())
+	r := &reader{path: path, projectDir: projectDir, settingsByPath: map[string]document.Doc{}}
+	var fileScope scope
+	r.client, fileScope = identify(table, path, projectDir)
+	r.earlierClient, r.earlierScope = identify(withoutRecent(table), path, projectDir)
+
+	sections := r.sectionsOf(section{scope: fileScope, file: file, doc: file.Doc})
+	for _, s := range sections {
+		err := s.check()
+		if err != nil && s.file.File == path {
+			return nil, err
 		}
-		for _, server := range serversIn(s.doc) {
-			entry := Entry{
-				Name:       server.name,
-				Place:      config.placeOf(server),
-				Client:     c.name,
-				Everywhere: s.everywhere,
-			}
-			entry.Launch.Workspace = s.workspace
-			entry.Launch.ProjectDir = projectDir
-			entry.read(server.doc, c.dialect)
-			entries = append(entries, entry)
+		if err != nil {
+			r.noteUnreadable(s.file.File, err)
+			continue
+		}
+		for _, server := range s.servers() {
+			r.entries = append(r.entries, r.entry(s, server))
 		}
 	}
-	return entries, nil
+	return r.entries, nil
 }
 
-// A section is a part of a config that lists servers.
-type section struct {
-	scope
-	doc document.Doc
+// Unreadable returns an entry that stands for all those of a file that cannot be read.
+func Unreadable(path, projectDir string, err error) Entry {
+	return Entry{
+		Origin:     Origin{File: path},
+		Name:       launch.Portable(projectDir, path),
+		Place:      path,
+		Problem:    err.Error(),
+		Unreadable: true,
+	}
 }
 
-// sectionsOf returns each place where the client may list servers, even if it is empty.
-func sectionsOf(config document.Doc, c client, fileScope scope) []section {
+// A reader collects the entries of one imported file, and of the files that it leads to.
+type reader struct {
+	path       string
+	client     client
+	projectDir string
+	// These two are what the first release took the file for.
+	earlierClient client
+	earlierScope  scope
+
+	entries        []Entry
+	settingsByPath map[string]document.Doc
+}
+
+func withoutRecent(clients []client) []client {
+	return slices.DeleteFunc(slices.Clone(clients), func(c client) bool { return c.isRecent })
+}
+
+// sectionsOf returns each place where a file may list servers, even if it is empty.
+func (r *reader) sectionsOf(whole section) []section {
 	var sections []section
-	for _, at := range c.sections {
-		sections = append(sections, section{scope: fileScope, doc: config.Get(at)})
+	for _, at := range r.client.sections {
+		sections = append(sections, whole.part(at))
 	}
-	// Claude Code keeps the servers of each project in the user's file, by folder.
-	for _, project := range membersOf(config.Get("/projects")) {
-		sections = append(sections, section{
-			scope: scope{workspace: project.name},
-			doc:   project.doc.Get("/mcpServers"),
-		})
+	if r.client.moreSections != nil {
+		sections = append(sections, r.client.moreSections(r, whole)...)
 	}
-	return sections
+	return append(sections, whole.strays(sections)...)
 }
 
-// A namedDoc is a part of a config with the name that it goes by.
-type namedDoc struct {
-	name string
-	doc  document.Doc
+func (r *reader) entry(s section, server namedDoc) Entry {
+	entry := Entry{
+		Origin:     Origin{Client: r.client.name, File: s.file.File, Pointer: server.at},
+		Name:       server.name,
+		Place:      s.file.placeOf(server),
+		Everywhere: s.everywhere,
+		Launch:     launch.Launch{Workspace: s.workspace, ProjectDir: r.projectDir},
+	}
+	entry.Earlier = r.earlierReading(entry, s, server)
+	entry.read(server.doc, translator{dialect: r.client.dialect, extras: r.client.extras, section: s})
+	entry.Problem = cmp.Or(s.file.slipWithin(server.at), entry.Problem)
+	if entry.Disabled {
+		return entry
+	}
+	if s.isIgnored {
+		entry.Disabled = true
+		entry.WhyDisabled = fmt.Sprintf("its client reads no server at %s", server.at)
+	} else if why := r.whyOff(s, server.name); why != "" {
+		entry.Disabled = true
+		entry.WhyDisabled = why
+		entry.KeepsName = true
+	}
+	return entry
 }
 
-// serversIn reads an object of servers, or a list in which each names itself.
-func serversIn(section document.Doc) []namedDoc {
-	servers := membersOf(section)
-	for i, item := range section.Items() {
-		name := cmp.Or(item.Text("/name"), item.Text("/uses"), fmt.Sprint("server-", i+1))
-		servers = append(servers, namedDoc{name: name, doc: item})
+// earlierReading reads an entry as the first release did, which knew fewer clients and variables.
+func (r *reader) earlierReading(entry Entry, s section, server namedDoc) launch.Launch {
+	if s.file.File != r.path {
+		return launch.Launch{} // That release followed no file to another.
 	}
-	return servers
+	if r.client.isRecent {
+		entry.Launch.Workspace = r.earlierScope.workspace
+	}
+	entry.read(server.doc, translator{dialect: r.earlierClient.dialect})
+	return entry.Upstream
 }
 
-// membersOf returns the members of an object, sorted by name.
-func membersOf(object document.Doc) []namedDoc {
-	var members []namedDoc
-	for _, name := range slices.Sorted(maps.Keys(object.Members())) {
-		members = append(members, namedDoc{name: name, doc: object.Get(pointer.Join("", name))})
+// whyOff says what outside an entry keeps its client from starting it in its workspace, or returns "".
+func (r *reader) whyOff(s section, server string) string {
+	if s.inOtherProject && !mayExist(s.workspace) {
+		return "the folder of its project is gone"
 	}
-	return members
+	if r.client.disabledBy == nil {
+		return ""
+	}
+	if file := r.client.disabledBy(r, s, server); file != "" {
+		return "it is disabled in " + launch.Portable(r.projectDir, file)
+	}
+	return ""
+}
+
+// follow reads a file that the imported one leads to. If that fails, an entry says so.
+func (r *reader) follow(path string, from section) (section, bool) {
+	file, err := parseFile(path)
+	if err != nil {
+		r.noteUnreadable(path, err)
+		return section{}, false
+	}
+	from.file = file
+	from.doc = file.Doc
+	from.at = ""
+	return from, true
+}
+
+func (r *reader) noteUnreadable(path string, err error) {
+	r.entries = append(r.entries, Unreadable(path, r.projectDir, err))
+}
+
+// settings returns a file that may turn servers off. One that cannot be read
+// turns none off, so that they are still watched.
+func (r *reader) settings(path string) document.Doc {
+	doc, ok := r.settingsByPath[path]
+	if !ok {
+		file, _ := parseFile(path)
+		doc = file.Doc
+		r.settingsByPath[path] = doc
+	}
+	return doc
+}
+
+// firstListing returns the first of some files whose list at a pointer has a name, or "".
+func (r *reader) firstListing(files []string, at, name string) string {
+	for _, file := range files {
+		if slices.Contains(r.settings(file).Texts(at), name) {
+			return file
+		}
+	}
+	return ""
 }

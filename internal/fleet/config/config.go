@@ -55,6 +55,9 @@ func (p *Project) Select(names []string) ([]*Server, error) {
 	}
 	for _, name := range names {
 		if !slices.Contains(enabled, name) {
+			if unreadable := p.UnreadableImports(); unreadable != nil {
+				return nil, fmt.Errorf("there is no enabled server %q, unless it is in %s", name, unreadable[0].Problem)
+			}
 			return nil, fmt.Errorf("there is no enabled server %q; ssx init lists those of your clients", name)
 		}
 	}

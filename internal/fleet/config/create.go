@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"strings"
 
 	"github.com/ssx-mcp/ssx/internal/atomicfile"
@@ -24,9 +25,9 @@ type Found struct {
 }
 
 // Find reads the client configs in a project's folder and, if asked, the user's own.
-func Find(dir string, includeUser bool) ([]Found, error) {
-	p := &Project{Dir: dir}
-	var found []Found
+// Beside those that have servers, it returns an error for each that cannot be read.
+func Find(dir string, includeUser bool) (found []Found, unreadable []error) {
+	p := &Project{Dir: dir, Manifests: filepath.Join(dir, "manifests")}
 	var all []*Server
 	seen := map[string]bool{}
 	for _, file := range clients.Locate(dir, includeUser) {
@@ -38,7 +39,8 @@ func Find(dir string, includeUser bool) ([]Found, error) {
 		seen[path] = true
 		entries, err := clients.Read(file.Path, dir)
 		if err != nil {
-			return nil, err
+			unreadable = append(unreadable, err)
+			continue
 		}
 		if servers := p.importedServers(entries); servers != nil {
 			found = append(found, Found{Client: file.Client, Path: path, Servers: servers})
@@ -46,7 +48,7 @@ func Find(dir string, includeUser bool) ([]Found, error) {
 		}
 	}
 	merge(nil, all) // This gives the servers the names that they will have in the project.
-	return found, nil
+	return found, unreadable
 }
 
 const projectTemplate = `# Client configs, which are read again on every run.

@@ -3,24 +3,51 @@ package config
 import (
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
 	"slices"
 
 	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/fleet/clients"
+	"github.com/ssx-mcp/ssx/internal/fleet/launch"
 )
 
-// readImports returns the entries of all imported configs.
-func (p *Project) readImports(imports document.Doc) ([]clients.Entry, error) {
+// readImports returns the entries of all imported configs. A file that cannot be
+// read is an entry too, so that it is reported and hides no other.
+func (p *Project) readImports(imports document.Doc) []clients.Entry {
 	var all []clients.Entry
 	for _, file := range imports.Scalars() {
 		path := p.resolve(file)
 		entries, err := clients.Read(path, p.Dir)
 		if err != nil {
-			return nil, fmt.Errorf("%w\n%s imports that file", err, imports.Place())
+			err = fmt.Errorf("%w (%s imports that file)", err, imports.Place())
+			entries = []clients.Entry{clients.Unreadable(path, p.Dir, err)}
 		}
 		all = append(all, entries...)
 	}
-	return all, nil
+	return all
+}
+
+// An Import is what a server keeps of the clients' entries that it was read from.
+type Import struct {
+	// Origins has each enabled entry that is this server, in the order of the imports.
+	// An entry of the same name as one of the project's own servers is in ClientEntries instead.
+	Origins []clients.Origin
+	// Unreadable is set if the server only stands for a file that cannot be read.
+	Unreadable bool
+
+	client      string
+	whyDisabled string
+	keepsName   bool
+	earlier     launch.Launch
+}
+
+// EarlierLaunch returns the launch as the first release read it, if that is not how
+// it is read now. That release passed on as text some variables that are now filled in.
+func (s *Server) EarlierLaunch() (launch.Launch, bool) {
+	wasRead := s.earlier.Command != nil || s.earlier.URL != ""
+	return s.earlier, wasRead && !reflect.DeepEqual(s.earlier, s.Launch)
 }
 
 // importedServers makes a server of each entry. Behind a guard, that is the guarded one.
@@ -34,7 +61,16 @@ func (p *Project) importedServers(entries []clients.Entry) []*Server {
 			Disabled: entry.Disabled,
 			Problem:  entry.Problem,
 			project:  p,
-			client:   entry.Client,
+			Import: Import{
+				Unreadable:  entry.Unreadable,
+				client:      entry.Client,
+				whyDisabled: entry.WhyDisabled,
+				keepsName:   entry.KeepsName,
+				earlier:     entry.Earlier,
+			},
+		}
+		if !entry.Disabled && !entry.Unreadable {
+			s.Origins = []clients.Origin{entry.Origin}
 		}
 		if entry.Guard != nil {
 			s.guardedName = entry.Guard.Name()
@@ -57,7 +93,9 @@ func merge(own, imported []*Server) []*Server {
 	for _, s := range own {
 		byName[s.Name] = s
 	}
+	afterUnreadable := false
 	for _, s := range imported {
+		afterUnreadable = afterUnreadable || s.Unreadable
 		if s.guardedName != "" {
 			if guarded := byName[s.guardedName]; guarded != nil && guarded.Own {
 				continue
@@ -65,17 +103,39 @@ func merge(own, imported []*Server) []*Server {
 			s.Problem = fmt.Sprintf(
 				"it runs ssx guard %[1]s; move that server's launch to servers.%[1]s in ssx.yaml", s.guardedName)
 		}
-		s.Name = chooseName(s, byName)
-		earlier := byName[s.Name]
-		if earlier == nil || (earlier.Disabled && !earlier.Own) {
-			byName[s.Name] = s
+		// The file that cannot be read may hold the plain name, and that name's pin is not this server's.
+		if afterUnreadable && byName[s.Name] == nil && s.isPinnedAs(s.Name+"@"+s.client) {
+			s.Name += "@" + s.client
 		}
+		s.Name = chooseName(s, byName)
+		byName[s.Name] = join(byName[s.Name], s)
 	}
 	var servers []*Server
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		servers = append(servers, byName[name])
 	}
 	return servers
+}
+
+// join returns the server that has a name, once an imported one shares it with its holder.
+func join(holder, s *Server) *Server {
+	switch {
+	case holder == nil:
+		return s
+	case holder.Own, s.Disabled && holder.keepsName:
+		return holder
+	case holder.Disabled:
+		return s
+	}
+	holder.Origins = append(holder.Origins, s.Origins...)
+	holder.WantsSandbox = holder.WantsSandbox || (s.WantsSandbox && !s.Disabled)
+	return holder
+}
+
+// isPinnedAs reports whether the project has a manifest under a name.
+func (s *Server) isPinnedAs(name string) bool {
+	_, err := os.Lstat(filepath.Join(s.project.Manifests, FileName(name)))
+	return err == nil
 }
 
 // chooseName returns the first name that is free, or that an imported server can share.
@@ -96,7 +156,7 @@ func canShareName(holder, s *Server) bool {
 	if holder.Own && holder.Name == s.Name {
 		return true
 	}
-	if holder.Disabled || s.Disabled {
+	if holder.givesWay() || s.givesWay() {
 		return true
 	}
 	// The values count here: with another token, the same command may offer other tools.
@@ -105,4 +165,20 @@ func canShareName(holder, s *Server) bool {
 	holderDigest, _ := holder.Digest()
 	digest, _ := s.Digest()
 	return sameValues && holderDigest == digest && holder.Problem == s.Problem
+}
+
+// givesWay reports whether a server leaves its name to another.
+func (s *Server) givesWay() bool {
+	return s.Disabled && !s.keepsName
+}
+
+// UnreadableImports returns the servers that stand for files which cannot be read.
+func (p *Project) UnreadableImports() []*Server {
+	var unreadable []*Server
+	for _, s := range p.Servers {
+		if s.Unreadable {
+			unreadable = append(unreadable, s)
+		}
+	}
+	return unreadable
 }

@@ -39,10 +39,7 @@ func Load(path string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	entries, err := p.readImports(doc.Get("/import"))
-	if err != nil {
-		return nil, err
-	}
+	entries := p.readImports(doc.Get("/import"))
 	p.Servers = merge(own, p.importedServers(entries))
 	p.linkEntries(entries)
 	return p, nil

@@ -26,8 +26,8 @@ const (
 
 // A ClientEntry is an imported entry that has the name of one of the project's own servers.
 type ClientEntry struct {
-	Place  string
-	Client string
+	clients.Origin
+	Place string
 	// Digest is that of the entry's launch as it is written, with the guard if it has one.
 	Digest   string
 	Relation Relation
@@ -58,7 +58,7 @@ func (p *Project) linkEntries(entries []clients.Entry) {
 func (s *Server) compare(entry clients.Entry) ClientEntry {
 	digest, _ := entry.Launch.Digest() // An unreadable env file also fails the comparison.
 	relation, err := s.relationTo(entry)
-	result := ClientEntry{Place: entry.Place, Client: entry.Client, Digest: digest, Relation: relation}
+	result := ClientEntry{Origin: entry.Origin, Place: entry.Place, Digest: digest, Relation: relation}
 	if err != nil {
 		result.Reason = err.Error()
 	}
@@ -88,6 +88,7 @@ func (s *Server) relationTo(entry clients.Entry) (Relation, error) {
 // checkSameLaunch returns how another launch differs from the server's, or nil.
 func (s *Server) checkSameLaunch(other launch.Launch) error {
 	// A client signs in by itself, so its entry has no OAuth or TLS settings to compare.
+	// Those of a guard are compared with its flags.
 	other.OAuth = s.OAuth
 	other.TLS = s.TLS
 	same, err := s.RunsTheSame(other)

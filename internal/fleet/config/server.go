@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 // A Server is one entry of ssx.yaml or of a client's config.
 type Server struct {
 	launch.Launch
+	Import
 	Name  string
 	Place string
 	// Own is set for a server that stands under servers in ssx.yaml.
@@ -35,7 +37,6 @@ type Server struct {
 	ClientEntries []ClientEntry
 
 	project *Project
-	client  string
 	// guardedName is the NAME of an imported entry that runs ssx guard NAME.
 	guardedName string
 	// otherWorkspaces are those in which the server may have been pinned.
@@ -59,7 +60,9 @@ func (s *Server) DifferenceFrom(pinnedDigest string) string {
 func (s *Server) Summary() string {
 	switch {
 	case s.Disabled:
-		return "skipped, because it is disabled"
+		return "skipped, because " + cmp.Or(s.whyDisabled, "it is disabled")
+	case s.Unreadable:
+		return "cannot be read: " + s.Problem
 	case s.Problem != "":
 		return "skipped (" + s.Place + "), because " + s.Problem
 	}

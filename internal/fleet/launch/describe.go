@@ -15,6 +15,9 @@ func (l Launch) Describe(withPaths bool) []string {
 	if l.URL != "" {
 		lines = []string{"connects to " + shownOrigin(l.URL)}
 	}
+	if l.WantsSandbox && l.URL == "" {
+		lines = append(lines, "unsandboxed: its entry has sandboxEnabled, which ssx cannot honour")
+	}
 	variables, err := l.Variables()
 	if err != nil {
 		lines = append(lines, "with variables that are not known, because "+err.Error())

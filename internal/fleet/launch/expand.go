@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -8,23 +9,35 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/lazy"
 )
 
-// A reference is an escaped opening, or a variable's name with an optional default.
-var reference = lazy.Regexp(`\$\$\{|\$\{([A-Za-z_]\w*)(:-[^}]*)?\}`)
+// A reference is an escaped opening, a variable's name with an optional default, or a file's path.
+var reference = lazy.Regexp(`\$\$\{|\$\{([A-Za-z_]\w*)(:-[^}]*)?\}|\$\{<([^{}]+)\}`)
+
+// filePrefix tells a file from a variable among the names that [References] returns.
+const filePrefix = "file "
+
+// FileReference returns the text that expands to what a file holds.
+func FileReference(path string) string {
+	return "${<" + path + "}"
+}
 
 // Escape protects text from expansion.
 func Escape(text string) string {
 	return strings.ReplaceAll(text, "${", "$${")
 }
 
-// References returns the names of the variables that a value draws on.
+// References returns the names of the variables and files that a value draws on.
 func References(text string) []string {
 	var names []string
 	for _, match := range reference().FindAllStringSubmatch(text, -1) {
 		if name := match[1]; name != "" {
 			names = append(names, name)
+		}
+		if path := match[3]; path != "" {
+			names = append(names, filePrefix+path)
 		}
 	}
 	return names
@@ -84,6 +97,9 @@ func (x *expander) values(templates map[string]string) map[string]string {
 // replace returns what one reference stands for.
 func (x *expander) replace(text string) string {
 	match := reference().FindStringSubmatch(text)
+	if path := match[3]; path != "" {
+		return x.content(path)
+	}
 	name := match[1]
 	if name == "" {
 		return "${"
@@ -102,11 +118,21 @@ func (x *expander) replace(text string) string {
 	return fallback
 }
 
-// lookUp knows the names that editors define, beside those of the environment.
+// content returns what a file holds, without the space around it.
+func (x *expander) content(path string) string {
+	data, err := document.Content(Resolve(x.workspace, path))
+	x.err = cmp.Or(x.err, err)
+	return strings.TrimSpace(string(data))
+}
+
+// lookUp knows the names that clients define, beside those of the environment.
 func (x *expander) lookUp(name string) string {
 	switch name {
 	case "workspaceFolder":
 		return x.workspace
+	case "CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR":
+		// An installed plugin has these filled in. This one is in the folder where it is written.
+		return cmp.Or(os.Getenv(name), x.workspace)
 	case "workspaceFolderBasename":
 		return filepath.Base(x.workspace)
 	case "pathSeparator":

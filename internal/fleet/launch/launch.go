@@ -6,12 +6,13 @@ import (
 	"cmp"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/ssx-mcp/ssx/internal/lazy"
 )
 
 // A Launch says how to start or reach a server. Its values may hold ${NAME} and
-// ${NAME:-default}, and $${ for a literal ${.
+// ${NAME:-default}, ${<PATH} for the content of a file, and $${ for a literal ${.
 type Launch struct {
 	Command []string
 	// MayBeLine is set if the first word of Command may be a whole command line.
@@ -19,6 +20,8 @@ type Launch struct {
 	Dir       string
 	Env       map[string]string
 	EnvFile   string
+	// WantsSandbox is set if the client would confine the command. It is no part of the digest.
+	WantsSandbox bool
 
 	URL     string
 	Headers map[string]string
@@ -72,6 +75,10 @@ func (l Launch) Expanded() (Launch, error) {
 		TLS:     l.TLS.expanded(x),
 		Command: x.words(l.Argv()),
 		Dir:     x.path(l.Dir),
+	}
+	// Some clients find a program below the user's home, as a shell does.
+	if len(expanded.Command) > 0 && strings.HasPrefix(expanded.Command[0], "~/") {
+		expanded.Command[0] = Resolve("", expanded.Command[0])
 	}
 	return expanded, cmp.Or(err, x.err)
 }

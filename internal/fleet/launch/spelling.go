@@ -113,7 +113,7 @@ const mostFoldersUp = 3
 // workspacesFor returns the workspaces from which the launch could run unchanged.
 func (l Launch) workspacesFor(target string, others []string) []string {
 	workspaces := []string{l.Workspace}
-	if !slices.ContainsFunc(l.references(), isWorkspaceVariable) {
+	if !slices.ContainsFunc(l.references(), dependsOnWorkspace) {
 		workspaces = append(workspaces, l.ProjectDir)
 		workspaces = append(workspaces, others...)
 		for range mostFoldersUp + 1 {
@@ -126,6 +126,12 @@ func (l Launch) workspacesFor(target string, others []string) []string {
 	}
 	slices.Sort(workspaces)
 	return slices.DeleteFunc(slices.Compact(workspaces), l.hasAmbiguousName)
+}
+
+// dependsOnWorkspace reports whether a reference may stand for something else in another workspace.
+func dependsOnWorkspace(name string) bool {
+	isClaudes := name == "CLAUDE_PLUGIN_ROOT" || name == "CLAUDE_PROJECT_DIR"
+	return isWorkspaceVariable(name) || isClaudes || strings.HasPrefix(name, filePrefix)
 }
 
 func isWorkspaceVariable(name string) bool {

@@ -17,6 +17,7 @@ import (
 // check compares one server with its pin. It runs the server only if that pin is trusted.
 func check(ctx context.Context, server *fleet.Server) *review.Result {
 	pin, pinErr := server.ReadPin()
+	server = server.AsPinned(pin)
 	launches, launchErr := server.Launches()
 	result := server.Reviewer.Watch(review.Watched{
 		Name:           server.Name,
