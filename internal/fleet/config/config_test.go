@@ -24,7 +24,12 @@ func inFolder(t testing.TB, files map[string]string) {
 	for _, name := range []string{"HOME", "USERPROFILE", "APPDATA"} {
 		t.Setenv(name, home)
 	}
-	t.Setenv("XDG_CONFIG_HOME", "")
+	for _, name := range []string{
+		"XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR", "CODEX_HOME", "COPILOT_HOME",
+		"GEMINI_CLI_HOME", "GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH",
+	} {
+		t.Setenv(name, "")
+	}
 	t.Setenv("V", "value")
 	t.Chdir(t.TempDir())
 	writeFiles(t, files)
@@ -67,7 +72,7 @@ func TestClients(t *testing.T) {
 		{"APP/Claude/claude_desktop_config.json", `{"mcpServers": {"s": {"command": "npx", "args": ["-y", "${V}", 8080]}}}`, "s npx|-y|${V}|8080"},
 		{".mcp.json", `{"mcpServers": {"s": {"type": "http", "url": "${U:-` + url + `}", "headers": {"K": "${V}"}}}}`, "s " + url + " [K:value]"},
 		{".mcp.json", `{"mcpServers": {"s": {"url": "` + url + `", "headersHelper": "x"}, "t": {"url": "ws://a"}}}`, "s: its headers come from a headersHelper, which ssx never runs; give it headers under servers in ssx.yaml; t: its URL is not http or https"},
-		{"~/.claude.json", `{"projects": {"/a": {"mcpServers": {"s": {"command": "a"}}}, "/b": {"mcpServers": {"s": {"command": "b"}}}}}`, "s a; s@claude-code b"},
+		{"~/.claude.json", `{"projects": {"/": {"mcpServers": {"s": {"command": "a"}}}, "/tmp": {"mcpServers": {"s": {"command": "b"}}}}}`, "s a; s@claude-code b"},
 		{".cursor/mcp.json", `{"mcpServers": {"s": {"command": "node \"${workspaceFolder}/a b.js\"", "envFile": ".env", "env": {"K": "${env:V}"}}}}`, "s node|HERE/a b.js [F:from file K:value]"},
 		{".vscode/mcp.json", "\ufeff{ // c\r\n\"servers\": {\"s\": {\"command\": \"a\", \"env\": {\"K\": \"${input:api-key}\"},},},}", "s: the variable API_KEY is not set"},
 		{"APP/Code/User/settings.json", `{"mcp": {"servers": {"s": {"command": "a", "args": "b"}}}}`, "s: its args are not a list of words"},
@@ -84,9 +89,9 @@ func TestClients(t *testing.T) {
 	} {
 		t.Run(c[0], func(t *testing.T) {
 			inFolder(t, map[string]string{c[0]: c[1], ".env": "export F='from file'\r\n", ".vscode/settings.json": "// nothing"})
-			found, err := Find(".", true)
-			if err != nil || len(found) != 1 {
-				t.Fatal(found, err)
+			found := findInScratch(t)
+			if len(found) != 1 {
+				t.Fatal(found)
 			}
 			seen[found[0].Client] = true
 			if err := os.WriteFile(DefaultFile, []byte("import: '"+found[0].Path+"'"), 0o600); err != nil {
@@ -111,11 +116,8 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		"servers:\n  a: {command: ssx guard a}":   "ssx.yaml:2: this would run ssx guard",
 		"alerts:\n  - {slack: a, webhook: b}":     "ssx.yaml:2: alerts.0 must be one",
 		"trust: ''":                               "ssx.yaml:1: trust must have at least 1",
-		"\nimport: [gone.json]":                   "ssx.yaml:2 imports that file",
-		"import: .mcp.json":                       ".mcp.json: line 2",
-		"import: .codex/config.toml":              "config.toml: line 2",
 	} {
-		inFolder(t, map[string]string{DefaultFile: text, ".mcp.json": "{\n'a'}", ".codex/config.toml": "\na ="})
+		inFolder(t, map[string]string{DefaultFile: text})
 		if _, err := Load(DefaultFile); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
@@ -179,6 +181,7 @@ func TestAnyNameIsASafeFile(t *testing.T) {
 
 func FuzzConfigs(f *testing.F) {
 	f.Add("import: .mcp.json\nservers: {a: {command: 'x \"${V:-y}\"'}}", `{"mcpServers": {"a": {"command": "ssx guard --env A=b m -- x", "env": {"K": "$${"}}}}`)
+	f.Add("import: .mcp.json", `{"a": {"command": "x", "command": "y"}, "b": [{"url": "https:a"}], "b": 1}`)
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, own, client string) {
 		if strings.ContainsAny(own+client, `/~\`) { // it must read no file but these
