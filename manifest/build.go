@@ -74,6 +74,9 @@ func extensionJSON(surface map[string]any, protocol string, r Release) map[strin
 	if r.From != nil {
 		ssx["release"] = originJSON(r.From)
 	}
+	if len(r.Forms) > 0 {
+		ssx["forms"] = sortedJSON(r.Forms, "name")
+	}
 	return ssx
 }
 

@@ -34,8 +34,10 @@
 //	policy      optional: an array of objects, sorted by id
 //	launch      optional: a digest
 //	previous    optional: the digest of the signed bytes of the pin before this one
+//	previous_signers  optional: the raw keys that had signed that pin, in standard base64
 //	reason      optional: a string
 //	release     optional: the publisher's release that a pin came from
+//	forms       optional: further approved tools, whole, sorted as the surface's are
 //
 // In the surface, instructions is a string and the others are arrays of whole
 // definitions. Each array is sorted by name, then by Matrix Scroll encoding.
@@ -47,7 +49,7 @@
 //	name, version  those of its server, or ""
 //	scanned_at     its RFC 3339 time
 //	digest         the digest of its signed bytes
-//	keys           the publisher's raw keys in standard base64: at least one
+//	keys           the publisher's raw keys in standard base64, less any that are revoked
 //
 // A reader must refuse another format, and any other member of ssx, of its
 // surface or of its release, since that could be a restriction. A manifest

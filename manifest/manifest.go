@@ -38,7 +38,7 @@ type Release struct {
 	// Launch is the digest of how ssx pin started or reached the server, or "".
 	Launch string
 
-	// The rest is the history of a pin. A plain scan leaves it empty, so that
+	// The rest is only for a pin. A plain scan leaves it empty, so that
 	// every release of ssx can read its manifest.
 
 	// Previous is the [Manifest.Digest] of the pin that this one replaced, or "".
@@ -49,6 +49,8 @@ type Release struct {
 	Reason string
 	// From is the publisher's release that the pin came from, or nil.
 	From *Origin
+	// Forms are approved tools that the scan did not show, and other approved definitions of tools that it did.
+	Forms []Definition
 }
 
 // An Artifact is a file that was released with the surface.

@@ -19,7 +19,7 @@ import (
 var (
 	extensionMembers = []string{
 		"format", "surface", "protocol", "expires_at", "artifacts", "policy", "launch",
-		"previous", "previous_signers", "reason", "release",
+		"previous", "previous_signers", "reason", "release", "forms",
 	}
 	surfaceMembers = []string{"instructions", "tools", "prompts", "resourceTemplates", "resources"}
 )
@@ -147,6 +147,12 @@ func decodeRelease(ssx map[string]any) (Release, error) {
 		release.Policy, err = decodeDefinitions("ssx/policy", policy)
 		if err != nil {
 			return Release{}, err
+		}
+	}
+	if forms, present := ssx["forms"]; present {
+		release.Forms, err = decodeDefinitions("tools", forms)
+		if err != nil {
+			return Release{}, fmt.Errorf("/ssx/forms must be a list of tools: %w", err)
 		}
 	}
 	if launch, present := ssx["launch"]; present {

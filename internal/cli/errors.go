@@ -58,6 +58,8 @@ var advice = []adviceRow{
 		"or give --ignore 'TOOL:text-hidden' or 'TOOL:text-suspect'; instructions may stand for TOOL"},
 	{review.ErrUnvouched, "run ssx pin in a terminal without --yes"},
 	{review.ErrWeakerPolicy, "run ssx pin in a terminal without --yes"},
+	{review.ErrAnotherForm, "run ssx pin in a terminal without --yes"},
+	{review.ErrOnlySighted, "run ssx pin in a terminal, or give --yes --pending"},
 	{review.ErrOlder, "--allow-older"},
 	{pin.ErrKeyNotTrusted, "trust that key, or give another with --key"},
 	{pin.ErrNobodyToAsk, "agree with --yes"},

@@ -32,6 +32,8 @@ Example:
 			&cli.StringFlag{Name: "reason", Usage: "record this `TEXT` under the signature, for ssx log"},
 			&cli.StringFlag{Name: "expires", Usage: "make new pins that hold for this `DURATION`, such as 90d"},
 			&cli.BoolFlag{Name: "allow-older", Usage: "approve an older release or an earlier pin, as a new pin"},
+			&cli.BoolFlag{Name: "pending", Usage: "with --yes, also sign the new tools that only guard has seen"},
+			&cli.BoolFlag{Name: "drop-forms", Usage: "withdraw the approval of the tools and forms that only guard sees"},
 			keyFlag(),
 			stateFlag(),
 		}, projectFlags()...),
@@ -72,6 +74,9 @@ func (in *invocation) pinOptions(c *cli.Context) (pin.Options, error) {
 	if c.IsSet("tool") && c.IsSet("from") {
 		return pin.Options{}, usage(c, "--tool and --from do not go together")
 	}
+	if c.Bool("pending") && c.Bool("drop-forms") {
+		return pin.Options{}, usage(c, "--pending and --drop-forms do not go together")
+	}
 	key, err := keyFile(c)
 	if err != nil {
 		return pin.Options{}, err
@@ -91,11 +96,11 @@ func (in *invocation) pinOptions(c *cli.Context) (pin.Options, error) {
 			return pin.Options{}, err
 		}
 	}
-	style := informingStyle(in.stdout)
-	style.AllNewText = true
 	return pin.Options{
 		Options:    project,
 		AllowOlder: c.Bool("allow-older"),
+		Pending:    c.Bool("pending"),
+		DropForms:  c.Bool("drop-forms"),
 		Reason:     c.String("reason"),
 		Lifetime:   lifetime,
 		Tools:      c.StringSlice("tool"),
@@ -104,11 +109,13 @@ func (in *invocation) pinOptions(c *cli.Context) (pin.Options, error) {
 		KeyFile:    key,
 		Keys:       in.keyFinder(),
 		Console: pin.Console{
-			Show:  in.print,
-			Style: style,
-			Ask:   in.asker(),
-			Note:  in.note,
-			Say:   in.sayText,
+			Show:   in.print,
+			Page:   in.page,
+			Style:  informingStyle(in.stdout),
+			Remark: func(server string, err error) { in.warn(fmt.Sprintf("%s: %v", server, withAdvice(err))) },
+			Ask:    in.asker(),
+			Note:   in.note,
+			Say:    in.sayText,
 		},
 	}, nil
 }

@@ -130,8 +130,10 @@ func (in *invocation) note(result *review.Result) {
 }
 
 // informingStyle is for findings that do not decide the run's status by themselves.
+// They are shown to someone who signs, so none of their new text is folded.
 func informingStyle(stream io.Writer) report.Style {
 	style := styleFor(stream)
+	style.AllNewText = true
 	style.OmitVerdict = true
 	return style
 }

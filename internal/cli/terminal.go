@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/ssx-mcp/ssx/internal/fleet/pin"
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
@@ -67,18 +68,26 @@ func (in *invocation) counter() func(done, total int) {
 	}
 }
 
-// asker returns a function that puts a question, and reports whether the answer is yes.
-// It returns nil if stdin is not a terminal.
-func (in *invocation) asker() func(question string) bool {
+// asker returns a function that puts a question. It returns nil if stdin is not a terminal.
+func (in *invocation) asker() func(question string, mayBeAll bool) pin.Answer {
 	if !isTerminal(in.stdin) {
 		return nil
 	}
 	answers := bufio.NewReader(in.stdin)
-	return func(question string) bool {
-		in.toStderr(safetext.Line(question) + " [y/N] ")
+	return func(question string, mayBeAll bool) pin.Answer {
+		choices := " [y/N] "
+		if mayBeAll {
+			choices = " [y/N/all] "
+		}
+		in.toStderr(safetext.Line(question) + choices)
 		line, _ := answers.ReadString('\n') // An answer that cannot be read is a no.
-		answer := strings.ToLower(strings.TrimSpace(line))
-		return answer == "y" || answer == "yes"
+		switch strings.ToLower(strings.TrimSpace(line)) {
+		case "y", "yes":
+			return pin.Yes
+		case "a", "all":
+			return pin.All
+		}
+		return pin.No
 	}
 }
 

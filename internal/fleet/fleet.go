@@ -98,6 +98,7 @@ func Assemble(project *config.Project, options Options) (*Fleet, error) {
 			Reviewer:    reviewer,
 			ScanTimeout: cmp.Or(options.Timeout, entry.Timeout, DefaultTimeout),
 			project:     project,
+			stateDir:    f.StateDir(),
 			seen:        f.seen,
 			inherits:    inherits,
 			warn:        options.Warn,

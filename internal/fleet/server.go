@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
 	"github.com/ssx-mcp/ssx/internal/fleet/history"
 	"github.com/ssx-mcp/ssx/internal/fleet/launch"
+	"github.com/ssx-mcp/ssx/internal/fleet/withheld"
 	"github.com/ssx-mcp/ssx/internal/mcpclient/oauth"
 	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/manifest"
@@ -26,6 +28,7 @@ type Server struct {
 	ScanTimeout time.Duration
 
 	project  *config.Project
+	stateDir string
 	seen     history.Seen
 	inherits func(variable string) bool
 	warn     func(message string)
@@ -52,6 +55,11 @@ func (s *Server) unusable() error {
 // Store returns the files of the server's pins.
 func (s *Server) Store() history.Store {
 	return history.Store{Pin: s.ManifestFile()}
+}
+
+// Withheld returns the file of what guard has withheld from the server, under one of these launches.
+func (s *Server) Withheld(launches []string) withheld.Store {
+	return withheld.Store{Path: filepath.Join(s.stateDir, "withheld", config.FileName(s.Name)), Launches: launches}
 }
 
 // ReadPin returns the server's manifest with its history, unchecked. It has no data if there is none.

@@ -4,13 +4,21 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ssx-mcp/ssx/internal/safetext"
 	"github.com/ssx-mcp/ssx/keys"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
 // Manifest is [Surface] for a manifest's surface, with what the manifest records beside it.
 func Manifest(m *manifest.Manifest, style Style) string {
-	return Surface(m.Surface(), releaseNotes(m), style) + policyText(m.Release().Policy, style)
+	return Surface(m.Surface(), releaseNotes(m), style) + formsText(m.Release().Forms, style) + policyText(m.Release().Policy, style)
+}
+
+// formsText lays out the approved tools that a scan does not show.
+func formsText(forms []manifest.Definition, style Style) string {
+	p := printer{style: style}
+	p.printDefinitions("Further form", forms)
+	return safetext.Defuse(p.String())
 }
 
 // releaseNotes words what a manifest records beside its surface.

@@ -2,6 +2,7 @@ package review
 
 import (
 	"crypto/ed25519"
+	"fmt"
 	"slices"
 
 	"github.com/ssx-mcp/ssx/finding"
@@ -36,6 +37,9 @@ func (r Reviewer) mayCosign(p Proposal) bool {
 	if r.Policy != nil && !r.Policy.Equal(p.Waiting.Policy()) {
 		return false
 	}
+	if p.DropForms && len(p.Waiting.Release().Forms) > 0 {
+		return false
+	}
 	// After the threshold is raised, the pin that waits is the current one.
 	if p.Waiting.Mark.Digest == p.Predecessor.digest() {
 		return true
@@ -57,11 +61,20 @@ func (r Reviewer) judgeWaiting(p Proposal) Verdict {
 	waiting.Release = nil
 	waiting.Renew = true
 	changes := waiting.surfaceChanges()
-	verdict := r.judgeWith(waiting, changes, p.Waiting.Policy(), p.Waiting.Release().From)
+	recorded := p.Waiting.Release()
+	content := Content{Policy: p.Waiting.Policy(), From: recorded.From, Forms: recorded.Forms}
+	content.Sightings = r.judgeSightings(waiting, content.Policy, waiting.carriedForms(changedTools(changes)), recorded.Forms)
+	verdict := r.judgeWith(waiting, changes, content)
 	verdict.Cosign = true
+	doubted := slices.IndexFunc(content.Sightings, func(s Sighting) bool { return s.Doubt != "" })
 	switch {
-	case verdict.Refusal != nil, verdict.Consent == NeedsPrompt:
-	case own.Consent == NeedsNone && own.Policy.Equal(verdict.Policy) && sameOrigin(own.From, verdict.From):
+	case verdict.Refusal != nil:
+	case doubted >= 0:
+		// A signature covers all of the waiting pin.
+		sighting := content.Sightings[doubted]
+		verdict.Refusal = fmt.Errorf("the waiting pin holds %.80q, and %w", sighting.Form.Name(), sighting.Doubt)
+	case verdict.Consent == NeedsPrompt:
+	case p.Release != nil && own.Consent == NeedsNone && !own.Unchanged && own.Policy.Equal(verdict.Policy) && sameOrigin(own.From, verdict.From):
 		verdict.Consent = NeedsNone
 	case r.Policy == nil && verdict.weakensPolicy():
 		verdict.Consent = NeedsPrompt

@@ -58,8 +58,9 @@ func (r Reviewer) diffWith(compare func(before, after Opened) []finding.Finding,
 
 // compare finds the changes to the surface, the violations of the policy, and the changes to the policy.
 func (r Reviewer) compare(before, after Opened) []finding.Finding {
-	findings := diff.Surfaces(before.Surface, after.Surface)
+	findings := diff.Surfaces(expectedFor(before.Manifest, before.Surface, after.Surface), after.Surface)
 	renames := formerNames(findings)
+	findings = append(findings, newForms(before.Surface, before.Manifest, after.Manifest)...)
 
 	// A source that is not a manifest has no policy of its own, and so drops none.
 	stored := before.Policy

@@ -143,7 +143,8 @@ func (l *Link) compare(earlier, pin *Predecessor) {
 	if sameRelease(earlier.origin(), l.From) {
 		l.From = nil // The record was only carried over.
 	}
-	changes := Differences(earlier.Surface(), pin.Surface())
+	changes := Differences(expectedFor(earlier.Manifest, earlier.Surface(), pin.Surface()), pin.Surface())
+	changes = append(changes, newForms(earlier.Surface(), earlier.Manifest, pin.Manifest)...)
 	changes = append(changes, storedPolicy(pin).Since(storedPolicy(earlier), pin.Surface(), formerNames(changes))...)
 	for _, f := range changes {
 		l.Changes = append(l.Changes, finding.Finding{Rule: f.Rule, Kind: f.Kind, Name: f.Name})

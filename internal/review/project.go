@@ -68,7 +68,11 @@ func (m Member) check(pin *Trusted, across []finding.Finding) *Result {
 	r := m.Reviewer
 	surface := pin.Surface()
 	result := &Result{Subjects: []Subject{r.subjectOf(m.Pin, pin.Manifest, Verified)}}
-	findings := slices.Concat(check.Surface(surface), across, r.Policy.Or(pin.Policy()).Check(surface))
+	findings := slices.Concat(
+		checkWithForms(surface, pin.Manifest, check.Surface),
+		across,
+		checkWithForms(surface, pin.Manifest, r.Policy.Or(pin.Policy()).Check),
+	)
 	r.Gate.add(result, m.Pin.Name, m.Name, findings)
 	r.Gate.markTried(result, isForChecks)
 	return result

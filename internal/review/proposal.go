@@ -31,6 +31,13 @@ type Proposal struct {
 	AllowOlder bool
 	// TakeWeakerPolicy is set once a person has accepted the release's weaker policy at a prompt.
 	TakeWeakerPolicy bool
+
+	// Sighted are the tools that guard has withheld from the server. Accepted are those that a person has approved at a prompt.
+	Sighted, Accepted []manifest.Definition
+	// TakeNewTools is set if the user has agreed beforehand to sighted tools that are new.
+	TakeNewTools bool
+	// DropForms withdraws the approval of all that the scan does not show.
+	DropForms bool
 }
 
 // A Verdict says whether a proposal may be signed, and what a person has to see first.
@@ -46,10 +53,7 @@ type Verdict struct {
 	Consent Consent
 	// Doubt is why a pin needs a prompt.
 	Doubt Refusal
-	// Policy is the one to sign with the surface.
-	Policy policy.Policy
-	// From is the release for a pin to record.
-	From *manifest.Origin
+	Content
 
 	// ReleaseMismatch says how the surface differs from the release. That is a refusal.
 	ReleaseMismatch *Result
@@ -65,6 +69,16 @@ type Verdict struct {
 	OutOfScope error
 }
 
+// Content is what is signed with a surface.
+type Content struct {
+	Policy policy.Policy
+	// From is the release for a pin to record.
+	From *manifest.Origin
+	// Forms are the further forms for a pin to hold. Sightings says which new ones are among them.
+	Forms     []manifest.Definition
+	Sightings []Sighting
+}
+
 // Consent is how much a pin needs from a person.
 type Consent int
 
@@ -72,7 +86,7 @@ type Consent int
 const (
 	NeedsPrompt Consent = iota // A person must answer at a prompt. The verdict's Doubt says why.
 	NeedsYes                   // A person must agree, at a prompt or beforehand.
-	NeedsNone                  // A publisher's signature stands in for the person.
+	NeedsNone                  // A publisher's signature stands in for the person, or the person has agreed already.
 )
 
 // A Refusal says that something was judged and did not pass, as opposed to that ssx could not run.

@@ -53,7 +53,7 @@ func (r Reviewer) AdmitPublished(file File) (*Trusted, error) {
 
 // Covers returns an error unless the release holds all of a surface, and nothing else.
 func (t *Trusted) Covers(surface *manifest.Surface) error {
-	if len(Differences(t.Surface(), surface)) == 0 {
+	if len(t.differencesFrom(surface)) == 0 {
 		return nil
 	}
 	return fmt.Errorf("%s, the release %s, differs from what the server offers", t.File.Name, describeRelease(t.origin()))

@@ -60,9 +60,9 @@ func (r Reviewer) Verify(files []File) *Result {
 		}
 		surface := trusted.Surface()
 		result.Subjects = append(result.Subjects, r.subjectOf(file, trusted.Manifest, Verified))
-		r.Gate.add(result, file.Name, surface.Server.Name, r.Policy.Check(surface))
+		r.Gate.add(result, file.Name, surface.Server.Name, checkWithForms(surface, trusted.Manifest, r.Policy.Check))
 		// A stored policy's warnings were shown when it was signed.
-		stored := only(trusted.Policy().Check(surface), finding.Violation)
+		stored := only(checkWithForms(surface, trusted.Manifest, trusted.Policy().Check), finding.Violation)
 		r.Gate.add(result, file.Name, surface.Server.Name, stored)
 		r.Gate.markTried(result, anyWaiver)
 	}
@@ -79,8 +79,8 @@ func (r Reviewer) Check(source Input, withResources bool) (*Result, error) {
 	surface := opened.Surface
 	result.Subjects[0].Server = surface.Server
 	result.Subjects[0].Tools = len(surface.Tools)
-	r.Gate.add(result, source.Name, surface.Server.Name, check.Surface(surface))
-	r.Gate.add(result, source.Name, surface.Server.Name, r.Policy.Or(opened.Policy).Check(surface))
+	r.Gate.add(result, source.Name, surface.Server.Name, checkWithForms(surface, opened.Manifest, check.Surface))
+	r.Gate.add(result, source.Name, surface.Server.Name, checkWithForms(surface, opened.Manifest, r.Policy.Or(opened.Policy).Check))
 	r.Gate.markTried(result, anyWaiver)
 	return result, nil
 }

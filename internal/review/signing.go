@@ -35,27 +35,30 @@ func (r Reviewer) MaySign(p Proposal) Verdict {
 func (r Reviewer) judge(p Proposal) Verdict {
 	changes := p.surfaceChanges()
 	chosen, passedOver := r.choosePolicy(p, formerNames(changes))
-	verdict := r.judgeWith(p, changes, chosen, r.chooseOrigin(p))
+	content := Content{Policy: chosen, From: r.chooseOrigin(p)}
+	content.Forms, content.Sightings = r.chooseForms(p, chosen, changes)
+	verdict := r.judgeWith(p, changes, content)
 	verdict.WeakerPolicy = passedOver
 	return verdict
 }
 
-func (r Reviewer) judgeWith(p Proposal, changes []finding.Finding, chosen policy.Policy, from *manifest.Origin) Verdict {
+func (r Reviewer) judgeWith(p Proposal, changes []finding.Finding, content Content) Verdict {
 	earlier := p.Predecessor.origin()
-	if err := checkNotOlder(from, earlier); err != nil && !p.AllowOlder {
+	if err := checkNotOlder(content.From, earlier); err != nil && !p.AllowOlder {
 		return Verdict{Refusal: fmt.Errorf("%w, and %w", err, ErrOlder)}
 	}
 	renames := formerNames(changes)
-	changes = append(changes, chosen.Since(p.Stored, p.Surface, renames)...)
-	hasNewRelease := p.Release != nil && !sameOrigin(from, earlier)
-	if p.Pinned != nil && len(changes) == 0 && !p.Renew && !hasNewRelease && chosen.Equal(p.Stored) {
-		return Verdict{Unchanged: true, Policy: chosen}
+	changes = append(changes, content.Policy.Since(p.Stored, p.Surface, renames)...)
+	hasNewRelease := p.Release != nil && !sameOrigin(content.From, earlier)
+	if p.Pinned != nil && len(changes) == 0 && !p.Renew && !hasNewRelease && content.Policy.Equal(p.Stored) {
+		// Only the further forms can differ, and each new one has had its own consent.
+		return Verdict{Unchanged: p.sameForms(content.Forms), Consent: NeedsNone, Content: content}
 	}
-	verdict := holdToPolicy(p, chosen)
+	verdict := holdToPolicy(p, content.Policy)
 	if verdict.Refusal != nil {
 		return verdict
 	}
-	verdict.From = from
+	verdict.Content = content
 	verdict.Changes = p.changesToShow(changes)
 	verdict.CheckFindings = r.checkBeforeSigning(p)
 	if p.Release != nil {
@@ -122,7 +125,8 @@ func (r Reviewer) checkBeforeSigning(p Proposal) *Result {
 // holdToPolicy begins a verdict, which is a refusal if the surface violates the policy.
 func holdToPolicy(p Proposal, chosen policy.Policy) Verdict {
 	gate := Gate{failOn: []finding.Class{finding.Violation}}
-	verdict := Verdict{Policy: chosen, PolicyFindings: gate.result(p.Name, p.Surface, chosen.Check(p.Surface))}
+	verdict := Verdict{PolicyFindings: gate.result(p.Name, p.Surface, chosen.Check(p.Surface))}
+	verdict.Policy = chosen
 	if len(verdict.PolicyFindings.Failing()) > 0 {
 		verdict.Refusal = Refusal("nothing was written, because the surface violates the policy")
 	}
@@ -155,7 +159,7 @@ func (p Proposal) differencesFromRelease() *Result {
 		return nil
 	}
 	// Even a warning counts, since that can mean a part that the publisher did not sign.
-	differences := Differences(p.Release.Surface(), p.Surface)
+	differences := p.Release.differencesFrom(p.Surface)
 	if len(differences) == 0 {
 		return nil
 	}
@@ -166,7 +170,7 @@ func (p Proposal) surfaceChanges() []finding.Finding {
 	if p.Pinned == nil {
 		return nil
 	}
-	return Differences(p.Pinned.Surface(), p.Surface)
+	return p.Pinned.differencesFrom(p.Surface)
 }
 
 // changesToShow leaves hidden and suspect text out, because the findings of the checks show it.

@@ -2,6 +2,7 @@ package pin
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/internal/review"
@@ -19,31 +20,17 @@ type Console struct {
 	// Show writes what the user is to consent to. The text is escaped, and laid out in Style.
 	Show  func(text string) error
 	Style report.Style
-	// Ask puts a question, and reports whether the answer is yes. It is nil if there is no terminal.
-	Ask func(question string) bool
+	// Page is Show for a text that may be long, where a person is there to read it.
+	Page func(text string) error
+	// Ask puts a question. It is nil if there is no terminal.
+	Ask func(question string, mayBeAll bool) Answer
 	// Note writes findings to the log. The result may be nil.
 	Note func(*review.Result)
 	Say  func(message string)
 	// Failed is told why a server was not pinned.
 	Failed func(server string, err error)
-}
-
-// canAsk reports whether a person is there to answer.
-func (r *Run) canAsk() bool {
-	return !r.options.Yes && r.options.Console.Ask != nil
-}
-
-// agree gets the user's agreement, whether it was given beforehand or is given now.
-func (r *Run) agree(question string) error {
-	switch {
-	case r.options.Yes:
-		return nil
-	case !r.canAsk():
-		return ErrNobodyToAsk
-	case !r.options.Console.Ask(question):
-		return ErrDeclined
-	}
-	return nil
+	// Remark is told what was left out of a pin.
+	Remark func(server string, err error)
 }
 
 // say writes a line to the log. Its arguments may hold a server's text.
@@ -51,21 +38,46 @@ func (r *Run) say(format string, args ...any) {
 	r.options.Console.Say(safetext.Line(fmt.Sprintf(format, args...)))
 }
 
-func (r *Run) consentToLaunch(d *draft) error {
-	server := d.server
-	text := safetext.Line(fmt.Sprintf("%s (%s) has a launch that is not pinned yet. It", server.Name, server.Place)) + "\n"
+// consentToLaunches asks once for each launch that is not pinned, however many servers share it.
+func (r *Run) consentToLaunches() {
+	unpinned := slices.DeleteFunc(slices.Clone(r.drafts), func(d *draft) bool { return d.err != nil || !d.hasNewLaunch() })
+	sameLaunch := func(d *draft) string { return d.launches[0] + r.describeLaunch(d) }
+	for _, group := range groupBy(unpinned, sameLaunch) {
+		err := r.consentToLaunch(group)
+		for _, d := range group {
+			d.err = err
+		}
+	}
+}
+
+func (r *Run) consentToLaunch(group []*draft) error {
+	var entries []string
+	for _, d := range group {
+		entries = append(entries, fmt.Sprintf("%s (%s)", d.server.Name, d.server.Place))
+	}
+	heading := entries[0] + " has a launch that is not pinned yet. It"
+	if len(group) > 1 {
+		heading = joinWithAnd(entries) + " share a launch that is not pinned yet. It"
+	}
+	text := safetext.Line(heading) + "\n" + r.describeLaunch(group[0])
+	if err := r.options.Console.Show(safetext.Defuse(text)); err != nil {
+		return err
+	}
+	return r.agree(question{text: "Run " + namesOf(group) + "?", kind: aboutLaunch})
+}
+
+// describeLaunch returns escaped lines that continue the word "It".
+func (r *Run) describeLaunch(d *draft) string {
 	// Without a person at a prompt the output goes to a log, where a URL's path must not stand.
 	withPaths := r.canAsk()
-	for _, line := range server.Describe(withPaths) {
+	text := ""
+	for _, line := range d.server.Describe(withPaths) {
 		text += "  " + safetext.Line(line) + "\n"
 	}
 	if change := d.launchChange(); change != "" {
 		text += safetext.Line(change) + "\n"
 	}
-	if err := r.options.Console.Show(safetext.Defuse(text)); err != nil {
-		return err
-	}
-	return r.agree("Run " + server.Name + "?")
+	return text
 }
 
 // launchChange says what can be told of how the launch differs from the pinned one, if there is one.

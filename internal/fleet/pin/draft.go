@@ -29,32 +29,31 @@ type draft struct {
 	release   *review.Trusted
 	unvouched error
 	across    review.Across
-	// err says why there is no surface.
+	// sighted are the tools that guard has withheld from the server.
+	sighted []manifest.Definition
+
+	verdict review.Verdict
+	// err says why the server is not pinned. It leaves the draft out of every later step.
 	err error
 }
 
-// begin looks at what is pinned, and gets consent to the launch if that is not.
-func (r *Run) begin(server *fleet.Server) (d *draft, err error) {
-	d = &draft{server: server}
+// begin looks at what is pinned.
+func (r *Run) begin(d *draft) (err error) {
+	server := d.server
 	d.launches, err = server.Launches()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	d.file, err = server.ReadPin()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	d.waitingFile, err = server.Store().ReadWaiting()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := r.openPins(d); err != nil {
-		return nil, err
-	}
-	if d.hasNewLaunch() {
-		return d, r.consentToLaunch(d)
-	}
-	return d, nil
+	d.sighted = r.readSighted(d)
+	return r.openPins(d)
 }
 
 // openPins finds out what the server's files count for.
@@ -116,7 +115,7 @@ func (d *draft) withOnly(names []string) (*manifest.Surface, error) {
 	}
 	narrowed := *d.pinnedDefinitions().Surface()
 	for _, name := range names {
-		if !hasTool(&narrowed, name) && !hasTool(d.live, name) {
+		if !hasTool(narrowed.Tools, name) && !hasTool(d.live.Tools, name) && !hasTool(d.sighted, name) {
 			return nil, fmt.Errorf("it has no tool %q, and had none", name)
 		}
 	}
@@ -135,6 +134,6 @@ func (d *draft) withOnly(names []string) (*manifest.Surface, error) {
 	return &narrowed, nil
 }
 
-func hasTool(s *manifest.Surface, name string) bool {
-	return slices.ContainsFunc(s.Tools, func(tool manifest.Definition) bool { return tool.Name() == name })
+func hasTool(tools []manifest.Definition, name string) bool {
+	return slices.ContainsFunc(tools, func(tool manifest.Definition) bool { return tool.Name() == name })
 }

@@ -9,6 +9,7 @@ package pin
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/ssx-mcp/ssx/internal/fleet"
@@ -28,7 +29,9 @@ type Options struct {
 	Yes bool
 	// AllowOlder approves an older release, or an earlier pin, as a new link of the chain.
 	AllowOlder bool
-	Reason     string
+	// Pending, with Yes, signs the new tools that only guard has seen. DropForms withdraws all such approvals.
+	Pending, DropForms bool
+	Reason             string
 	// Lifetime is how long the new pins hold. It is zero for ever.
 	Lifetime time.Duration
 
@@ -44,6 +47,8 @@ type Run struct {
 	release *review.Trusted
 	signer  *signer.Signer
 	drafts  []*draft
+	// agreedToAll has the kinds of question that the person has answered for the whole run.
+	agreedToAll map[questionKind]bool
 }
 
 // Start reads the project and the key, and gets consent to new launches. It runs nothing.
@@ -52,7 +57,7 @@ func Start(options Options) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Run{options: options, fleet: loaded}
+	r := &Run{options: options, fleet: loaded, agreedToAll: map[questionKind]bool{}}
 	// Whether the release's signer may vouch for the project's server is decided with the surface.
 	if options.Release.Data != nil {
 		r.release, err = loaded.Servers[0].Reviewer.AdmitRelease(options.Release)
@@ -65,28 +70,32 @@ func Start(options Options) (*Run, error) {
 		return nil, err
 	}
 	for _, server := range loaded.Servers {
-		d, err := r.begin(server)
-		if err != nil {
-			options.Console.Failed(server.Name, err)
-			continue
-		}
+		d := &draft{server: server}
+		d.err = r.begin(d)
 		r.drafts = append(r.drafts, d)
 	}
+	r.consentToLaunches()
 	return r, nil
 }
 
 // Scan captures the surfaces. It fails only if the context ends.
 func (r *Run) Scan(ctx context.Context) error {
-	servers := make([]*fleet.Server, len(r.drafts))
-	for i, d := range r.drafts {
+	drafts := r.goingOn()
+	servers := make([]*fleet.Server, len(drafts))
+	for i, d := range drafts {
 		servers[i] = d.server
 	}
 	r.fleet.Each(servers, func(i int, _ *fleet.Server) {
 		if ctx.Err() == nil {
-			r.drafts[i].err = r.capture(ctx, r.drafts[i])
+			drafts[i].err = r.capture(ctx, drafts[i])
 		}
 	})
 	return ctx.Err()
+}
+
+// goingOn returns the drafts that have not failed.
+func (r *Run) goingOn() []*draft {
+	return slices.DeleteFunc(slices.Clone(r.drafts), func(d *draft) bool { return d.err != nil })
 }
 
 // capture gives a draft the surface to sign, and the release that vouches for it, if there is one.
@@ -130,28 +139,30 @@ func hasResources(m *review.Trusted) bool {
 	return m != nil && m.Surface().Resources != nil
 }
 
-// Finish signs each surface that may be signed.
+// Finish signs each surface that may be signed. The servers that fail are named last, where they stay in sight.
 func (r *Run) Finish() {
 	proposed := map[string]*manifest.Surface{}
-	for _, d := range r.drafts {
-		if d.err == nil {
-			proposed[d.server.Name] = d.surface
-		}
+	for _, d := range r.goingOn() {
+		proposed[d.server.Name] = d.surface
 	}
 	pinned := r.pinnedSurfaces()
 	across := review.AcrossProject(pinned, proposed)
 
-	for _, d := range r.drafts {
+	for _, d := range r.goingOn() {
 		d.across = across[d.server.Name]
-		if err := r.finish(d); err != nil {
-			r.options.Console.Failed(d.server.Name, err)
-		}
+		d.err = r.decide(d)
+	}
+	for _, group := range groupBy(r.goingOn(), sameQuestion) {
+		r.signWithConsent(group)
 	}
 	// A new tool can give a meaning to words in a pin that this run does not touch.
 	for _, entry := range r.fleet.Project.Servers {
 		if pinned[entry.Name] != nil && proposed[entry.Name] == nil {
 			r.options.Console.Note(review.Reviewer{}.NewlySuspect(pinned[entry.Name], across[entry.Name]))
 		}
+	}
+	for _, d := range r.drafts {
+		r.conclude(d)
 	}
 }
 
@@ -174,16 +185,18 @@ func (r *Run) pinnedSurfaces() map[string]*manifest.Surface {
 	return surfaces
 }
 
-func (r *Run) finish(d *draft) error {
+// conclude says what is left undone of a server.
+func (r *Run) conclude(d *draft) {
+	if len(r.options.Tools) > 0 && d.surface != nil {
+		if left := len(review.Differences(d.surface, d.live)); left > 0 {
+			r.say("%s has other changes that are not pinned: %d.", d.server.Name, left)
+		}
+	}
+	// A cosigner has judged the forms of the waiting pin, and not its own.
+	if d.err == nil && !d.verdict.Cosign {
+		d.err = r.settleSightings(d, d.verdict.Sightings)
+	}
 	if d.err != nil {
-		return d.err
+		r.options.Console.Failed(d.server.Name, d.err)
 	}
-	err := r.signWithConsent(d)
-	if len(r.options.Tools) == 0 {
-		return err
-	}
-	if left := len(review.Differences(d.surface, d.live)); left > 0 {
-		r.say("%s has other changes that are not pinned: %d.", d.server.Name, left)
-	}
-	return err
 }

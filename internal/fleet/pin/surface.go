@@ -1,32 +1,32 @@
 package pin
 
 import (
+	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/ssx-mcp/ssx/canon"
+	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/safetext"
+	"github.com/ssx-mcp/ssx/manifest"
 )
 
-// signWithConsent shows what would be signed, and signs it with the consent that review calls for.
-func (r *Run) signWithConsent(d *draft) error {
-	verdict, err := r.decide(d)
-	if err != nil {
-		return err
+// signWithConsent shows once what would be signed for some servers, and signs it with the consent that review calls for.
+func (r *Run) signWithConsent(group []*draft) {
+	if d := group[0]; d.verdict.Unchanged {
+		d.err = r.leaveUnchanged(d)
+		return
 	}
-	if verdict.Unchanged {
-		return r.leaveUnchanged(d)
+	err := r.consentToSurface(group)
+	for _, d := range group {
+		d.err = err
+		if err == nil {
+			d.err = r.write(d, d.verdict)
+		}
 	}
-	r.options.Console.Note(verdict.ReleaseMismatch)
-	r.options.Console.Note(verdict.PolicyFindings)
-	if verdict.Refusal != nil {
-		return verdict.Refusal
-	}
-	if err := r.consentToSurface(d, verdict); err != nil {
-		return err
-	}
-	return r.write(d, verdict)
 }
 
 func (r *Run) leaveUnchanged(d *draft) error {
@@ -38,54 +38,27 @@ func (r *Run) leaveUnchanged(d *draft) error {
 	return r.repairNewest(d)
 }
 
-// decide gets review's verdict. If a release's policy is weaker, a person may choose to take it.
-func (r *Run) decide(d *draft) (review.Verdict, error) {
-	proposal := review.Proposal{
-		Name:        d.server.Name,
-		Surface:     d.surface,
-		Stored:      d.pinned.Policy(),
-		Pinned:      d.pinnedDefinitions(),
-		Predecessor: d.predecessor,
-		Waiting:     d.waiting,
-		// A pin that only watch knows to be outdated looks unchanged from here, so going back always makes a link.
-		Renew:      d.hasNewLaunch() || r.options.Lifetime > 0 || r.options.AllowOlder,
-		Across:     d.across,
-		Release:    d.release,
-		Unvouched:  d.unvouched,
-		AllowOlder: r.options.AllowOlder,
-	}
-	verdict := d.server.Reviewer.MaySign(proposal)
-	if verdict.WeakerPolicy == nil {
-		return verdict, nil
-	}
-	if err := r.options.Console.Show("\n" + r.render(verdict.WeakerPolicy) + "\n"); err != nil {
-		return review.Verdict{}, err
-	}
-	if r.canAsk() && r.options.Console.Ask("Take this weaker policy for "+d.server.Name+"?") {
-		proposal.TakeWeakerPolicy = true
-		return d.server.Reviewer.MaySign(proposal), nil
-	}
-	r.say("%s keeps its pinned policy. A weaker one is taken only by an answer at the prompt.", d.server.Name)
-	return verdict, nil
-}
-
-func (r *Run) consentToSurface(d *draft, verdict review.Verdict) error {
+func (r *Run) consentToSurface(group []*draft) error {
+	d := group[0]
+	verdict := d.verdict
 	if verdict.Consent == review.NeedsNone {
 		r.options.Console.Note(verdict.Changes)
 		r.options.Console.Note(verdict.CheckFindings)
-		r.say("%s matches %s.", d.server.Name, report.Release(d.release))
+		if d.release != nil {
+			r.say("%s matches %s.", d.server.Name, report.Release(d.release))
+		}
 		return nil
 	}
-	if err := r.options.Console.Show(r.describe(d, verdict)); err != nil {
+	if err := r.show(group); err != nil {
 		return err
 	}
 	if verdict.Consent == review.NeedsYes {
-		return r.agree("Sign " + d.server.Name + "?")
+		return r.agree(question{text: "Sign " + namesOf(group) + "?", kind: aboutSurface})
 	}
 	if !r.canAsk() {
 		return fmt.Errorf("it is not pinned, because %w", verdict.Doubt)
 	}
-	return r.agree("Sign " + d.server.Name + ", " + questionFor[verdict.Doubt] + "?")
+	return r.agree(question{text: "Sign " + namesOf(group) + ", " + questionFor[verdict.Doubt] + "?"})
 }
 
 // questionFor has the end of the question that settles each doubt.
@@ -95,25 +68,75 @@ var questionFor = map[review.Refusal]string{
 	review.ErrWeakerPolicy: "with its weaker policy",
 }
 
-// describe lays out what a person is asked to sign: the changes, or the first time the whole surface.
-// What should give them pause comes last, right above the question.
-func (r *Run) describe(d *draft, verdict review.Verdict) string {
-	text := "\n"
-	switch {
-	case verdict.Changes != nil:
-		text += r.render(verdict.Changes) + "\n"
-	case verdict.Cosign:
-		text += report.Manifest(d.waiting.Manifest, r.options.Console.Style) + "\n"
-	default:
-		text += report.Surface(d.surface, nil, r.options.Console.Style) + "\n"
+// show lays out what a person is asked to sign. What should give them pause
+// comes last and outside the pager, right above the question.
+func (r *Run) show(group []*draft) error {
+	d := group[0]
+	showLong := r.options.Console.Show
+	if r.canAsk() && !r.agreedToAll[aboutSurface] {
+		showLong = r.options.Console.Page
 	}
-	for _, remark := range remarks(d, verdict) {
+	if err := showLong("\n" + r.describe(d) + "\n"); err != nil {
+		return err
+	}
+	said := remarks(d, d.verdict)
+	if len(group) > 1 {
+		said = append(said, "This is the same for "+namesOf(group)+".")
+	}
+	text := ""
+	for _, remark := range said {
 		text += safetext.Defuse(safetext.Line(remark)) + "\n"
 	}
-	if !verdict.CheckFindings.IsEmpty() {
-		text += r.render(verdict.CheckFindings) + "\n"
+	if !d.verdict.CheckFindings.IsEmpty() {
+		text += r.render(d.verdict.CheckFindings) + "\n"
 	}
-	return text
+	return r.options.Console.Show(text)
+}
+
+// describe lays out the changes, or the first time the whole surface.
+func (r *Run) describe(d *draft) string {
+	switch {
+	case d.verdict.Changes != nil:
+		return r.render(d.verdict.Changes)
+	case d.verdict.Cosign:
+		return report.Manifest(d.waiting.Manifest, r.options.Console.Style)
+	}
+	return report.Surface(d.surface, nil, r.options.Console.Style)
+}
+
+// sameQuestion is equal for two drafts if a person would be shown the same of both, but for the server's name and version.
+func sameQuestion(d *draft) string {
+	verdict := d.verdict
+	if verdict.Consent == review.NeedsNone || verdict.Cosign && verdict.Changes == nil {
+		return "only " + d.server.Name
+	}
+	var surface manifest.Surface
+	if verdict.Changes == nil {
+		surface = *d.surface
+		surface.Server = manifest.Server{}
+	}
+	shown, err := json.Marshal([]any{
+		surface, withoutPlaces(verdict.Changes), withoutPlaces(verdict.CheckFindings), remarks(d, verdict), verdict.Doubt,
+	})
+	if err != nil {
+		return "only " + d.server.Name
+	}
+	return canon.Digest(shown)
+}
+
+// withoutPlaces returns a result's findings and waived findings, less their servers and files.
+func withoutPlaces(result *review.Result) [][]finding.Finding {
+	if result == nil {
+		return nil
+	}
+	lists := [][]finding.Finding{slices.Clone(result.Findings), slices.Clone(result.Waived)}
+	for _, list := range lists {
+		for i := range list {
+			list[i].Server = ""
+			list[i].File = ""
+		}
+	}
+	return lists
 }
 
 // remarks says who has vouched for the surface so far, and who has not.

@@ -63,7 +63,11 @@ func (r *Run) install(d *draft, pin *review.Trusted) error {
 	if err := store.Install(pin.File.Data); err != nil {
 		return err
 	}
-	r.say("%s: Pinned %s", store.Pin, report.Describe(pin.Surface().Server, len(pin.Surface().Tools)))
+	pinned := report.Describe(pin.Surface().Server, len(pin.Surface().Tools))
+	if forms := len(pin.Release().Forms); forms > 0 || d.pinned != nil && len(d.pinned.Release().Forms) > 0 {
+		pinned += fmt.Sprintf(", and %d that only guard sees", forms)
+	}
+	r.say("%s: Pinned %s", store.Pin, pinned)
 	if d.pinned != nil && !d.pinned.Release().ExpiresAt.IsZero() && pin.Release().ExpiresAt.IsZero() {
 		r.options.Warn("the earlier pin of " + d.server.Name + " had an expiry, and this one has none")
 	}
@@ -109,6 +113,7 @@ func (r *Run) manifestToSign(d *draft, verdict review.Verdict) (*manifest.Manife
 		Policy:    verdict.Policy.Values(),
 		Reason:    r.options.Reason,
 		From:      verdict.From,
+		Forms:     verdict.Forms,
 	}
 	if r.options.Lifetime > 0 {
 		release.ExpiresAt = now.Add(r.options.Lifetime)
@@ -125,7 +130,8 @@ func (r *Run) acceptIfSame(current review.File, d *draft, verdict review.Verdict
 	name := d.server.Name
 	theirs, err := d.server.Reviewer.For(name, d.launches...).Admit(current)
 	isNew := !bytes.Equal(current.Data, d.file.Data)
-	if err == nil && isNew && theirs.Policy().Equal(verdict.Policy) && theirs.Covers(d.surface) == nil {
+	addsNoForm := len(verdict.Sightings) == 0 && !r.options.DropForms
+	if err == nil && isNew && addsNoForm && theirs.Policy().Equal(verdict.Policy) && theirs.Covers(d.surface) == nil {
 		r.say("%s: Another run has just pinned the same.", current.Name)
 		return nil
 	}

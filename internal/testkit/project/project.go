@@ -93,20 +93,38 @@ func (p *Project) Options(names ...string) fleet.Options {
 // StartPin scans for a pin that is agreed beforehand. The function that it returns finishes the pin.
 func (p *Project) StartPin(tools ...string) (finish func() error) {
 	p.t.Helper()
+	return p.startPin(func(options *pin.Options) { options.Tools = tools })
+}
+
+// PinWith pins every server, after a change to the options of a pin that is agreed beforehand.
+func (p *Project) PinWith(change func(*pin.Options)) error {
+	p.t.Helper()
+	return p.startPin(change)()
+}
+
+func (p *Project) startPin(change func(*pin.Options)) (finish func() error) {
+	p.t.Helper()
+	show := func(text string) error {
+		p.Say(text)
+		return nil
+	}
 	var failures []error
-	run, err := pin.Start(pin.Options{
+	options := pin.Options{
 		Options: p.Options(),
-		Tools:   tools,
 		Yes:     true,
 		KeyFile: "key",
 		Keys:    signer.Finder{Read: document.Content, Say: p.Say, Warn: p.Say},
 		Console: pin.Console{
-			Show:   func(string) error { return nil },
+			Show:   show,
+			Page:   show,
 			Note:   func(*review.Result) {},
 			Say:    p.Say,
+			Remark: func(_ string, err error) { p.Say(err.Error()) },
 			Failed: func(_ string, err error) { failures = append(failures, err) },
 		},
-	})
+	}
+	change(&options)
+	run, err := pin.Start(options)
 	p.Must(err)
 	p.Must(run.Scan(context.Background()))
 	return func() error {
