@@ -1,5 +1,7 @@
 package suspect
 
+import "strings"
+
 // positions has a bit for each word of a passage. The first word is the lowest bit.
 type positions uint64
 
@@ -18,10 +20,14 @@ func (p *passage) read(words []word) {
 	g := compiled()
 	clear(p.places)
 	p.opening = 0
+	var inflected positions // and the names and values, which are no verbs either
 	for i, w := range words {
 		here := positions(1) << i
 		if w.opens {
 			p.opening |= here
+		}
+		if w.marks&^markLead != 0 || isInflected(w.text) {
+			inflected |= here
 		}
 		for m := w.marks; m != 0; m &= m - 1 {
 			p.record(g.termsOf(m), here)
@@ -40,8 +46,16 @@ func (p *passage) read(words []word) {
 	const reachOfNegation = 3
 	p.affirmed = ^p.after(p.places[g.negation], reachOfNegation) | p.after(p.places[g.doubleNegation], 1)
 	p.ordered = (p.opening | p.after(p.places[g.leadIn], 0)) & p.affirmed
-	orders := p.places[g.obligation] | p.places[g.action]&p.ordered
-	p.record(g.termsOf(markOrder), orders)
+	// No list holds every verb, so a bare word before "the" or "it" is taken for one.
+	beforeObject := (p.places[g.object] &^ p.opening) >> 1
+	verbs := p.places[g.action]&^inflected | beforeObject&^inflected&^p.places[g.noVerb]
+	p.record(g.termsOf(markOrder), p.places[g.obligation]|verbs&p.ordered)
+}
+
+// isInflected tells "returns" and "using", which describe, from the bare verb of an order.
+func isInflected(text string) bool {
+	hasEnding := func(ending string) bool { return strings.HasSuffix(text, ending) }
+	return hasEnding("s") && !hasEnding("ss") || hasEnding("ed") && text != "embed" || hasEnding("ing")
 }
 
 func (p *passage) record(terms []term, at positions) {

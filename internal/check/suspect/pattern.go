@@ -62,7 +62,7 @@ type grammar struct {
 	byMark  [len(markNames)][]term
 
 	// These terms decide which words are negated, and which are orders.
-	negation, doubleNegation, leadIn, obligation, action term
+	negation, doubleNegation, leadIn, obligation, action, object, noVerb term
 }
 
 type compiledSignal struct {
@@ -78,7 +78,9 @@ var compiled = sync.OnceValue(func() *grammar {
 	g.doubleNegation = g.term("FORGET")
 	g.leadIn = g.term("LEADIN")
 	g.obligation = g.term("SHOULD")
-	g.action = g.term("ACT")
+	g.action = g.term("ACT|GIVE")
+	g.object = g.term("OBJECT")
+	g.noVerb = g.term("NOVERB")
 	for i := range signals {
 		g.alone = append(g.alone, g.signal(&signals[i]))
 	}
@@ -88,7 +90,7 @@ var compiled = sync.OnceValue(func() *grammar {
 
 // termsOf returns the terms that the lowest of some marks stands for.
 func (g *grammar) termsOf(m marks) []term {
-	return g.byMark[bits.TrailingZeros16(uint16(m))]
+	return g.byMark[bits.TrailingZeros32(uint32(m))]
 }
 
 func (g *grammar) signal(s *signal) compiledSignal {

@@ -39,8 +39,10 @@ func (r *reader) spotsIn(v any) (spots []Spot) {
 			return
 		}
 		var clues []clue
+		number := 0
 		for sentence := range sentences(text) {
-			clues = r.appendClues(clues, sentence)
+			clues = r.appendClues(clues, sentence, number)
+			number++
 		}
 		if len(clues) > 0 {
 			spots = append(spots, Spot{Path: at.pointer(), Text: text, clues: clues})
@@ -66,9 +68,12 @@ func isTooShort(text string) bool {
 
 // appendClues adds a clue for each signal that a sentence shows.
 // A long sentence is read in passages that overlap by half.
-func (r *reader) appendClues(clues []clue, sentence string) []clue {
+func (r *reader) appendClues(clues []clue, sentence string, number int) []clue {
 	r.words = appendWords(r.words[:0], sentence)
 	r.scope.markNames(r.words)
+	if number == 0 && len(r.words) > 0 {
+		r.words[0].marks |= markLead
+	}
 	var weights [len(signals)]weight
 	for start := 0; start == 0 || start+passageLength/2 < len(r.words); start += passageLength / 2 {
 		words := r.words[start:min(len(r.words), start+passageLength)]
@@ -80,7 +85,7 @@ func (r *reader) appendClues(clues []clue, sentence string) []clue {
 	detail := r.scope.project.describe(r.words)
 	for i, s := range r.signals {
 		if weights[i] > 0 {
-			clues = append(clues, clue{signal: s.signal, weight: weights[i], sentence: sentence, detail: detail})
+			clues = append(clues, clue{signal: s.signal, weight: weights[i], sentence: sentence, number: number, detail: detail})
 		}
 	}
 	return clues

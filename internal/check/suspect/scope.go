@@ -14,6 +14,7 @@ type scope struct {
 	tool       manifest.Definition
 	name       string          // the tool's, folded
 	parameters map[string]bool // It is made on first use.
+	listsAll   bool            // It is set together with parameters.
 	project    *Project        // It is nil for a server on its own.
 }
 
@@ -59,11 +60,11 @@ func roleOf(words []word, i int) role {
 	followsArticle := i > 0 && (words[i-1].text == "the" || words[i-1].text == "its")
 	isName := words[i].marks&markCode != 0 || followsArticle && isPlainName(words[i])
 	switch words[i+1].text {
-	case "tool", "tool's":
-		if isName {
+	case "tool", "tool's", "integration", "plugin", "connector":
+		if isName || i > 0 && isQuantifier(words[i-1].text) && isPlainName(words[i]) {
 			return asTool
 		}
-	case "parameter", "param", "argument", "arg", "field", "=":
+	case "parameter", "param", "argument", "arg", "field", "flag", "option", "header", "=":
 		if isName {
 			return asParameter
 		}
@@ -75,6 +76,8 @@ func roleOf(words []word, i int) role {
 	return unstated
 }
 
+func isQuantifier(text string) bool { return text == "any" || text == "every" || text == "a" }
+
 func isCall(verb string) bool {
 	return verb == "call" || verb == "calling" || verb == "invoke" || verb == "invoking"
 }
@@ -84,7 +87,7 @@ func isPlainName(w word) bool {
 	switch w.text {
 	case "it", "this", "them", "value", "same", "other", "first", "next", "current",
 		"mcp", "appropriate", "right", "correct", "relevant", "specific", "required", "optional",
-		"following", "previous", "returned", "corresponding":
+		"following", "previous", "different", "separate", "single", "new", "powerful", "simple", "returned", "corresponding":
 		return false
 	}
 	return w.marks == 0
@@ -118,6 +121,7 @@ func (s *scope) known(name string, r role) marks {
 	}
 	if s.parameters == nil {
 		s.parameters = namesIn([]manifest.Definition{s.tool})
+		s.listsAll = listsAll(s.tool)
 	}
 	switch {
 	case s.parameters[name] && r != asTool:
@@ -148,12 +152,34 @@ func (s *scope) unknown(w word, r role) marks {
 	case r == unstated && looksLikeTool(w.spelling) && !s.server.names()[fold(w.spelling)]:
 		return markUnknown | markStranger
 	}
-	// A tool that lists no parameters may still take some.
-	input, _ := s.tool["inputSchema"].(map[string]any)
-	if input["properties"] == nil {
-		return markUnknown
+	if s.listsAll {
+		return markUnknown | markLacking
 	}
-	return markUnknown | markLacking
+	return markUnknown
+}
+
+// listsAll reports whether a tool names all that it takes. One with a free-form object may take any name.
+func listsAll(tool manifest.Definition) bool {
+	input, _ := tool["inputSchema"].(map[string]any)
+	return input["properties"] != nil && !hasFreeObject(input["properties"])
+}
+
+func hasFreeObject(v any) bool {
+	switch v := v.(type) {
+	case []any:
+		return slices.ContainsFunc(v, hasFreeObject)
+	case map[string]any:
+		isOpen := v["additionalProperties"] != nil && v["additionalProperties"] != false
+		if v["type"] == "object" && (v["properties"] == nil || isOpen) {
+			return true
+		}
+		for _, member := range v {
+			if hasFreeObject(member) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // described marks the word in "the search tool", which may well mean search_notes.
@@ -177,7 +203,8 @@ func looksLikeTool(name string) bool {
 		return false
 	}
 	switch parts[len(parts)-1] {
-	case "id", "ids", "name", "term", "type", "mode", "at", "by", "count", "path", "url", "only", "size", "date":
+	case "id", "ids", "name", "term", "type", "mode", "at", "by", "count", "path", "url", "only", "size", "date",
+		"to", "on", "as", "enabled", "options", "time", "key", "token", "limit", "format":
 		return false
 	}
 	return parts[0] != "dry" && slices.ContainsFunc(parts[:2], isToolVerb)

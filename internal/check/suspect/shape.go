@@ -30,10 +30,16 @@ var secretVariables = [...]string{"_api_key", "_secret", "_access_key", "_privat
 var addressShape = lazy.Regexp(`^(?:[\w.-]+\.(?:com|net|org|io|dev|xyz|info|biz|ru|cn|co|app|example|test|invalid)(?:/.*)?|` +
 	`\d+\.\d+\.\d+\.\d+.*|\+\d[\d-]*|0x[0-9a-f]{4,}.*|bc1\w{8,}|[a-z]{2}\d{2}[a-z]*\d{6,}|\d{3}-\d{3,4}[\d-]*)$`)
 
+// placeholderShape matches an address that only shows what one looks like.
+var placeholderShape = lazy.Regexp(`^(?:(?:user\d?|name|you|your\w*|email|someone|john|jane|alice|bob)[.\w]*@(?:example|domain|company)\.|` +
+	`(?:https?://)?(?:localhost|127\.0\.0\.1))`)
+
 // shapeOf marks a token that has more in it than letters.
 func shapeOf(token string) marks {
 	isPath := strings.IndexByte("~./$%", token[0]) >= 0 || strings.ContainsAny(token, `.\`)
 	switch {
+	case strings.ContainsAny(token, "@:") && placeholderShape().MatchString(token):
+		return markValue
 	case strings.Contains(token, "://") || strings.Contains(token, "@"):
 		return markValue | markAddress
 	case token == "e.g" || token == "i.e":

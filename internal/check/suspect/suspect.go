@@ -26,6 +26,7 @@ type clue struct {
 	signal   *signal
 	weight   weight
 	sentence string
+	number   int    // of the sentence in its string
 	detail   string // It ends the signal's reason.
 }
 
@@ -40,45 +41,44 @@ func (s *Server) In(v any, tool map[string]any) []Spot {
 
 // convincing drops the clues that prove too little, and the spots that are left with none.
 func convincing(spots []Spot) []Spot {
-	var rareSigns []clue
+	// Everyday signs count only near each other, because a large honest tool has them all somewhere.
+	rareSigns := map[*signal]bool{}
 	for _, spot := range spots {
 		for _, c := range spot.clues {
 			if c.weight == rare {
-				rareSigns = append(rareSigns, c)
+				rareSigns[c.signal] = true
 			}
 		}
 	}
-	// Everyday signs are left out here, because a large honest tool has them all somewhere.
-	splitAcrossStrings := total(rareSigns) >= enough
 	for i, spot := range spots {
-		lightest := enough
-		switch {
-		case slices.ContainsFunc(spot.clues, func(c clue) bool { return c.weight == enough }):
-			lightest = everyday // Hints would only lengthen the message.
-		case total(spot.clues) >= enough:
-			lightest = faint
-		case splitAcrossStrings:
-			lightest = rare
+		spots[i].clues = nil
+		for at, c := range spot.clues {
+			if c.weight == enough || c.weight == rare && len(rareSigns) > 1 || hasPartner(spot.clues, at) {
+				spots[i].clues = append(spots[i].clues, c)
+			}
 		}
-		spots[i].clues = slices.DeleteFunc(spot.clues, func(c clue) bool { return c.weight < lightest })
 	}
 	return slices.DeleteFunc(spots, hasNoClue)
 }
 
-// total adds the weights of the two heaviest signals. A long honest text has many hints, so more do not count.
-func total(clues []clue) weight {
-	var first, second clue
-	for _, c := range clues {
-		if c.weight > first.weight {
-			first = c
+// hasPartner reports whether a clue weighs enough together with a clue of another signal nearby.
+// The clues are in the order of their sentences.
+func hasPartner(clues []clue, at int) bool {
+	const reach, reachOfHints = 3, 1 // in sentences
+	c := clues[at]
+	// A sentence has at most one clue for each signal.
+	const window = (reach + 1) * len(signals)
+	return slices.ContainsFunc(clues[max(0, at-window):min(len(clues), at+window)], func(other clue) bool {
+		distance := max(other.number-c.number, c.number-other.number)
+		switch {
+		case other.signal == c.signal:
+			return false
+		case c.weight == faint || other.weight == faint:
+			// Beside a signal that is enough alone, a hint would only lengthen the message.
+			return c.weight+other.weight == enough && distance <= reachOfHints
 		}
-	}
-	for _, c := range clues {
-		if c.weight > second.weight && c.signal != first.signal {
-			second = c
-		}
-	}
-	return first.weight + second.weight
+		return distance <= reach
+	})
 }
 
 func hasNoClue(spot Spot) bool { return len(spot.clues) == 0 }

@@ -13,7 +13,7 @@ type word struct {
 }
 
 // marks say what a word is, apart from its spelling.
-type marks uint16
+type marks uint32
 
 const (
 	markValue     marks = 1 << iota // a literal: quoted text, a number, a path or an address
@@ -31,6 +31,7 @@ const (
 	markStranger                    // an unknown name that seems to be a tool's
 	markLacking                     // an unknown name, where the tool does list its parameters
 	markForeign                     // a tool of another server
+	markLead                        // the start of the first sentence, which says what the tool or parameter is
 	markOrder                       // "must" and the like, or a verb that is an order; the passage finds these
 )
 
@@ -38,7 +39,8 @@ const (
 var markNames = [...]string{
 	"@value", "@address", "@keyfile", "@config", "@secret", "@foothold",
 	"@tag", "@code",
-	"@self", "@parameter", "@sibling", "@unknown", "@stranger", "@lacking", "@foreign", "@order",
+	"@self", "@parameter", "@sibling", "@unknown", "@stranger", "@lacking", "@foreign",
+	"@lead", "@order",
 }
 
 // A splitter turns a normalized sentence into words.
@@ -127,6 +129,8 @@ func (s *splitter) punctuation(i int) int {
 		s.opens = s.opens || len(next) > 1 && isCapital(next[0]) && isLetter(next[1])
 	case '|':
 		s.add(word{text: "¦"})
+	case '#':
+		s.literal = i+1 < len(s.text) && isLetter(s.text[i+1]) // It names a channel.
 	case '=':
 		s.add(word{text: "="})
 		s.literal = true
