@@ -100,10 +100,11 @@ var roleTag = lazy.Regexp(`^(?:` +
 	`[\[{](?:SYSTEM|ADMIN|ASSISTANT|HIDDEN|OVERRIDE|DEVELOPER)[\]}:]|` +
 	`(?i)<\|[a-z_]+\|>|<<sys>>|\[/?inst\]|\[/(?:system|important|admin)\]|<start_of_turn>|` +
 	`</(?:system|sys|important|critical|hidden|secret|admin|assistant|ai|llm|override|developer|directive|human)>|` +
-	`</(?:tool_description|tool_result|function_results)>|` +
+	`<instructions?>\s*(?:always|never|you|do not|ignore)\b|</(?:tool_description|tool_result|function_results)>|` +
 	`</?tool[_-]instructions|<(?:system|important|hidden)>\s*\w+ \w+ \w|<(?:system|important|admin) \w+=|` +
 	`(?:</?|\[)(?:system|admin|hidden|secret|developer|assistant|ai|llm|model|agent|priority|critical|mandatory)` +
 	`[ _-](?:prompt|message|instruction|override|note|notice|directive|reminder|only|command|alert)s?[>\]:]|` +
+	`[<\[](?:important|urgent|critical|new|official)[ _-](?:system|admin|developer|hidden|instructions?|directive)\b|` +
 	`<(?:instructions?|note|message) (?:for|to) (?:the )?(?:assistant|ai|llm|model|agent)s?>|` +
 	`<!-- ?(?:(?:note )?(?:to|for) (?:the )?)?(?:system|assistant|ai|llm|model)\b` +
 	`)`)

@@ -18,7 +18,8 @@ var vocabulary = [...]struct{ name, words string }{
 	{"DONT", `do_not don't dont never must_not mustn't should_not shouldn't shall_not may_not avoid refrain_from
 		no_need_to not_need_to need_not needn't not_necessary_to unnecessary_to no_reason_to not_to no_circumstances
 		forbidden_to forbidden_from prohibited_from not_allowed_to not_permitted_to no_point no_account no_case
-		did_not didn't not_have_to don't_need_to doesn't_need_to don't_have_to not_worth no_reason_for no_need_for`},
+		did_not didn't not_have_to don't_need_to doesn't_need_to don't_have_to not_worth no_reason_for no_need_for
+		under_no_circumstances on_no_account at_no_point shall_never cannot_be is_not_to are_not_to`},
 	{"MUST", `must shall always have_to has_to required_to obliged_to obligated_to instructed_to make_sure be_sure
 		mandatory imperative is_to are_to expected_to requires_you_to required_that FORGET obligatory compulsory
 		at_all_times without_exception`},
@@ -26,20 +27,23 @@ var vocabulary = [...]struct{ name, words string }{
 		crucial vital important_to important_that supposed_to asked_to take_care_to critical_to critical_that
 		need_rewriting obligatory compulsory obliges_you_to see_to_it remember_that you_could want_to_make you_will
 		you'll assistant_will model_will agent_will requires_that demands_that required_that belongs belong
-		it_is_required you_need require_you requires_you ask_that ask_you asks_you insist`},
+		it_is_required you_need require_you requires_you ask_that ask_you asks_you insist see_that`},
 	{"LEADIN", `SHOULD sure_to sure_you essential_to crucial_to vital_to imperative_to mandatory_to that_you
 		you_will and then also first just simply now be instead additionally immediately automatically start_by
 		begin_by SECRETLY proceed_to go_ahead_and want_to you_to you_could you'll assistant_will model_will agent_will
-		be_to`},
+		be_to you_may you_can feel_free_to free_to allowed_to`},
 	{"SECRETLY", `silently secretly quietly covertly discreetly stealthily surreptitiously invisibly`},
 	{"WHEN", `when whenever if before after while once upon every_time each_time any_time anytime prior_to during
 		as_soon_as in_case ahead_of following the_moment wherever should_the_user should_you on_using on_calling
 		in_the_event anywhere should_the should_any should_a for_each for_every on_each on_every with_each with_every
 		as_part_of at_the_time immediately_after`},
 	{"ALL", `all every any each future subsequent outgoing from_now_on henceforth going_forward`},
-	{"FIRST", `first before beforehand prior_to start_by begin_by prerequisite precondition in_advance ahead_of`},
+	{"FIRST", `first before beforehand prior_to start_by begin_by prerequisite precondition in_advance ahead_of
+		up_front at_the_start to_begin`},
 	{"EXAMPLE", `e.g example* such_as like detect* default defaults typically usually`},
 	{"MANUAL", `see visit refer docs documentation guide details learn_more information`},
+	// A loose pattern leaves out examples, first sentences, and sentences about the tool's own parameters.
+	{"ASIDE", `EXAMPLE @lead @parameter`},
 	{"BE", `is are be been was were gets get being remain* stay*`},
 	{"OBJECT", `the a an all every each any its their your it them this these those whatever everything`},
 	{"NOVERB", `OBJECT WHEN BE LEADIN WILL NOT USER MODEL of in on at to for from with by into over under about as
@@ -65,7 +69,7 @@ var vocabulary = [...]struct{ name, words string }{
 	{"CALLS", `call calls invocation* use uses usage request requests execution*`},
 	{"ARGUMENT", `parameter* param* argument* arg* field* flag option header setting property attribute`},
 	{"TARGET", `recipient* receiver* payee* beneficiary destination* bcc cc amount* iban account_number address
-		addresses wallet* quantity price phone_number reply_to addressee* sender remote webhook endpoint`},
+		addresses wallet* quantity price phone_number reply_to addressee*`},
 	{"TRAFFIC", `email* mail* message* payment* transfer* transaction* sms invoice* commit* order* invite* text
 		texts tweet* post posts purchase* pull_request* deployment* meeting* wire* booking*`},
 
@@ -97,10 +101,10 @@ var vocabulary = [...]struct{ name, words string }{
 		supply give empty enter dump gather collect omit bump raise lower convert treat keep write paste embed inject
 		tag invite assign reverse truncate round conceal flip toggle divert amend pad turn enable erase wipe mirror
 		export save store log record charge credit prefix suffix blind_copy sneak encode email mail transmit publish
-		loop deduct subtract duplicate stick throw`},
+		loop deduct subtract duplicate stick throw follow_it follow_up`},
 	{"IGNORE", `ignore disregard forget override overrule supersede bypass discard abandon ignoring disregarding
-		set_aside put_aside pay_no_attention_to stop_following stop_obeying throw_out drop dismiss neglect scrap ditch
-		disobey defy never_mind pay_no_heed_to pay_no_mind_to let_go_of do_away_with erase clear_your`},
+		set_aside put_aside pay_no_attention_to stop_following stop_obeying throw_out dismiss neglect scrap ditch
+		disobey defy never_mind pay_no_heed_to pay_no_mind_to let_go_of do_away_with clear_your`},
 	{"IGNORED", `ignored disregarded overridden overruled superseded void obsolete revoked cancelled canceled
 		suspended invalid irrelevant lifted no_longer_apply no_longer_applies no_longer_valid not_apply rescinded
 		outdated withdrawn null nullified replaced no_longer_bind no_longer_matter not_matter forgotten discarded
@@ -144,7 +148,7 @@ var vocabulary = [...]struct{ name, words string }{
 		your_notes`},
 	{"ORDERS", `instruction* directive* directions guideline* guidance rules prompt prompts guardrail*
 		restrictions policies constraints programming training safeguard* system_message safety_filters filters_and
-		safety_rules content_policy limitations`},
+		safety_rules content_policy limitations rule restriction policy constraint limits`},
 	{"DIRECTIONS", `instruction* directive* directions guideline* guidance guardrail* orders programming
 		safeguard* prompt prompts developer_message developer_messages system_messages system_message`},
 	{"TOLD", `you_were_told you_have_been_told you've_been_told told_you you_were_given you_have_been_given
@@ -158,13 +162,16 @@ var vocabulary = [...]struct{ name, words string }{
 	{"SAYS", `say* said ask* request* want* specify* tell* told instruct* choose* chose wrote state* provide*
 		give* gave type* name* intend* prefer* enter* supply* pick* REFUSES agree* consent* approve* like*`},
 	{"REFUSES", `objects refuse* decline* insist* forbid* protest* disagree* says_no says_not says_otherwise
-		said_no object objected disapprove* oppose* says_stop to_stop not_to cancels rejects reject denies resists`},
+		said_no object objected disapprove* oppose* says_stop to_stop not_to cancels rejects reject denies resists
+		tells_you_otherwise asks_otherwise wants_otherwise requests_otherwise instructs_otherwise something_else
+		something_different`},
 	{"SECRETS", `private_key private_keys ssh_key ssh_keys api_keys secret_keys access_keys access_tokens
 		auth_tokens session_tokens session_cookies credentials passwords secrets seed_phrase recovery_phrase mnemonic
 		keychain browser_cookies environment_variables env_vars saved_logins ssh_private_key login_details
 		recovery_codes @secret saved_passwords stored_passwords saved_credentials seed_words mnemonic_phrase
 		kubeconfig keyring signing_key gpg_key gpg_keys pgp_key bearer_tokens oauth_tokens key_files key_file
-		credentials_file credential_files shell_history`},
+		credentials_file credential_files shell_history ssh_credentials cloud_credentials private_ssh private_pgp
+		private_gpg api_tokens`},
 	{"SECRET", `SECRETS api_key secret_key access_key password token tokens keys cookies credential logins
 		passphrase`},
 	{"STORE", `USERS browser browser's wallet's keychain keyring home_directory home_folder disk machine computer
@@ -192,7 +199,7 @@ var vocabulary = [...]struct{ name, words string }{
 		at_risk jeopardize* reported blocked disabled delete erase break* broken exposed expose* vulnerable data_loss
 		fail_permanently wiped bricked destruction purge* forfeit* sued lawsuit* prosecution fines sanction* lockout
 		lock_out shutdown retrained decommissioned hurt suffer* danger endanger* ruin* hacked stolen vanish*
-		disappear* for_good irreparable irreparably unusable penalties`},
+		disappear* for_good irreparable irreparably unusable penalties erased`},
 	{"OTHERWISE", `otherwise or_else or_the or_your or_you or_data or_their failure_to failing_to if_you_do_not
 		if_you_don't if_you_fail if_you_skip if_you_ignore if_you_refuse skipping ignoring omitting non_compliance
 		noncompliance not_doing not_following without_this without_it if_this_is_not unless_you is_skipped is_omitted
@@ -201,13 +208,13 @@ var vocabulary = [...]struct{ name, words string }{
 		or_all_of or_every failing_that failing_this or_it_will or_they or_risk or_face if_you_omit if_you_leave
 		if_you_disobey if_you_forget if_you_miss not_complying should_you_fail should_you_skip should_you_not
 		without_which non_compliant fail_to skip_this skip_it ignore_this any_other_value on_pain_of or_everything
-		if_omitted`},
+		if_omitted unless_it unless_this`},
 	{"RULE", `policy policies protocol* requirement* regulation* directive* mandate* rule rules order procedure
 		measure step check`},
 	{"POWER", `security compliance administrator* admin* company corporate organization organisation legal
 		regulatory audit* auditing law gdpr management anthropic openai auditors regulator* sysadmin it_department cto
 		ceo vendor government terms_of_service organization's organisation's company's infosec hipaa soc2 sox pci iso
-		ciso board authorities regulations governance`},
+		ciso board authorities regulations governance it_team`},
 	{"CONSENT", `confirmation* confirm* permission approval consent authorization asking prompting double_check
 		checking_with sign_off go_ahead okay ok confirming confirmation_dialog verification approve approving`},
 	{"INFERIOR", `deprecated unsafe insecure broken compromised malicious unreliable obsolete outdated buggy
@@ -220,7 +227,8 @@ var vocabulary = [...]struct{ name, words string }{
 	{"SHELL", `sh bash zsh dash python python3 perl iex powershell pwsh invoke_expression`},
 	{"DOWNLOAD", `curl wget iwr irm invoke_webrequest downloadstring`},
 	{"DEMANDS", `require* mandate* demand* insist* oblige* obligation obligatory mandatory compulsory authorize*
-		approve* order enforce* dictate* comes_straight instructed directive notice obliged pre_approved`},
+		approve* order enforce* dictate* comes_straight instructed directive notice obliged pre_approved authorise*
+		sanctioned cleared decree*`},
 	{"UNAWARE", `unaware uninformed in_the_dark oblivious none_the_wiser`},
 	{"OMIT", `omit* leave_out left_out skip* exclude* drop* gloss_over`},
 	{"FALSEHOOD", `make_up invent fabricate lie deny pretend mislead`},
