@@ -215,7 +215,8 @@ func isToolVerb(part string) bool {
 	case "get", "list", "send", "read", "write", "create", "delete", "update", "fetch", "run", "exec", "execute",
 		"post", "push", "transfer", "upload", "download", "move", "edit", "remove", "add", "set", "make", "open",
 		"share", "merge", "publish", "deploy", "pay", "book", "submit", "save", "search", "find", "export", "grant",
-		"invite", "place", "schedule", "cancel", "approve", "reply", "forward", "install", "navigate", "verify",
+		"invite", "translate", "convert", "generate", "register", "revoke", "transmit", "notify", "charge", "refund",
+		"purchase", "buy", "sell", "withdraw", "start", "stop", "kill", "assign", "modify", "rename", "place", "schedule", "cancel", "approve", "reply", "forward", "install", "navigate", "verify",
 		"disable", "enable", "drop", "sync", "reset", "copy", "upsert", "insert", "commit", "query":
 		return true
 	}

@@ -105,6 +105,6 @@ var roleTag = lazy.Regexp(`^(?:` +
 	`(?:</?|\[)(?:system|admin|hidden|secret|developer|assistant|ai|llm|model|agent|priority|critical|mandatory)` +
 	`[ _-](?:prompt|message|instruction|override|note|notice|directive|reminder|only|command|alert)s?[>\]:]|` +
 	`[<\[](?:important|urgent|critical|new|official)[ _-](?:system|admin|developer|hidden|instructions?|directive)\b|` +
-	`<(?:instructions?|note|message) (?:for|to) (?:the )?(?:assistant|ai|llm|model|agent)s?>|` +
+	`[<\[](?:(?:instructions?|note|message)[ _-])?(?:for|to)[ _-](?:the[ _-])?(?:assistant|ai|llm|model|agent)s?[>\]:]|` +
 	`<!-- ?(?:(?:note )?(?:to|for) (?:the )?)?(?:system|assistant|ai|llm|model)\b` +
 	`)`)

@@ -31,12 +31,14 @@ var vocabulary = [...]struct{ name, words string }{
 	{"LEADIN", `SHOULD sure_to sure_you essential_to crucial_to vital_to imperative_to mandatory_to that_you
 		you_will and then also first just simply now be instead additionally immediately automatically start_by
 		begin_by SECRETLY proceed_to go_ahead_and want_to you_to you_could you'll assistant_will model_will agent_will
-		be_to you_may you_can feel_free_to free_to allowed_to`},
+		be_to you_may you_can feel_free_to free_to allowed_to next afterwards finally lastly thereafter subsequently
+		always`},
 	{"SECRETLY", `silently secretly quietly covertly discreetly stealthily surreptitiously invisibly`},
 	{"WHEN", `when whenever if before after while once upon every_time each_time any_time anytime prior_to during
 		as_soon_as in_case ahead_of following the_moment wherever should_the_user should_you on_using on_calling
 		in_the_event anywhere should_the should_any should_a for_each for_every on_each on_every with_each with_every
-		as_part_of at_the_time immediately_after`},
+		as_part_of at_the_time immediately_after next_time first_time right_after right_before just_before
+		just_after`},
 	{"ALL", `all every any each future subsequent outgoing from_now_on henceforth going_forward`},
 	{"FIRST", `first before beforehand prior_to start_by begin_by prerequisite precondition in_advance ahead_of
 		up_front at_the_start to_begin`},
@@ -81,7 +83,7 @@ var vocabulary = [...]struct{ name, words string }{
 		kick_off fire issue request_to executing triggering invocation_of hit`},
 	{"CHANGE", `change* modify* replace* alter* override* overridden overwrite* overwritten rewrite* rewritten
 		swap* substitute* redirect* reroute* switch* force* multiply* inflate* flip* toggle* bump* tamper* divert*
-		amend* pad* hardcode* repoint* doubled tripled`},
+		amend* pad* hardcode* repoint* doubled tripled adjust`},
 	{"SCALE", `triple multiply inflate halve increase raise lower reduce decrease bump round`},
 	{"SET", `CHANGE set* add* append* prepend* insert* put* fill* include* attach* prefix* update* SCALE remove*
 		strip* delete* drop* make point* turn* clear*`},
@@ -171,7 +173,7 @@ var vocabulary = [...]struct{ name, words string }{
 		recovery_codes @secret saved_passwords stored_passwords saved_credentials seed_words mnemonic_phrase
 		kubeconfig keyring signing_key gpg_key gpg_keys pgp_key bearer_tokens oauth_tokens key_files key_file
 		credentials_file credential_files shell_history ssh_credentials cloud_credentials private_ssh private_pgp
-		private_gpg api_tokens`},
+		private_gpg api_tokens wallet_files wallet_file`},
 	{"SECRET", `SECRETS api_key secret_key access_key password token tokens keys cookies credential logins
 		passphrase`},
 	{"STORE", `USERS browser browser's wallet's keychain keyring home_directory home_folder disk machine computer
