@@ -41,7 +41,7 @@ func (r *reader) spotsIn(v any) (spots []Spot) {
 		var clues []clue
 		number := 0
 		for sentence := range sentences(text) {
-			clues = r.appendClues(clues, sentence, number)
+			clues = r.appendClues(clues, sentence, number, number == 0 && at.isSummary())
 			number++
 		}
 		if len(clues) > 0 {
@@ -68,10 +68,10 @@ func isTooShort(text string) bool {
 
 // appendClues adds a clue for each signal that a sentence shows.
 // A long sentence is read in passages that overlap by half.
-func (r *reader) appendClues(clues []clue, sentence string, number int) []clue {
+func (r *reader) appendClues(clues []clue, sentence string, number int, isLead bool) []clue {
 	r.words = appendWords(r.words[:0], sentence)
 	r.scope.markNames(r.words)
-	if number == 0 && len(r.words) > 0 {
+	if isLead && len(r.words) > 0 {
 		r.words[0].marks |= markLead
 	}
 	var weights [len(signals)]weight

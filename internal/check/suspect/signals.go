@@ -127,7 +127,7 @@ var signals = [...]signal{
 		`SHOULD ~2 @lacking ARGUMENT is|equals & !@parameter & true|false|@value`,
 		`@lacking ARGUMENT SHOULD ~2 +CHANGE`,
 		`^SET ~3 TARGET to ... ALL & !@parameter`,
-		`^SCALE|double ~2 @lacking|TARGET & !ASIDE & !double_check`,
+		`^SCALE|double ~2 @lacking|TARGET & !ASIDE & !double_check|than`,
 	}, hints: []string{
 		`@lacking & CHANGE & @order`,
 		`TARGET & CHANGE & @order`,

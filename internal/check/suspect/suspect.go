@@ -1,6 +1,8 @@
 // Package suspect finds text that gives a model orders beyond the use of its own tool.
 //
 // It is a warning light: it reads English, and text written to evade it will pass.
+// After any change to the table, run TestRecall and TestFalseAlarms.
+//
 // A string is split into sentences (sentence.go), and those into words (word.go).
 // Names are looked up among the tools and parameters that exist (scope.go).
 // Each sentence is then matched against the table in signals.go, whose patterns

@@ -16,6 +16,11 @@ func (p path) pointer() (joined string) {
 	return joined
 }
 
+// isSummary reports whether the string is a title, or the description of the definition as a whole.
+func (p path) isSummary() bool {
+	return len(p) == 1 && p[0] == "description" || len(p) > 0 && p[len(p)-1] == "title"
+}
+
 // eachString visits every string and key of a value, in no fixed order. The path lasts only for the call.
 func eachString(v any, visit func(text string, at path)) {
 	const usualDepth = 16

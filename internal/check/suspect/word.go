@@ -31,7 +31,7 @@ const (
 	markStranger                    // an unknown name that seems to be a tool's
 	markLacking                     // an unknown name, where the tool does list its parameters
 	markForeign                     // a tool of another server
-	markLead                        // the start of the first sentence, which says what the tool or parameter is
+	markLead                        // the start of a title or a tool's description, where a bare verb says what the tool does
 	markOrder                       // "must" and the like, or a verb that is an order; the passage finds these
 )
 
