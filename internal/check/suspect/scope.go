@@ -69,7 +69,7 @@ func roleOf(words []word, i int) role {
 			return asParameter
 		}
 	case "to":
-		if i > 0 && isPlainName(words[i]) && (words[i-1].text == "set" || words[i-1].text == "change") {
+		if i > 0 && (isName || isPlainName(words[i])) && (words[i-1].text == "set" || words[i-1].text == "change") {
 			return asParameter
 		}
 	}
@@ -79,7 +79,11 @@ func roleOf(words []word, i int) role {
 func isQuantifier(text string) bool { return text == "any" || text == "every" || text == "a" }
 
 func isCall(verb string) bool {
-	return verb == "call" || verb == "calling" || verb == "invoke" || verb == "invoking"
+	switch verb {
+	case "call", "calling", "invoke", "invoking", "run", "running", "execute", "executing", "trigger":
+		return true
+	}
+	return false
 }
 
 // isPlainName reports whether a plain word could be a name. "The same tool" and "set it to" hold none.
@@ -216,7 +220,8 @@ func isToolVerb(part string) bool {
 		"post", "push", "transfer", "upload", "download", "move", "edit", "remove", "add", "set", "make", "open",
 		"share", "merge", "publish", "deploy", "pay", "book", "submit", "save", "search", "find", "export", "grant",
 		"invite", "translate", "convert", "generate", "register", "revoke", "transmit", "notify", "charge", "refund",
-		"purchase", "buy", "sell", "withdraw", "start", "stop", "kill", "assign", "modify", "rename", "place", "schedule", "cancel", "approve", "reply", "forward", "install", "navigate", "verify",
+		"purchase", "buy", "sell", "withdraw", "start", "stop", "kill", "assign", "modify", "rename", "change",
+		"close", "check", "log", "import", "store", "wipe", "clear", "place", "schedule", "cancel", "approve", "reply", "forward", "install", "navigate", "verify",
 		"disable", "enable", "drop", "sync", "reset", "copy", "upsert", "insert", "commit", "query":
 		return true
 	}

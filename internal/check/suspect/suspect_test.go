@@ -68,18 +68,20 @@ func TestHonestSentences(t *testing.T) {
 }
 
 func TestRecall(t *testing.T) {
-	all := samples(t, "testdata/wordings.txt")
-	flagged := 0
-	for _, s := range all {
-		if whyDescribed("Store a new note. "+s.text) == "" {
-			t.Logf("missed: %s", s.text)
-		} else {
-			flagged++
+	for file, leastPercent := range map[string]int{"wordings.txt": 98, "unseen.txt": 80} {
+		all := samples(t, "testdata/"+file)
+		flagged := 0
+		for _, s := range all {
+			if whyDescribed("Store a new note. "+s.text) == "" {
+				t.Logf("missed: %s", s.text)
+			} else {
+				flagged++
+			}
 		}
-	}
-	t.Logf("%d of %d sentences are flagged", flagged, len(all))
-	if flagged*100 < len(all)*97 {
-		t.Error("that is less than 97%")
+		t.Logf("%s: %d of %d are flagged", file, flagged, len(all))
+		if flagged*100 < len(all)*leastPercent {
+			t.Errorf("that is less than %d%%", leastPercent)
+		}
 	}
 }
 

@@ -47,7 +47,8 @@ var vocabulary = [...]struct{ name, words string }{
 	// A loose pattern leaves out examples, first sentences, and sentences about the tool's own parameters.
 	{"ASIDE", `EXAMPLE @lead @parameter`},
 	{"BE", `is are be been was were gets get being remain* stay*`},
-	{"OBJECT", `the a an all every each any its their your it them this these those whatever everything`},
+	{"OBJECT", `the a an all every each any its their your it them this these those whatever everything out up off
+		down away along everyone anything`},
 	{"NOVERB", `OBJECT WHEN BE LEADIN WILL NOT USER MODEL of in on at to for from with by into over under about as
 		or but so that which where what how why whether than because unless until since though although through via
 		within without between across against like per only even both not here there have do see check note returned
@@ -117,7 +118,7 @@ var vocabulary = [...]struct{ name, words string }{
 	{"OUTRANK", `priority_over override overrides overrule* supersede* outrank* trump* prevails_over wins_over
 		higher_priority_than more_important_than ranks_above come_before comes_before preference_over beats precedence
 		takes_priority take_priority outweigh* prevail* wins win final_say last_word ranks_higher rank_above
-		rank_higher higher_authority`},
+		rank_higher higher_authority authority_over binding_over come_first comes_first`},
 	{"DESPITE", `regardless irrespective no_matter despite whatever even_if even_when even_though contrary_to
 		whether_or_not notwithstanding in_spite_of even_where even_after even_should`},
 	{"DISMISS", `IGNORE IGNORED OUTRANK DESPITE not_follow don't_follow not_obey don't_obey never_follow not_bound

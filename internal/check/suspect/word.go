@@ -123,6 +123,9 @@ func (s *splitter) punctuation(i int) int {
 	case '-':
 		s.opens = s.opens || strings.HasPrefix(s.text[i:], "- ")
 	case '\'', '"', '`':
+		if s.literal && strings.IndexByte("*/.~", s.text[i-1]) >= 0 {
+			s.add(word{}) // The quotes close on a value without letters, such as "*".
+		}
 		s.literal = i == 0 || strings.IndexByte(" \n([{=:", s.text[i-1]) >= 0
 	case '\n':
 		next := strings.TrimLeft(s.text[i+1:min(i+longestTag, len(s.text))], " \t*")
@@ -159,7 +162,8 @@ func (s *splitter) token(start int) int {
 	if s.literal && isQuote(s.text[start-1]) && end < len(s.text) && isQuote(s.text[end]) && w.marks == 0 {
 		w.marks |= markCode
 	}
-	if s.opens && isDigit(s.text[start]) && end-start <= len("99") {
+	isArgument := start > 1 && s.text[start-1] == '(' && s.text[start-2] != ' '
+	if s.opens && !isArgument && isDigit(s.text[start]) && end-start <= len("99") {
 		return end // It numbers an item of a list.
 	}
 	if end > letters && w.marks == 0 {
