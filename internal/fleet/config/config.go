@@ -27,6 +27,8 @@ type Project struct {
 	// Servers are sorted by name.
 	Servers  []*Server
 	Channels []Channel
+
+	imported []importedEntry
 }
 
 // A Channel is where alerts go.

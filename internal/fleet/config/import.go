@@ -81,6 +81,7 @@ func (p *Project) importedServers(entries []clients.Entry) []*Server {
 			s.guardedName = ""
 		}
 		servers = append(servers, s)
+		p.imported = append(p.imported, importedEntry{Entry: entry, server: s})
 	}
 	return servers
 }

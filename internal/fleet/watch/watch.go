@@ -10,6 +10,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/internal/fleet"
 	"github.com/ssx-mcp/ssx/internal/fleet/alert"
+	"github.com/ssx-mcp/ssx/internal/fleet/status"
 	"github.com/ssx-mcp/ssx/internal/review"
 )
 
@@ -88,19 +89,23 @@ func (w *Watcher) Once(ctx context.Context) (Round, error) {
 	return w.finish(ctx, servers, nil)
 }
 
-// checkAll checks each server and starts its alerts. It waits for none of those.
+// checkAll checks each server, records the outcome and starts its alerts. It waits for none of those.
 func (w *Watcher) checkAll(ctx context.Context) []checked {
 	if w.ledger == nil {
 		w.ledger = alert.Open(ctx, w.fleet.StateDir(), w.fleet.Project, w.options.Advice)
 	}
+	recorder := status.StartRecording(w.fleet.StateDir())
 	servers := make([]checked, len(w.fleet.Servers))
 	w.fleet.Each(w.fleet.Servers, func(i int, server *fleet.Server) {
-		servers[i] = w.checkAndAlert(ctx, server)
+		servers[i] = w.checkAndAlert(ctx, server, recorder)
 	})
+	if err := recorder.Stop(); err != nil {
+		w.options.Warn("ssx status will not know of this round: " + err.Error())
+	}
 	return servers
 }
 
-func (w *Watcher) checkAndAlert(ctx context.Context, server *fleet.Server) checked {
+func (w *Watcher) checkAndAlert(ctx context.Context, server *fleet.Server, recorder *status.Recorder) checked {
 	if ctx.Err() != nil {
 		return checked{}
 	}
@@ -111,6 +116,7 @@ func (w *Watcher) checkAndAlert(ctx context.Context, server *fleet.Server) check
 	if ctx.Err() != nil {
 		return checked{}
 	}
+	recorder.Add(server.Name, status.NewRecord(result, start))
 	w.ledger.Notify(ctx, server.Name, result)
 	return checked{name: server.Name, result: result, took: took}
 }
