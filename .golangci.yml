@@ -148,6 +148,19 @@ linters:
             - github.com/ssx-mcp/ssx/internal/pointer
             - github.com/ssx-mcp/ssx/internal/safetext
             - github.com/ssx-mcp/ssx/internal/syntaxhint
+        status:
+          list-mode: lax
+          files: ["**/internal/fleet/status/*", "!$test"]
+          deny: *upwards
+          allow:
+            - github.com/ssx-mcp/ssx/finding
+            - github.com/ssx-mcp/ssx/internal/atomicfile
+            - github.com/ssx-mcp/ssx/internal/fleet$
+            - github.com/ssx-mcp/ssx/internal/fleet/config
+            - github.com/ssx-mcp/ssx/internal/fleet/history
+            - github.com/ssx-mcp/ssx/internal/report
+            - github.com/ssx-mcp/ssx/internal/review
+            - github.com/ssx-mcp/ssx/verify
         proxy:
           list-mode: lax
           files: ["**/internal/guard/proxy/*", "!$test"]

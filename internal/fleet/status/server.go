@@ -108,7 +108,7 @@ func (s server) rowWith(record Record) report.ServerStatus {
 	case record.isFromFuture():
 		row.Why = "its last check is dated in the future; set the clocks right"
 	case record.Pin == "":
-		row.Why = "the last watch did not run it: " + record.Problem
+		row.Why = "the last watch had no trusted pin for it"
 	case record.Pin != row.Pin.Digest:
 		row.Why = "the last watch held it to another pin"
 	default:
