@@ -34,7 +34,7 @@ func (v *View) readServer(s *fleet.Server, entries []config.ClientEntry) server 
 	}
 
 	file, pinErr := s.ReadPin()
-	launches, launchErr := s.Launches()
+	launches, launchErr := s.AsPinned(file).Launches()
 	if err := cmp.Or(pinErr, launchErr); err != nil {
 		row.State = report.Unreachable
 		row.Why = err.Error()
