@@ -186,7 +186,11 @@ func (s *Session) settle(c *call, result json.RawMessage, err error) {
 	c.result = result
 	c.err = err
 	close(c.done)
-	time.AfterFunc(drainGrace, c.release)
+	if s.dialer.server.isCommand() {
+		c.release()
+	} else {
+		time.AfterFunc(drainGrace, c.release)
+	}
 }
 
 // cancel tells the server that nobody waits for a call.

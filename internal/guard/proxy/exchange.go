@@ -103,7 +103,7 @@ func (g *guard) startExchange(m message) {
 	if m.method != "ping" {
 		g.queue.join(x.ticket)
 	}
-	g.running.Go(x.run)
+	g.workers.start(x.run)
 }
 
 // run works out the answer and sends it.

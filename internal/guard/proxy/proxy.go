@@ -80,7 +80,7 @@ type guard struct {
 
 	exchanges exchangeSet
 	queue     queue
-	running   sync.WaitGroup
+	workers   *workers
 
 	auditMu sync.Mutex
 }
@@ -96,6 +96,7 @@ func Serve(ctx context.Context, config Config, stdin io.Reader, stdout io.Writer
 		upstream: newUpstream(),
 		greeted:  make(chan struct{}),
 		lists:    newListSet(),
+		workers:  newWorkers(ctx.Done()),
 	}
 	g.follower.rules.Store(enforce.NewRules(config.Approval))
 	g.reportIneligible(nil)
@@ -120,7 +121,7 @@ func Serve(ctx context.Context, config Config, stdin io.Reader, stdout io.Writer
 	stop()
 	err := <-gaveUp
 	// Requests that the end of the connection cut short still get an answer.
-	runWithin(gracePeriod, g.running.Wait)
+	runWithin(gracePeriod, g.workers.wait)
 	return cmp.Or(g.client.failure(), err)
 }
 
@@ -152,7 +153,7 @@ func (g *guard) serve(ctx context.Context) {
 		defer cancel()
 		g.handleUntil(grace.Done())
 	}
-	runWithin(gracePeriod, g.running.Wait)
+	runWithin(gracePeriod, g.workers.wait)
 }
 
 // handleUntil handles the client's messages until done is closed or the client's input ends.
