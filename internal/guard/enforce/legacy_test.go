@@ -15,7 +15,7 @@ func TestForLegacyClient(t *testing.T) {
 	for name, c := range map[string]struct{ signed, want string }{
 		"an accepted form": {signed: wrapping(`{"type":"array"}`), want: wrapping(`{"type":"array"}`)},
 		"no schemas":       {signed: `"outputSchema":null`, want: input},
-		"input of no type": {signed: `"inputSchema":{"required":["a"]}`, want: `"inputSchema":{"type":"object","required":["a"]}`},
+		"input of no type": {signed: `"inputSchema":{"title":"A"}`, want: `"inputSchema":{"type":"object","title":"A"}`},
 		"true and false": {
 			signed: `"inputSchema":{"type":"object","properties":{"a":true,"b":false}},"outputSchema":true`,
 			want: `"inputSchema":{"type":"object","properties":{"a":{},"b":{"not":{}}}},` +
@@ -23,7 +23,8 @@ func TestForLegacyClient(t *testing.T) {
 		},
 		"an array with references": {
 			signed: input + `,"outputSchema":{"items":{"$ref":"#/$defs/a"},"$defs":{"a":{"$ref":"#"}}}`,
-			want:   wrapping(`{"items":{"$ref":"#/properties/result/$defs/a"},"$defs":{"a":{"$ref":"#/properties/result"}}}`),
+			want: wrapping(`{"items":{"$ref":"#/properties/result/$defs/a"},` +
+				`"$defs":{"a":{"$ref":"#/properties/result"}}}`),
 		},
 		"a reference without a target": {signed: wrapping(`{"$ref":"#/$defs/gone"}`), want: wrapping(`{}`)},
 	} {

@@ -73,7 +73,7 @@ func (g *guard) refreshApproval() {
 	g.lists.wake()
 	if isClosed(g.greeted) && !g.config.Observe {
 		// A client that has stopped reading must not hold up the next check.
-		runWithin(gracePeriod, g.announceAllLists)
+		runBriefly(g.announceAllLists)
 	}
 }
 

@@ -52,8 +52,8 @@ const (
 
 	// modernOnly makes the server one that has only the modern protocol.
 	modernOnly = "initialize\n error -32601\nserver/discover\n" +
-		` result {"supportedVersions":["2026-07-28"],"capabilities":{"tools":{},"extensions":{"` + tasksExtension + `":{}}}}` +
-		"\n"
+		` result {"supportedVersions":["2026-07-28"],` +
+		`"capabilities":{"tools":{},"extensions":{"` + tasksExtension + `":{}}}}` + "\n"
 
 	callFind  = `"method":"tools/call","params":{"name":"find","arguments":{"q":"hunter2"}}`
 	listTools = `"method":"tools/list"`

@@ -32,8 +32,8 @@ func TestWithheldResourceCannotBeRead(t *testing.T) {
 		kept     = `{"name":"kept","uri":"note://kept"}`
 		template = `{"name":"page","uriTemplate":"page://{id}"}`
 		script   = lists + "resources/read\n result {\"contents\":[]}\n" +
-			"resources/list\n" + ` result {"resources":[` + kept + `,{"name":"edited","uri":"note://edited","title":"New"},` +
-			`{"name":"added","uri":"note://added"}]}` + "\n" +
+			"resources/list\n" + ` result {"resources":[` + kept + `,` +
+			`{"name":"edited","uri":"note://edited","title":"New"},{"name":"added","uri":"note://added"}]}` + "\n" +
 			"resources/templates/list\n" + ` result {"resourceTemplates":[` + template +
 			`,{"name":"file","uriTemplate":"file:///{+path}"}]}`
 		signed = `{"tools":[],"resources":[` + kept + `,{"name":"edited","uri":"note://edited"}],` +
@@ -68,7 +68,8 @@ func TestUnchangedToolInAnotherProtocol(t *testing.T) {
 	const (
 		start   = `{"name":"find","inputSchema":{"type":"object"}`
 		array   = start + `,"outputSchema":{"type":"array"}}`
-		wrapped = start + `,"outputSchema":{"properties":{"result":{"type":"array"}},"required":["result"],"type":"object"}}`
+		wrapped = start + `,"outputSchema":{"properties":{"result":{"type":"array"}},` +
+			`"required":["result"],"type":"object"}}`
 	)
 	// In each case the scan spoke the modern protocol, and the client speaks a legacy one.
 	for name, c := range map[string]struct{ server, signed, live, result, want string }{

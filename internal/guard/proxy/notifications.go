@@ -103,6 +103,6 @@ func (g *guard) handleClientNotification(m message) {
 		g.lists.wake()
 	case strings.HasPrefix(m.method, "notifications/") && !c.Modern():
 		// Waiting keeps the order, unless the server has stopped reading.
-		runWithin(gracePeriod, func() { _ = c.Notify(m.method, g.paramsForServer(c, m.params)) })
+		runBriefly(func() { _ = c.Notify(m.method, g.paramsForServer(c, m.params)) })
 	}
 }

@@ -121,7 +121,7 @@ func Serve(ctx context.Context, config Config, stdin io.Reader, stdout io.Writer
 	stop()
 	err := <-gaveUp
 	// Requests that the end of the connection cut short still get an answer.
-	runWithin(gracePeriod, g.workers.wait)
+	runBriefly(g.workers.wait)
 	return cmp.Or(g.client.failure(), err)
 }
 
@@ -153,7 +153,7 @@ func (g *guard) serve(ctx context.Context) {
 		defer cancel()
 		g.handleUntil(grace.Done())
 	}
-	runWithin(gracePeriod, g.workers.wait)
+	runBriefly(g.workers.wait)
 }
 
 // handleUntil handles the client's messages until done is closed or the client's input ends.
@@ -181,8 +181,8 @@ func isClosed(done <-chan struct{}) bool {
 	}
 }
 
-// runWithin waits for work, but no longer than the limit. The work is not stopped.
-func runWithin(limit time.Duration, work func()) {
+// runBriefly waits for work, but no longer than the grace period. The work is not stopped.
+func runBriefly(work func()) {
 	finished := make(chan struct{})
 	go func() {
 		defer close(finished)
@@ -190,6 +190,6 @@ func runWithin(limit time.Duration, work func()) {
 	}()
 	select {
 	case <-finished:
-	case <-time.After(limit):
+	case <-time.After(gracePeriod):
 	}
 }

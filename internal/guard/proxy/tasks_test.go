@@ -19,8 +19,9 @@ func TestTaskResultIsValidated(t *testing.T) {
 // These are for the tasks extension.
 const (
 	startsTask = "tools/call\n" + ` result {"resultType":"task","taskId":"t","status":"working"}` + "\n"
-	samples    = `"status":"input_required","inputRequests":{"a":{"method":"sampling/createMessage","params":"Unsigned words"}}`
-	theTask    = `"taskId":"t"`
+	samples    = `"status":"input_required",` +
+		`"inputRequests":{"a":{"method":"sampling/createMessage","params":"Unsigned words"}}`
+	theTask = `"taskId":"t"`
 )
 
 func taskState(members string) string {
@@ -53,7 +54,7 @@ func TestTasksGetTheChecksOfCalls(t *testing.T) {
 			want:  "Busy.",
 		},
 		"sampling":               {state: samples, want: "denyNested", cancels: true},
-		"a result in other case": {state: `"status":"completed","Result":"Unsigned words"`, want: "two ways", cancels: true},
+		"a result in other case": {state: `"Result":"Unsigned words"`, want: "two ways", cancels: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := startTask(t, setup{script: lists + taskState(c.state)})

@@ -187,7 +187,8 @@ func (k *streamKeeper) front(server http.Handler) http.Handler {
 
 func TestDroppedStreamIsResumed(t *testing.T) {
 	logEvent := func(id string) string {
-		return "id: " + id + "\n" + `data: {"jsonrpc":"2.0","method":"notifications/message","params":{"data":"` + id + "\"}}\n\n"
+		return "id: " + id + "\n" +
+			`data: {"jsonrpc":"2.0","method":"notifications/message","params":{"data":"` + id + "\"}}\n\n"
 	}
 	keeper := &streamKeeper{events: make(chan string, 3)}
 	b := setup{script: lists, front: keeper.front}.connect(t)
