@@ -9,6 +9,9 @@ import (
 // Member returns the server with its manifest, as a review of the whole project takes it.
 func (s *Server) Member() review.Member {
 	pin, err := s.ReadPin()
+	if s.Unreadable {
+		err = s.unusable()
+	}
 	return review.Member{Name: s.Name, Reviewer: s.Reviewer, Pin: pin, Problem: err}
 }
 

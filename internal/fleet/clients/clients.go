@@ -21,7 +21,8 @@ type client struct {
 	dialect dialect
 	// extras are the ways that the first release did not know.
 	extras extras
-	// isRecent is set for files that the first release read as [unknownClient].
+	// isRecent is set for a row that the first release lacked. Such a file could
+	// still be imported and pinned, and its pins must stay good.
 	isRecent bool
 }
 
@@ -60,6 +61,7 @@ var table = []client{
 		userFiles:    []string{"APP/Code/User/mcp.json", "APP/Code/User/settings.json"},
 		sections:     vscodeServers,
 		dialect:      dialect{prefixedVariable, editorVariable},
+		extras:       extras{anywhere: dialect{slashVariable}},
 	},
 	{
 		name:      "windsurf",
@@ -132,6 +134,13 @@ var table = []client{
 		sections:  mcpServers,
 	},
 	{
+		name:         "antigravity",
+		projectFiles: []string{".agents/mcp_config.json"},
+		userFiles:    []string{"~/.gemini/config/mcp_config.json"},
+		sections:     mcpServers,
+		isRecent:     true,
+	},
+	{
 		name:         "amazon-q",
 		projectFiles: []string{".amazonq/mcp.json"},
 		userFiles: []string{
@@ -202,7 +211,7 @@ var table = []client{
 			"~/.vscode-server*/data/User/mcp.json", "~/.vscode-server*/data/Machine/settings.json",
 		},
 		sections: vscodeServers,
-		dialect:  dialect{prefixedVariable, editorVariable},
+		dialect:  dialect{prefixedVariable, editorVariable, slashVariable},
 		isRecent: true,
 	},
 	{
@@ -278,9 +287,8 @@ var (
 
 // unknownClient reads a file that is imported from an unusual place.
 var unknownClient = client{
-	name:     "import",
-	sections: []string{"/mcpServers", "/servers", "/mcp/servers", "/context_servers", "/mcp_servers"},
-	// Any file may be a copy of Claude Code's.
-	moreSections: claudeProjects,
+	name:         "import",
+	sections:     []string{"/mcpServers", "/servers", "/mcp/servers", "/context_servers", "/mcp_servers"},
+	moreSections: claudeProjects, // It may be a copy of Claude Code's file.
 	dialect:      commonDialect,
 }

@@ -95,6 +95,9 @@ var notInName = lazy.Regexp(`\W`)
 // variableName returns the environment variable behind a reference. What a client
 // would ask its user for, such as ${input:api-key}, comes from API_KEY.
 func variableName(reference, name string) string {
+	if name == "/" {
+		return "pathSeparator"
+	}
 	if strings.Contains(name, ":-") {
 		return name // It has a default, in the syntax of ssx.yaml already.
 	}

@@ -34,7 +34,6 @@ func geminiExtension(r *reader, s section) []section {
 	s.defined = map[string]string{
 		"extensionPath": s.pathValue(filepath.Dir(s.file.File)),
 		"workspacePath": "${workspaceFolder}",
-		"/":             "${pathSeparator}",
 	}
 	return []section{s.part("/mcpServers")}
 }

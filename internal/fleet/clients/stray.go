@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/pointer"
 )
 
@@ -45,13 +46,19 @@ func (search *straySearch) visit(s section, name string) {
 	if search.taken[s.at] || (name == "inputs" && s.doc.Members() == nil) {
 		return
 	}
-	if looksLikeServer(s.doc) {
+	if looksLikeServer(s.doc) || looksLikeBrokenServer(s.doc) {
 		search.found = append(search.found, s)
 		return
 	}
 	for _, part := range s.parts() {
 		search.visit(s.into(part), part.name)
 	}
+}
+
+// looksLikeBrokenServer knows an entry whose command or URL is missing or misspelt.
+func looksLikeBrokenServer(doc document.Doc) bool {
+	transports := []string{"stdio", "http", "sse", "streamable-http"}
+	return doc.Texts("/args") != nil || slices.Contains(transports, doc.Text("/type"))
 }
 
 // strayName is the name that a stray gives itself, or its key, or that of its file.

@@ -77,6 +77,8 @@ func TestEachPlaceIsFound(t *testing.T) {
 		{"claude-code", ".claude-plugin/plugin.json", oneServer, ""},
 		{"gemini", "~/x/system.json", oneServer, "GEMINI_CLI_SYSTEM_SETTINGS_PATH=HOME/x/system.json"},
 		{"gemini", "gemini-extension.json", oneServer, ""},
+		{"antigravity", ".agents/mcp_config.json", oneServer, ""},
+		{"antigravity", "~/.gemini/config/mcp_config.json", oneServer, ""},
 		{"amazon-q", ".amazonq/cli-agents/dev.json", oneServer, ""},
 		{"amazon-q", "~/.aws/amazonq/cli-agents/dev.json", oneServer, ""},
 		{"vscode", "APP/Code/User/profiles/-1a2b/mcp.json", vscode, ""},
@@ -127,6 +129,11 @@ func TestFormsAndSettings(t *testing.T) {
 			files{".mcp.json": `{"servers": {"s": {"command": "a"}}, "inputs": [{"type": "command", "command": "pick"}]}`},
 			"s a",
 		},
+		"a broken entry at the top": {
+			files{".mcp.json": `{"s": {"comand": "a", "args": []}}`},
+			"s: it has no command or URL; an extension or a hub may provide it",
+		},
+		"VS Code's separator":   {files{".vscode/mcp.json": `{"servers": {"s": {"command": "a${/}b"}}}`}, "s a/b"},
 		"a misspelt TOML table": {files{".codex/config.toml": "x = nan\n[mcpServers.s]\ncommand = 'a'"}, "s a"},
 		"a server beside the section": {
 			files{".cursor/mcp.json": `{"mcpServers": {"s": {"command": "a"}}, "t": {"command": "b"}}`},
