@@ -16,7 +16,7 @@ func Read(path, projectDir string) ([]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{path: path, projectDir: projectDir, settingsByPath: map[string]document.Doc{}}
+	r := &reader{path: path, projectDir: projectDir, settingsByPath: map[string]document.Doc{path: file.Doc}}
 	var fileScope scope
 	r.client, fileScope = identify(table, path, projectDir)
 	r.earlierClient, r.earlierScope = identify(withoutRecent(table), path, projectDir)
