@@ -326,3 +326,18 @@ func TestALargeSavedAlertIsCutToFit(t *testing.T) {
 		t.Errorf("got %d alerts", len(hook.taken))
 	}
 }
+
+func TestAChannelThatHangsIsGivenUp(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := destinationsOf(projectWith(t, "unused"), Advice{})[0]
+		d.kind.Deliver = func(ctx context.Context, _ channel.Delivery) error {
+			<-ctx.Done()
+			return ctx.Err()
+		}
+		for _, want := range []string{"within 15s", "within 15s", "within 15s", errSkipped.Error()} {
+			if err := d.deliver(t.Context(), channel.Alert{}); !strings.Contains(fmt.Sprint(err), want) {
+				t.Errorf("got %v, want %s", err, want)
+			}
+		}
+	})
+}

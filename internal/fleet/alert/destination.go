@@ -139,7 +139,11 @@ func (d *destination) send(ctx context.Context, alert channel.Alert) error {
 	ctx, cancel := context.WithTimeout(ctx, deliveryTimeout)
 	defer cancel()
 	delivery := channel.Delivery{Alert: alert, Target: target, Dir: d.project.Dir, Recheck: d.advice.Recheck}
-	return d.kind.Deliver(ctx, delivery)
+	err = d.kind.Deliver(ctx, delivery)
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return fmt.Errorf("it did not take the alert within %v", deliveryTimeout)
+	}
+	return err
 }
 
 // Test sends a test alert to all channels at once, and tells result how each one went, in their order.
