@@ -138,6 +138,7 @@ linters:
           deny: *upwards
           allow:
             - github.com/ssx-mcp/ssx/canon
+            - github.com/ssx-mcp/ssx/finding
             - github.com/ssx-mcp/ssx/internal/atomicfile
             - github.com/ssx-mcp/ssx/internal/document
             - github.com/ssx-mcp/ssx/internal/fleet/channel

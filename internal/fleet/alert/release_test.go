@@ -19,8 +19,8 @@ import (
 var publisherKey = ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize)).Public().(ed25519.PublicKey)
 
 // released is a drift that a publisher has signed.
-func released(text, version string) *review.Result {
-	r := drift(text)
+func released(version string) *review.Result {
+	r := drift("x")
 	r.Subjects[0].Server.Name = "notes"
 	r.Subjects[0].Release = &review.SignedRelease{
 		Version: version,
@@ -32,9 +32,9 @@ func released(text, version string) *review.Result {
 func TestAnAlertNamesASignedRelease(t *testing.T) {
 	const version = "2.1.0-<!channel>"
 	signer := keys.Fingerprint(publisherKey) + " (Acme)"
-	large := released("x", version)
+	large := released(version)
 	large.Findings = slices.Repeat(large.Findings, 2000)
-	for name, r := range map[string]*review.Result{"a small change": released("x", version), "one that is cut": large} {
+	for name, r := range map[string]*review.Result{"a small change": released(version), "one that is cut": large} {
 		t.Run(name, func(t *testing.T) {
 			var body struct {
 				Release map[string]string `json:"release"`
@@ -74,8 +74,8 @@ func TestAChangeIsNewsAgainOnceItIsSigned(t *testing.T) {
 		r.Findings = append(r.Findings, failing(finding.ReleaseUnsigned, reason))
 		f.run(t, r)
 	}
-	f.run(t, released("x", "2.1.0"))
-	f.run(t, released("x", "2.1.0"))
+	f.run(t, released("2.1.0"))
+	f.run(t, released("2.1.0"))
 
 	alerts := f.alerts(t)
 	if len(alerts) != 2 {

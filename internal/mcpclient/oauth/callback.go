@@ -123,7 +123,7 @@ func errNobodySignedIn(cause error) error {
 // readPasted does not quote the text, which may hold a code.
 func readPasted(text, state string) answer {
 	u, err := url.Parse(strings.TrimSpace(text))
-	if err != nil || !(u.Query().Has("code") || u.Query().Has("error")) {
+	if err != nil || (!u.Query().Has("code") && !u.Query().Has("error")) {
 		return answer{err: errors.New("the address at which the browser ended was not pasted; sign in again, and paste all of it")}
 	}
 	if u.Query().Get("state") != state {
