@@ -103,11 +103,19 @@ linters:
             - github.com/ssx-mcp/ssx/internal/lazy
             - github.com/ssx-mcp/ssx/internal/pointer
             - github.com/ssx-mcp/ssx/internal/policy
+            - github.com/ssx-mcp/ssx/internal/review
             - github.com/ssx-mcp/ssx/internal/schema
             - github.com/ssx-mcp/ssx/internal/version
             - github.com/ssx-mcp/ssx/keys
             - github.com/ssx-mcp/ssx/manifest
             - github.com/ssx-mcp/ssx/verify
+        gateway:
+          list-mode: lax
+          files: ["**/gateway/*", "!$test"]
+          deny:
+            - {pkg: github.com/ssx-mcp/ssx/scan, desc: the library has no transport}
+            - {pkg: github.com/ssx-mcp/ssx/internal/mcpclient, desc: the library has no transport}
+            - {pkg: github.com/ssx-mcp/ssx/internal/guard/proxy, desc: the library has no transport}
         publish:
           list-mode: lax
           files: ["**/internal/publish/*", "!$test"]

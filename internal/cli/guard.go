@@ -6,6 +6,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/ssx-mcp/ssx/internal/guard"
+	"github.com/ssx-mcp/ssx/internal/guard/enforce"
+	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
@@ -22,6 +24,10 @@ Example:
   ssx guard --config /home/me/mcp/ssx.yaml --audit audit.jsonl files`,
 		Flags: slices.Concat([]cli.Flag{
 			trustFlag(), thresholdFlag(), policyFlag(), configFlag(), stateFlag(),
+			listFlag("tolerate", "keep a tool's signed form on offer through changes of these `CLASSES`:\ncompatible,added,text, or none"),
+			listFlag("allow", "offer only the tools that match a `GLOB`"),
+			listFlag("deny", "offer no tool that matches this `GLOB`"),
+			&cli.StringFlag{Name: "contact", Usage: "explain what is withheld in a tool, ssx_status, and name whom to ask in `TEXT`"},
 			&cli.StringFlag{Name: "audit", Usage: "append a line of JSON for each decision to `FILE`"},
 			&cli.BoolFlag{Name: "observe", Usage: "only report what would be withheld or refused"},
 		}, callerFlags(), sourceFlags()),
@@ -56,12 +62,23 @@ func (in *invocation) guardOptions(c *cli.Context) (guard.Options, error) {
 	if err != nil {
 		return guard.Options{}, err
 	}
+	tolerance, err := review.NewTolerance(c.StringSlice("tolerate"))
+	if err != nil {
+		return guard.Options{}, usage(c, "--tolerate: %v", err)
+	}
 	options := guard.Options{
-		Options:   settings,
-		Caller:    caller,
-		Observe:   c.Bool("observe"),
-		AuditFile: c.String("audit"),
-		Say:       func(message string) { in.say("ssx: %s", safetext.Line(message)) },
+		Settings: enforce.Settings{
+			Tolerance: tolerance,
+			Allow:     [][]string{c.StringSlice("allow")},
+			Deny:      c.StringSlice("deny"),
+			Contact:   c.String("contact"),
+		},
+		HasTolerance: c.IsSet("tolerate"),
+		Options:      settings,
+		Caller:       caller,
+		Observe:      c.Bool("observe"),
+		AuditFile:    c.String("audit"),
+		Say:          func(message string) { in.say("ssx: %s", safetext.Line(message)) },
 	}
 
 	isNamed := c.NArg() == 1 && in.command == nil

@@ -162,6 +162,13 @@ func (f *Fleet) reviewerFor(entry *config.Server, policies policyCache) (review.
 	reviewer := f.pinReviewer(entry)
 	reviewer.Gate = gate
 	reviewer.Policy = configured
+	if settings := entry.GuardSettings(); settings != nil {
+		tolerance, err := review.NewTolerance(settings.Tolerate)
+		if err != nil {
+			return review.Reviewer{}, fmt.Errorf("%s: %w", settings.Place, err)
+		}
+		reviewer.Tolerance = &tolerance
+	}
 	reviewer.Publisher, err = f.publisherOf(entry)
 	return reviewer, err
 }

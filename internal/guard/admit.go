@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -70,6 +71,7 @@ func (g *Guard) admitNamed(options fleet.Options) (review.Reviewer, *review.Trus
 	if err != nil {
 		return review.Reviewer{}, nil, err
 	}
+	g.settings = g.settingsFor(server)
 	configured, err := server.Launches()
 	if err != nil {
 		return review.Reviewer{}, nil, err
@@ -100,13 +102,29 @@ func (g *Guard) admitNamed(options fleet.Options) (review.Reviewer, *review.Trus
 	return server.Reviewer, trusted, nil
 }
 
+// settingsFor joins the flags to the project's settings. No flag undoes an allow or a deny list there.
+func (g *Guard) settingsFor(server *fleet.Server) enforce.Settings {
+	settings := g.options.Settings
+	configured := server.GuardSettings()
+	if configured == nil {
+		return settings
+	}
+	if !g.options.HasTolerance {
+		settings.Tolerance = *server.Reviewer.Tolerance
+	}
+	settings.Allow = append(slices.Clip(settings.Allow), configured.Allow)
+	settings.Deny = slices.Concat(settings.Deny, configured.Deny)
+	settings.Contact = cmp.Or(settings.Contact, configured.Contact)
+	return settings
+}
+
 // chooseLaunch is for the first decision, in which what is configured is what will run.
 func (g *Guard) chooseLaunch(server *fleet.Server, digests []string) error {
 	source, err := server.Source()
 	if err != nil {
 		return err
 	}
-	g.running = launched{source: source, timeout: server.ScanTimeout, digests: digests}
+	g.running = launched{source: source, timeout: server.ScanTimeout, digests: digests, withheld: new(server.Withheld(digests))}
 	return nil
 }
 
@@ -130,6 +148,8 @@ func (g *Guard) loadServer(options fleet.Options) (*fleet.Server, error) {
 	for _, entry := range project.Servers {
 		if entry.Name == options.Names[0] {
 			g.files.track(entry.Policy...)
+			// A client's entry may ask for more signers than the project does, and never for fewer.
+			options.Threshold = max(options.Threshold, cmp.Or(entry.Threshold, project.Threshold))
 		}
 	}
 	assembled, err := fleet.Assemble(project, options)

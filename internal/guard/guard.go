@@ -8,19 +8,26 @@ package guard
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/user"
+	"strconv"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/ssx-mcp/ssx/internal/fleet"
+	"github.com/ssx-mcp/ssx/internal/fleet/withheld"
 	"github.com/ssx-mcp/ssx/internal/guard/enforce"
 	"github.com/ssx-mcp/ssx/internal/guard/proxy"
 	"github.com/ssx-mcp/ssx/internal/home"
 	"github.com/ssx-mcp/ssx/internal/mcpclient"
 	"github.com/ssx-mcp/ssx/internal/policy"
+	"github.com/ssx-mcp/ssx/manifest"
 	"github.com/ssx-mcp/ssx/scan"
+	"github.com/ssx-mcp/ssx/verify"
 )
 
 // Options say what to guard, and how.
@@ -31,9 +38,13 @@ type Options struct {
 	Manifest string
 	Source   scan.Server
 
-	Caller    policy.CallerSettings
-	Observe   bool
-	AuditFile string
+	Caller policy.CallerSettings
+	// Settings add to those in the project's file. A tolerance or a contact takes the place of the one there.
+	Settings enforce.Settings
+	// HasTolerance is set if Settings has one, which may be empty.
+	HasTolerance bool
+	Observe      bool
+	AuditFile    string
 	// Say writes a line to the log. The message may hold a server's text.
 	Say func(message string)
 }
@@ -43,11 +54,14 @@ type Guard struct {
 	options Options
 	// running is the server as it was when guard started. That cannot change without a restart.
 	running launched
+	// unapproved is why the first decision failed, for a guard that stays up to explain that.
+	unapproved error
 
 	mu       sync.Mutex        // It guards the fields below.
 	approval *enforce.Approval // It is nil after a decision that failed.
 	until    time.Time
 	files    *snapshot
+	settings enforce.Settings
 	// notedLaunch is the changed launch that the log has been told of.
 	notedLaunch string
 }
@@ -58,15 +72,21 @@ type launched struct {
 	timeout time.Duration
 	// digests are those of its launch. Only a server of a project has any.
 	digests []string
+	// withheld is where the project keeps what guard withholds. It is nil without a project.
+	withheld *withheld.Store
 }
 
-// New makes the first decision. It starts nothing, and fails unless the manifest is trusted.
+// New makes the first decision, and starts nothing. It fails unless the manifest
+// is trusted, or there is a contact to whom guard can refer its client.
 func New(options Options) (*Guard, error) {
-	g := &Guard{options: options}
+	g := &Guard{options: options, settings: options.Settings}
 	// A server of a project gets its source and its timeout from there, in the first decision.
 	g.running = launched{source: options.Source, timeout: cmp.Or(options.Timeout, fleet.DefaultTimeout)}
-	if _, err := g.decide(options.Warn); err != nil {
-		return nil, err
+	_, g.unapproved = g.decide(options.Warn)
+	_, isUntrusted := errors.AsType[*verify.Error](g.unapproved)
+	canExplain := isUntrusted && g.settings.Contact != "" && !options.Observe
+	if g.unapproved != nil && !canExplain {
+		return nil, g.unapproved
 	}
 	return g, nil
 }
@@ -81,6 +101,13 @@ func (g *Guard) Serve(ctx context.Context, stdin io.Reader, stdout io.Writer) er
 		Observe:       g.options.Observe,
 		Say:           g.options.Say,
 		ReviewCommand: g.reviewCommand(),
+		Unapproved:    g.unapproved,
+		Keep:          g.keep,
+	}
+	if g.unapproved != nil {
+		// Nothing of a manifest that is not trusted may reach the client, not even its name.
+		named := manifest.Server{Name: strings.Join(g.options.Names, "")}
+		config.Approval = &enforce.Approval{Signed: &manifest.Surface{Server: named}, Settings: g.settings}
 	}
 	if path := g.options.AuditFile; path != "" {
 		audit, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
@@ -89,8 +116,29 @@ func (g *Guard) Serve(ctx context.Context, stdin io.Reader, stdout io.Writer) er
 		}
 		defer audit.Close()
 		config.Audit = audit
+		config.User, config.Host = whoAndWhere()
 	}
 	return proxy.Serve(ctx, config, stdin, stdout)
+}
+
+// whoAndWhere names the user and the machine. A container's user may have only a number.
+func whoAndWhere() (name, host string) {
+	name = strconv.Itoa(os.Getuid())
+	if current, err := user.Current(); err == nil {
+		name = current.Username
+	}
+	host, _ = os.Hostname() // An audit line without it is better than none.
+	return name, host
+}
+
+// keep stores withheld tools for ssx pin. They stay withheld if that fails.
+func (g *Guard) keep(tools []manifest.Definition) {
+	if g.running.withheld == nil {
+		return
+	}
+	if err := g.running.withheld.Add(tools); err != nil {
+		g.options.Say("what guard withholds cannot be kept for a review: " + err.Error())
+	}
 }
 
 // reviewCommand is how a person can see what guard withholds.
@@ -138,18 +186,12 @@ func (g *Guard) decide(warn func(string)) (*enforce.Approval, error) {
 	if err != nil {
 		return nil, err
 	}
-	signed := trusted.Surface()
-	if signed.HashOnly {
-		return nil, fmt.Errorf("%s holds only hashes, and guard serves signed definitions; "+
-			"scan and sign the server with ssx", trusted.File.Name)
+	approval, err := enforce.Approve(reviewer, trusted, caller, g.settings)
+	if err != nil {
+		return nil, err
 	}
+	approval.ListLimit = fleet.ListLimit(trusted.File)
 	g.until = trusted.Until
-	g.approval = &enforce.Approval{
-		Signed:     signed,
-		Decisions:  reviewer.Policy.Or(trusted.Policy()).Decide(signed, caller),
-		Waives:     reviewer.Gate.Waives,
-		DenyNested: caller.Assignment != nil,
-		ListLimit:  fleet.ListLimit(trusted.File),
-	}
-	return g.approval, nil
+	g.approval = approval
+	return approval, nil
 }

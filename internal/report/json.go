@@ -38,6 +38,7 @@ type jsonManifest struct {
 	ComparedVersion string       `json:"compared_version,omitempty"`
 	Signers         []jsonSigner `json:"signers,omitempty"`
 	Release         *jsonRelease `json:"release,omitempty"`
+	Withheld        *int         `json:"withheld,omitempty"`
 }
 
 // A jsonRelease is the signed release that a server has drifted to.
@@ -137,6 +138,7 @@ func newJSONHead(r result, advice Advice) jsonHead {
 			ComparedVersion: s.ComparedVersion,
 			Signers:         jsonSigners(s),
 			Release:         releaseOf(s),
+			Withheld:        s.Withheld,
 		})
 	}
 	return head

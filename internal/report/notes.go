@@ -19,6 +19,9 @@ func (r result) notes(advice Advice) []string {
 		if s.Release != nil {
 			notes = append(notes, s.Server.Name+" now offers "+signedRelease(s.Release)+".")
 		}
+		if s.Withheld != nil {
+			notes = append(notes, fmt.Sprintf("Guard withholds %s of the %d that %s offers.", plural(*s.Withheld, "tool"), s.Tools, s.Server.Name))
+		}
 	}
 	if note := r.limitNote(); note != "" {
 		notes = append(notes, note)

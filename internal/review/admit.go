@@ -142,6 +142,14 @@ func (t *Trusted) Pins(launches []string) bool {
 	return slices.Contains(launches, t.Release().Launch)
 }
 
+// SignedDigest is the manifest's digest. That of a pin has been worked out already.
+func (t *Trusted) SignedDigest() (string, error) {
+	if t.Mark.Digest != "" {
+		return t.Mark.Digest, nil
+	}
+	return t.Digest()
+}
+
 // Policy returns the policy that the manifest holds. Where there is no manifest, there is none.
 func (t *Trusted) Policy() policy.Policy {
 	if t == nil {

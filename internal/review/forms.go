@@ -5,6 +5,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
@@ -90,32 +91,39 @@ func compareForm(approved []manifest.Definition, tool manifest.Definition) []fin
 	return Differences(before, &manifest.Surface{Tools: []manifest.Definition{tool}})
 }
 
-// checkEachForm returns the findings on each form, when it stands in the surface.
-func checkEachForm(s *manifest.Surface, forms []manifest.Definition, check func(*manifest.Surface) []finding.Finding) [][]finding.Finding {
-	found := make([][]finding.Finding, len(forms))
-	// Forms with different names can stand in the surface together, so one check serves many.
-	var rounds []map[string]int
+// roundsOf splits forms into lists in which no name repeats. The forms of one
+// list can stand in a surface together, so that one check serves them all.
+func roundsOf(forms []manifest.Definition) [][]manifest.Definition {
+	var rounds [][]manifest.Definition
 	seen := map[string]int{}
-	for i, form := range forms {
+	for _, form := range forms {
 		round := seen[form.Name()]
 		seen[form.Name()]++
 		if round == len(rounds) {
-			rounds = append(rounds, map[string]int{})
+			rounds = append(rounds, nil)
 		}
-		rounds[round][form.Name()] = i
+		rounds[round] = append(rounds[round], form)
 	}
-	for _, round := range rounds {
-		var tools []manifest.Definition
-		for i, form := range forms {
-			if index, ok := round[form.Name()]; ok && index == i {
-				tools = append(tools, form)
+	return rounds
+}
+
+// checkEachForm returns the findings on each form, when it stands in the surface.
+func checkEachForm(s *manifest.Surface, forms []manifest.Definition, check func(*manifest.Surface) []finding.Finding) [][]finding.Finding {
+	var rounds []map[string][]finding.Finding
+	for _, round := range roundsOf(forms) {
+		onTool := map[string][]finding.Finding{}
+		for _, f := range check(withTools(s, round)) {
+			if f.Kind == finding.Tool {
+				onTool[f.Name] = append(onTool[f.Name], f)
 			}
 		}
-		for _, f := range check(withTools(s, tools)) {
-			if i, ok := round[f.Name]; ok && f.Kind == finding.Tool {
-				found[i] = append(found[i], f)
-			}
-		}
+		rounds = append(rounds, onTool)
+	}
+	found := make([][]finding.Finding, len(forms))
+	seen := map[string]int{}
+	for i, form := range forms {
+		found[i] = rounds[seen[form.Name()]][form.Name()]
+		seen[form.Name()]++
 	}
 	return found
 }
@@ -128,6 +136,21 @@ func checkWithForms(s *manifest.Surface, m *manifest.Manifest, check func(*manif
 		return f.Rule == finding.PolicyUnused && further[f.Name] != nil
 	})
 	return append(findings, slices.Concat(checkEachForm(s, forms, check)...)...)
+}
+
+// Decide says whether a caller may use each tool of a manifest, and then each further form.
+func (r Reviewer) Decide(trusted *Trusted, caller policy.Caller) []policy.Decision {
+	chosen := r.Policy.Or(trusted.Policy())
+	decisions := chosen.Decide(trusted.Surface(), caller)
+	for _, round := range roundsOf(trusted.Release().Forms) {
+		further := byName(round)
+		for _, decision := range chosen.Decide(withTools(trusted.Surface(), round), caller) {
+			if further[decision.Tool.Name()] != nil {
+				decisions = append(decisions, decision)
+			}
+		}
+	}
+	return decisions
 }
 
 // newForms says what the further forms of a later manifest add to all that an earlier one approves.

@@ -56,6 +56,8 @@ type Subject struct {
 	Mark Mark
 	// Release is the signed release that a server has drifted to, if its publisher has one.
 	Release *SignedRelease
+	// Withheld is how many of a drifted server's tools guard withholds. It is nil where guard is not set up.
+	Withheld *int
 }
 
 // A Signer is a key whose signature on a subject holds.

@@ -37,6 +37,8 @@ type Reviewer struct {
 	Policy policy.Policy
 	// Publisher is set for a project's server whose releases are followed.
 	Publisher *Publisher
+	// Tolerance is set for a project's server that has settings for guard.
+	Tolerance *Tolerance
 }
 
 // An Input is a file or a live server.

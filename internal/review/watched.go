@@ -52,13 +52,20 @@ func (r Reviewer) diffPinned(server Watched) (*Result, error) {
 	}
 	live := Input{File: File{Name: server.Name}, Capture: server.Capture}
 	var release *SignedRelease
+	var withheld *int
 	compare := func(before, after Opened) (findings []finding.Finding) {
 		// No single server may bring a service down.
 		if err := check.Parts(before.Surface, after.Surface); err != nil {
 			return []finding.Finding{{Rule: finding.TooManyParts, Message: err.Error()}}
 		}
 		findings = r.compare(before, after)
-		if r.Publisher == nil || !slices.ContainsFunc(findings, r.Gate.failsOnChange) {
+		if !slices.ContainsFunc(findings, r.Gate.failsOnChange) {
+			return findings
+		}
+		if r.Tolerance != nil {
+			withheld = new(r.countWithheld(before, after.Surface, findings))
+		}
+		if r.Publisher == nil {
 			return findings
 		}
 		var err error
@@ -74,5 +81,6 @@ func (r Reviewer) diffPinned(server Watched) (*Result, error) {
 		return nil, err
 	}
 	result.Subjects[0].Release = release
+	result.Subjects[0].Withheld = withheld
 	return result, nil
 }

@@ -28,7 +28,8 @@ type Project struct {
 	Servers  []*Server
 	Channels []Channel
 
-	imported []importedEntry
+	imported      []importedEntry
+	guardSettings *GuardSettings
 }
 
 // A Channel is where alerts go.

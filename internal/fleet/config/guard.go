@@ -14,10 +14,11 @@ import (
 )
 
 // harmlessFlags are those of guard that cannot take it beyond what was signed.
-// They keep a log or state, set a timeout, count signers, or say who the caller is. A flag
+// They keep a log or state, set a timeout, count signers, choose among signed forms, or say who the caller is. A flag
 // that is neither here nor in guardCheck.flag makes an entry differ, so a new one is safe by default.
 var harmlessFlags = []string{
 	"audit", "timeout", "observe", "state", "threshold",
+	"tolerate", "allow", "deny", "contact",
 	"context", "permission", "role", "max-data-class", "agent-policy", "assignment",
 }
 

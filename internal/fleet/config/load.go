@@ -31,6 +31,7 @@ func Load(path string) (*Project, error) {
 	p.Manifests = p.resolve(cmp.Or(doc.Text("/manifests"), "manifests"))
 	p.Trust = p.readTrust(doc.Get("/trust"))
 	p.Threshold = readThreshold(doc.Get("/threshold"))
+	p.guardSettings = readGuardSettings(doc.Get("/guard"))
 	p.Channels, err = readChannels(doc.Get("/alerts"))
 	if err != nil {
 		return nil, err
@@ -154,6 +155,7 @@ func (p *Project) readServer(name string, doc document.Doc) *Server {
 		Publisher: p.readPublisher(doc.Get("/publisher")),
 		project:   p,
 	}
+	s.guardSettings = readGuardSettings(doc.Get("/guard"))
 	s.Timeout, _ = ParseDuration(doc.Text("/timeout")) // The shape has checked it, and none gives 0.
 	for _, path := range doc.Get("/policy").Scalars() {
 		s.Policy = append(s.Policy, p.resolve(path))

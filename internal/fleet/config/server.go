@@ -36,7 +36,8 @@ type Server struct {
 	// server. Only an enabled server of the project's own has any.
 	ClientEntries []ClientEntry
 
-	project *Project
+	project       *Project
+	guardSettings *GuardSettings
 	// guardedName is the NAME of an imported entry that runs ssx guard NAME.
 	guardedName string
 	// otherWorkspaces are those in which the server may have been pinned.

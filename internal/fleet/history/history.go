@@ -101,8 +101,11 @@ func (s Store) Install(data []byte) error {
 	return nil
 }
 
-// MarkNewest keeps the copy of the pin in force.
+// MarkNewest keeps the copy of the pin in force. A first pin needs none, since no earlier one can take its place.
 func (s Store) MarkNewest(data []byte) error {
+	if _, err := os.Stat(s.dir()); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
 	return s.writeToHistory(s.newest(), data)
 }
 

@@ -65,14 +65,30 @@ func (r *Run) settleSightings(d *draft, sightings []review.Sighting) error {
 			r.options.Warn("what guard has withheld from " + d.server.Name + " cannot be cleared: " + err.Error())
 		}
 	}
-	if len(left) == 0 {
-		return nil
+	var failure error
+	for _, err := range explainLeft(left) {
+		if r.options.Pending && failure == nil {
+			failure = err
+		} else {
+			r.options.Console.Remark(d.server.Name, err)
+		}
 	}
-	err := fmt.Errorf("of what only guard has seen, %d stay withheld, such as %.80q, because %w",
-		len(left), left[0].Form.Name(), left[0].Doubt)
-	if r.options.Pending {
-		return err
+	return failure
+}
+
+// explainLeft has an error for each reason why sightings are not signed.
+func explainLeft(left []review.Sighting) []error {
+	var doubts []review.Refusal
+	names := map[review.Refusal][]string{}
+	for _, sighting := range left {
+		if names[sighting.Doubt] == nil {
+			doubts = append(doubts, sighting.Doubt)
+		}
+		names[sighting.Doubt] = append(names[sighting.Doubt], fmt.Sprintf("%.80q", sighting.Form.Name()))
 	}
-	r.options.Console.Remark(d.server.Name, err)
-	return nil
+	var errs []error
+	for _, doubt := range doubts {
+		errs = append(errs, fmt.Errorf("guard goes on withholding %s, because %w", joinWithAnd(names[doubt]), doubt))
+	}
+	return errs
 }

@@ -8,9 +8,13 @@ package enforce
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/glob"
 	"github.com/ssx-mcp/ssx/internal/policy"
+	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
@@ -18,14 +22,65 @@ import (
 // It is never changed: when the files change, a new one takes its place.
 type Approval struct {
 	Signed *manifest.Surface
-	// Decisions has one entry for each signed tool.
+	// Forms are the further forms of tools that the manifest approves.
+	Forms []manifest.Definition
+	// Digest is that of the manifest's signed bytes.
+	Digest string
+	// Decisions has one entry for each signed tool, and then one for each further form.
 	Decisions []policy.Decision
 	// Waives reports whether the user accepts a difference from the signed form.
 	Waives func(finding.Finding) bool
+	Settings
 	// DenyNested is set if the server may not ask the client's model for anything.
 	DenyNested bool
 	// ListLimit is the most bytes that the server's lists may take.
 	ListLimit int
+}
+
+// Settings are the user's choices that need no policy.
+type Settings struct {
+	Tolerance review.Tolerance
+	// A tool must match a pattern in each list of Allow, and none in Deny.
+	Allow [][]string
+	Deny  []string
+	// Contact says whom to ask about what is withheld. With one, guard explains itself.
+	Contact string
+}
+
+// exclusion says why the settings leave a tool out, or returns "".
+func (s Settings) exclusion(name string) string {
+	matches := func(pattern string) bool { return glob.Match(pattern, name) }
+	if slices.ContainsFunc(s.Deny, matches) {
+		return "it is on guard's deny list"
+	}
+	for _, patterns := range s.Allow {
+		if len(patterns) > 0 && !slices.ContainsFunc(patterns, matches) {
+			return "it is not on guard's allow list"
+		}
+	}
+	return ""
+}
+
+// Approve works out what a trusted manifest allows a caller. A policy of the reviewer's takes the place of the manifest's own.
+func Approve(reviewer review.Reviewer, trusted *review.Trusted, caller policy.Caller, settings Settings) (*Approval, error) {
+	signed := trusted.Surface()
+	if signed.HashOnly {
+		return nil, fmt.Errorf("%s holds only hashes, and guard serves signed definitions; "+
+			"scan and sign the server with ssx", trusted.File.Name)
+	}
+	digest, err := trusted.SignedDigest()
+	if err != nil {
+		return nil, err
+	}
+	return &Approval{
+		Signed:     signed,
+		Forms:      trusted.Release().Forms,
+		Digest:     digest,
+		Decisions:  reviewer.Decide(trusted, caller),
+		Waives:     reviewer.Gate.Waives,
+		Settings:   settings,
+		DenyNested: caller.Assignment != nil,
+	}, nil
 }
 
 // ErrRestartNeeded means that the manifest no longer pins the launch that is running.

@@ -1,9 +1,6 @@
 package enforce
 
 import (
-	"fmt"
-
-	"github.com/ssx-mcp/ssx/diff"
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/check"
 	"github.com/ssx-mcp/ssx/manifest"
@@ -25,12 +22,17 @@ type Offer struct {
 	Definitions []any
 	// Withheld says, by name, how the list differs from the manifest.
 	Withheld map[string]*Refusal
+	// Tolerated names the tools that have changed, and stay on offer in their signed form.
+	Tolerated []string
+	// Unapproved are the server's own definitions of the tools that are withheld for want of a review.
+	Unapproved []manifest.Definition
 	// Err is set if the list could not be fetched or read. Nothing is offered then.
 	Err error
 
 	kind       finding.Kind
 	connection Connection
 	matching   map[string]bool
+	tools      map[string]*Tool
 	// forms holds the tools whose results do not come in the signed form.
 	forms map[string]resultForm
 	// addresses are those of templates or resources.
@@ -45,6 +47,7 @@ func (r *Rules) EmptyOffer(kind finding.Kind, err error) *Offer {
 		Err:         err,
 		kind:        kind,
 		matching:    map[string]bool{},
+		tools:       map[string]*Tool{},
 		forms:       map[string]resultForm{},
 	}
 }
@@ -52,27 +55,33 @@ func (r *Rules) EmptyOffer(kind finding.Kind, err error) *Offer {
 // Offer compares one of the server's lists with the manifest, and offers what
 // matches and is eligible.
 func (r *Rules) Offer(kind finding.Kind, live []any, connection Connection) *Offer {
-	if r.suspension != nil {
-		return r.EmptyOffer(kind, nil)
-	}
 	offer := r.EmptyOffer(kind, nil)
+	if r.suspension != nil {
+		return offer
+	}
 	offer.connection = connection
-	withheld, err := r.compare(kind, offer.inSignedVersion(live))
+	comparable := offer.inSignedVersion(r.expected(kind, live), live)
+	signed := r.expected(kind, comparable)
+	tolerated, err := offer.compare(signed, comparable)
 	if err != nil {
 		return r.EmptyOffer(kind, err)
 	}
-	offer.Withheld = withheld
-	for _, definition := range r.signed(kind) {
+	for _, definition := range signed {
 		name := definition.Label()
 		switch {
-		case withheld[name] != nil:
+		case offer.Withheld[name] != nil:
 		case connection.HasHeaders && check.MisusesHeaders(definition):
-			withheld[name] = refusef("MCP forbids its use of x-mcp-header")
+			offer.Withheld[name] = refusef("MCP forbids its use of x-mcp-header")
+		case kind == finding.Tool:
+			offer.addTool(definition, tolerated[name])
 		default:
-			offer.add(definition)
+			offer.matching[name] = true
+			offer.Definitions = append(offer.Definitions, map[string]any(definition))
 		}
 	}
 	switch kind {
+	case finding.Tool:
+		offer.noteUnapproved(comparable)
 	case finding.Template:
 		offer.noteAddresses("uriTemplate", live)
 	case finding.Resource:
@@ -81,82 +90,50 @@ func (r *Rules) Offer(kind finding.Kind, live []any, connection Connection) *Off
 	return offer
 }
 
-// add takes in a definition that matches the manifest.
-func (o *Offer) add(definition manifest.Definition) {
-	o.matching[definition.Label()] = true
-	if o.kind != finding.Tool {
-		o.Definitions = append(o.Definitions, map[string]any(definition))
-		return
+// addTool takes in a signed tool that the server lists unchanged, or with changes that are tolerated.
+func (o *Offer) addTool(signed manifest.Definition, changes []finding.Finding) {
+	name := signed.Name()
+	tool := o.Rules.toolInForm(signed)
+	if form := o.forms[name]; form != asSigned || len(changes) > 0 {
+		changed := *tool
+		changed.form = form
+		if len(changes) > 0 {
+			changed.tolerated = newTolerated(signed, changes)
+			o.Tolerated = append(o.Tolerated, name)
+		}
+		tool = &changed
 	}
-	tool := o.Rules.Tool(definition.Name())
+	o.matching[name] = true
+	o.tools[name] = tool
 	if tool.CheckEligible() == nil {
 		o.Definitions = append(o.Definitions, tool.decision.Listed())
 	}
 }
 
-// compare says, by name, why each definition does not match the manifest.
-func (r *Rules) compare(kind finding.Kind, live []any) (map[string]*Refusal, error) {
-	signed := r.signed(kind)
-	signedItems := make([]any, len(signed))
-	for i, definition := range signed {
-		signedItems[i] = map[string]any(definition)
-	}
-	before, err := surfaceOf(kind, signedItems)
-	if err != nil {
-		return nil, err
-	}
-	after, err := surfaceOf(kind, live)
-	if err != nil {
-		return nil, err
-	}
-	if err := check.Parts(before, after); err != nil {
-		return nil, err
-	}
-
-	withheld := compareNames(kind, signed, live)
-	for _, change := range diff.Surfaces(before, after) {
-		if change.Rule.Class() == finding.Cosmetic || r.approval.Waives(change) || withheld[change.Name] != nil {
-			continue
+// noteUnapproved collects the server's tools that a person could approve.
+func (o *Offer) noteUnapproved(live []any) {
+	for _, tool := range definitionsOf(live) {
+		if name := tool.Name(); o.IsMissed(name) && o.Withheld[name].NeedsReview {
+			o.Unapproved = append(o.Unapproved, tool)
 		}
-		reason := fmt.Sprintf("it has changed since it was signed (%s)", change.Rule)
-		withheld[change.Name] = &Refusal{Reason: reason, NeedsReview: true}
 	}
-	return withheld, nil
 }
 
-// surfaceOf reads one list as a surface that has nothing else.
-func surfaceOf(kind finding.Kind, items []any) (*manifest.Surface, error) {
-	members := map[string]any{"tools": []any{}}
-	members[listNames[kind]] = items
-	return manifest.NewSurface(members)
+// IsMissed reports whether a definition is withheld that the server lists, and that the user has not left out on purpose.
+func (o *Offer) IsMissed(name string) bool {
+	refusal := o.Withheld[name]
+	if refusal == nil || refusal.Absent {
+		return false
+	}
+	return o.kind != finding.Tool || o.Rules.Tool(name).CheckEligible() == nil
 }
 
-// compareNames finds what is missing, added or listed twice. No waiver covers those.
-func compareNames(kind finding.Kind, signed []manifest.Definition, live []any) map[string]*Refusal {
-	counts := map[string]int{}
-	for _, item := range live {
-		members, _ := item.(map[string]any)
-		counts[manifest.Definition(members).Label()]++
+// tool returns a tool in the form in which it is offered, if it is.
+func (o *Offer) tool(name string) *Tool {
+	if tool := o.tools[name]; tool != nil {
+		return tool
 	}
-	withheld := map[string]*Refusal{}
-	isSigned := map[string]bool{}
-	for _, definition := range signed {
-		name := definition.Label()
-		isSigned[name] = true
-		if counts[name] == 0 {
-			withheld[name] = &Refusal{Reason: "the server does not offer it", Absent: true}
-		}
-	}
-	// Templates and resources are used by their address, so they may share a name.
-	usedByName := kind == finding.Tool || kind == finding.Prompt
-	for name, count := range counts {
-		if count > 1 && usedByName {
-			withheld[name] = refusef("several have its name")
-		} else if !isSigned[name] {
-			withheld[name] = notSigned()
-		}
-	}
-	return withheld
+	return o.Rules.Tool(name)
 }
 
 // CheckUse refuses the use of a tool, prompt or template that is not on offer.
@@ -170,7 +147,7 @@ func (o *Offer) CheckUse(name string) *Refusal {
 	case !o.matching[name]:
 		return notSigned()
 	case o.kind == finding.Tool:
-		return o.Rules.Tool(name).CheckEligible()
+		return o.tool(name).CheckEligible()
 	}
 	return nil
 }
@@ -186,12 +163,7 @@ func (o *Offer) checkListed() *Refusal {
 // CheckCall refuses a call to a tool that is not on offer, or with invalid
 // arguments. It always returns the tool, since a refusal may only be reported.
 func (o *Offer) CheckCall(name string, arguments any) (*Tool, *Refusal) {
-	tool := o.Rules.Tool(name)
-	if form := o.forms[name]; form != asSigned {
-		inForm := *tool
-		inForm.form = form
-		tool = &inForm
-	}
+	tool := o.tool(name)
 	if refusal := o.CheckUse(name); refusal != nil {
 		return tool, refusal
 	}

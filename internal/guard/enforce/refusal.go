@@ -11,6 +11,8 @@ type Refusal struct {
 	// NeedsReview is set if the server differs from its manifest in a way that a
 	// person can look at and sign.
 	NeedsReview bool
+	// InArguments is set if the caller can mend the call.
+	InArguments bool
 	// Absent is set for a signed definition that the server does not list.
 	Absent bool
 }

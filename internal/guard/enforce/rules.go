@@ -1,10 +1,16 @@
 package enforce
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/policy"
+	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/schema"
 	"github.com/ssx-mcp/ssx/manifest"
 	"github.com/ssx-mcp/ssx/verify"
@@ -13,16 +19,19 @@ import (
 // Rules are an approval, prepared for use. They never change, and are safe for
 // concurrent use.
 type Rules struct {
-	approval   *Approval
-	tools      map[string]*Tool
+	approval *Approval
+	// tools has each approved form of a tool, the scanned one first.
+	tools      map[string][]*Tool
 	suspension *Refusal
 }
 
 // NewRules prepares an approval.
 func NewRules(approval *Approval) *Rules {
-	tools := make(map[string]*Tool, len(approval.Decisions))
+	tools := make(map[string][]*Tool, len(approval.Decisions))
 	for _, decision := range approval.Decisions {
-		tools[decision.Tool.Name()] = newTool(decision)
+		name := decision.Tool.Name()
+		decision.Reason = cmp.Or(approval.exclusion(name), decision.Reason)
+		tools[name] = append(tools[name], newTool(decision))
 	}
 	return &Rules{approval: approval, tools: tools}
 }
@@ -44,10 +53,15 @@ func explainSuspension(cause error) *Refusal {
 	if errors.Is(cause, ErrRestartNeeded) {
 		return &Refusal{Reason: ErrRestartNeeded.Error()}
 	}
-	if failure, ok := errors.AsType[*verify.Error](cause); ok {
-		return refusef("the server's manifest no longer passes (%s)", failure.Rule)
+	failure, isUntrusted := errors.AsType[*verify.Error](cause)
+	switch {
+	case !isUntrusted:
+		return refusef("the server's manifest or its policy no longer passes")
+	case failure.Rule == finding.ServerUnpinned:
+		return &Refusal{Reason: "nobody has approved the server as it is launched now (server-unpinned)", NeedsReview: true}
 	}
-	return refusef("the server's manifest or its policy no longer passes")
+	meaning := strings.TrimSuffix(failure.Rule.Meaning(), ".")
+	return &Refusal{Reason: fmt.Sprintf("the server's manifest no longer passes (%s): %s", failure.Rule, meaning), NeedsReview: true}
 }
 
 // Suspension says why nothing of the server may pass. It is nil while the approval holds.
@@ -56,10 +70,39 @@ func (r *Rules) Suspension() *Refusal { return r.suspension }
 // Tool returns the signed tool of that name, whether or not it may be called.
 // For any other name it returns a tool without schemas or a policy.
 func (r *Rules) Tool(name string) *Tool {
-	if tool, ok := r.tools[name]; ok {
-		return tool
+	if forms := r.tools[name]; len(forms) > 0 {
+		return forms[0]
 	}
-	return &Tool{name: name}
+	return &Tool{name: name, decision: policy.Decision{Reason: r.approval.exclusion(name)}}
+}
+
+// toolInForm returns the tool that has one of the approved definitions.
+func (r *Rules) toolInForm(signed manifest.Definition) *Tool {
+	forms := r.tools[signed.Name()]
+	if len(forms) > 1 {
+		for _, tool := range forms {
+			if canon.Equal(map[string]any(tool.decision.Tool), map[string]any(signed)) {
+				return tool
+			}
+		}
+	}
+	return r.Tool(signed.Name())
+}
+
+// IsSigned reports whether the manifest has a definition of that name.
+func (r *Rules) IsSigned(kind finding.Kind, name string) bool {
+	if kind == finding.Tool {
+		return len(r.tools[name]) > 0
+	}
+	return slices.ContainsFunc(r.signed(kind), func(d manifest.Definition) bool { return d.Label() == name })
+}
+
+// expected returns the signed definitions that one of the server's lists is held to.
+func (r *Rules) expected(kind finding.Kind, live []any) []manifest.Definition {
+	if kind != finding.Tool {
+		return r.signed(kind)
+	}
+	return review.Expected(r.approval.Signed, r.approval.Forms, definitionsOf(live)).Tools
 }
 
 // Filters reports whether a kind of list is held to the manifest. Resources are

@@ -12,6 +12,8 @@ type Tool struct {
 	name     string
 	decision policy.Decision
 	form     resultForm
+	// tolerated is set if the server's own definition has changed.
+	tolerated *tolerated
 
 	input      lazyChecker
 	output     lazyChecker
@@ -71,11 +73,15 @@ func (t *Tool) CheckSameAs(earlier *Tool) *Refusal {
 // lenient server would read unchecked.
 func (t *Tool) checkArguments(arguments any) *Refusal {
 	if _, ok := arguments.(map[string]any); !ok {
-		return refusef("its arguments are not valid: they are not an object")
+		return &Refusal{Reason: "its arguments are not valid: they are not an object", InArguments: true}
 	}
 	const exactKeys = true
-	if misfit := t.input.check(arguments, exactKeys); misfit != nil {
-		return &Refusal{Reason: "its arguments are not valid: " + misfit.Rule, Detail: misfit.Detail}
+	misfit := t.input.check(arguments, exactKeys)
+	if misfit == nil {
+		misfit = t.tolerated.check(t.input, arguments)
+	}
+	if misfit != nil {
+		return &Refusal{Reason: "its arguments are not valid: " + misfit.Rule, Detail: misfit.Detail, InArguments: true}
 	}
 	return nil
 }

@@ -36,20 +36,20 @@ func lacks(version, member string) bool {
 
 // inSignedVersion returns a live list without the differences that come only
 // of its protocol version. It changes nothing if the scan spoke the same one.
-func (o *Offer) inSignedVersion(live []any) []any {
+func (o *Offer) inSignedVersion(signed []manifest.Definition, live []any) []any {
 	if o.connection.Protocol == o.Rules.approval.Signed.Protocol {
 		return live
 	}
 	signedByName := map[string]manifest.Definition{}
-	for _, definition := range o.Rules.signed(o.kind) {
+	for _, definition := range signed {
 		signedByName[definition.Label()] = definition
 	}
 	converted := make([]any, len(live))
 	for i, item := range live {
 		converted[i] = item
 		members, _ := item.(map[string]any)
-		if signed, ok := signedByName[manifest.Definition(members).Label()]; ok && members != nil {
-			converted[i] = o.convert(members, signed)
+		if definition, ok := signedByName[manifest.Definition(members).Label()]; ok && members != nil {
+			converted[i] = o.convert(members, definition)
 		}
 	}
 	return converted

@@ -16,6 +16,7 @@ const (
 	allow    decision = "allow"
 	refuse   decision = "refuse"
 	withhold decision = "withhold"
+	tolerate decision = "tolerate"
 )
 
 // An auditEntry is one line of the audit log. It never holds a call's arguments.
@@ -27,6 +28,12 @@ type auditEntry struct {
 	Reason   string    `json:"reason,omitempty"`
 	Server   string    `json:"server"`
 	Time     time.Time `json:"time"`
+
+	// These tell the lines of many machines apart.
+	User     string `json:"user"`
+	Host     string `json:"host"`
+	Client   string `json:"client"`
+	Manifest string `json:"manifest"`
 }
 
 // audit completes an entry and writes it. It logs a failure, and also returns it.
@@ -36,7 +43,14 @@ func (g *guard) audit(entry auditEntry) error {
 	}
 	entry.Enforced = !g.config.Observe
 	entry.Name = shortName(entry.Name)
-	entry.Server = g.rules().Approval().Signed.Server.Name
+	approval := g.rules().Approval()
+	entry.Server = approval.Signed.Server.Name
+	entry.Manifest = approval.Digest
+	entry.User = g.config.User
+	entry.Host = g.config.Host
+	if client := g.client.identity.Load(); client != nil {
+		entry.Client = shortName(text(object(client.info)["name"]))
+	}
 	entry.Time = time.Now().UTC()
 	line, _ := json.Marshal(entry) // Strings and the present time always encode.
 

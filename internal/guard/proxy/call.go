@@ -14,6 +14,9 @@ import (
 // callTool answers tools/call.
 func (x *exchange) callTool() (any, *jsonrpc.Error) {
 	name := text(x.params["name"])
+	if name == statusTool && x.explains() {
+		return x.explanation(x.offer(finding.Tool, ifOutdated)), nil
+	}
 	tool, refusal := x.checkCall(name)
 	if err := x.interruption(); err != nil {
 		// Nothing was decided, so nothing is reported.

@@ -77,10 +77,14 @@ func (g *guard) connect(ctx context.Context) (served bool, err error) {
 // openFirst answers the client's first request, before anything of the server reaches it.
 func (g *guard) openFirst(c *connection) {
 	g.upstream.replace(c)
-	g.handle(g.firstRequest)
+	if g.wasGreetedAlone {
+		g.announce(g.lists.withKind(finding.Tool).Notice(), nil)
+	} else {
+		g.handle(g.firstRequest)
+	}
 	close(g.greeted)
 	c.backlog.release()
-	if g.client.isModern() {
+	if g.client.isModern() || g.wasGreetedAlone {
 		// A legacy client says when it is ready, with notifications/initialized.
 		g.lists.wake()
 	}

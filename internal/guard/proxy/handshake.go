@@ -120,9 +120,13 @@ func (g *guard) initialize(m message) {
 // greeting answers initialize and server/discover, with none of the server's unsigned words.
 func (g *guard) greeting(m message) map[string]any {
 	c := g.upstream.latest()
-	result := map[string]any{"capabilities": g.offeredCapabilities(c)}
-	if instructions := g.checkInstructions(c); instructions != "" {
-		result["instructions"] = instructions
+	// Without a server, guard has only its own tool.
+	result := map[string]any{"capabilities": map[string]any{"tools": map[string]any{"listChanged": true}}}
+	if c != nil {
+		result["capabilities"] = g.offeredCapabilities(c)
+		if instructions := g.checkInstructions(c); instructions != "" {
+			result["instructions"] = instructions
+		}
 	}
 	signed := g.rules().Approval().Signed.Server
 	info := map[string]any{"name": cmp.Or(signed.Name, "ssx guard"), "version": cmp.Or(signed.Version, "0")}

@@ -104,7 +104,14 @@ func (x *exchange) answerList(l *list) (any, *jsonrpc.Error) {
 	case current.offer.Err != nil:
 		return nil, unavailable("the server's " + l.Member + " could not be listed, so none is offered")
 	}
-	return x.completeResult(x.method, map[string]any{l.Member: x.listForClient(l, x.shown(current))}), nil
+	items := x.shown(current)
+	if l.kind == finding.Tool && !x.config.Observe {
+		items = x.withStatusTool(current.offer)
+		x.statusIsShown.Store(len(items) > len(current.offer.Definitions))
+	} else {
+		x.announceStatusTool()
+	}
+	return x.completeResult(x.method, map[string]any{l.Member: x.listForClient(l, items)}), nil
 }
 
 // shown returns what the client sees of a list.
@@ -155,6 +162,9 @@ func (g *guard) refresh(ctx context.Context, c *connection, l *list, when fetchM
 	previous, current := g.fetch(ctx, c, l, when)
 	if previous != nil && !canon.Equal(g.shown(previous), g.shown(current)) {
 		g.announce(l.Notice(), nil)
+	}
+	if previous != nil || l.kind != finding.Tool {
+		g.announceStatusTool()
 	}
 	return current.offer
 }

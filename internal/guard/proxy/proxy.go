@@ -27,10 +27,12 @@ import (
 	"context"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/ssx-mcp/ssx/internal/guard/enforce"
 	"github.com/ssx-mcp/ssx/internal/mcpclient"
+	"github.com/ssx-mcp/ssx/manifest"
 )
 
 // A Config is what to guard, and how.
@@ -40,6 +42,8 @@ type Config struct {
 	Timeout time.Duration
 	// Approval is the one to start with.
 	*enforce.Approval
+	// Unapproved, if set, says why there is no approval to start with. Approval then has only a name and settings.
+	Unapproved error
 	// Admit returns the approval that holds now. It is the same pointer for as
 	// long as nothing has changed, and an error while nothing may be served.
 	// If Admit is nil, the first approval holds for ever.
@@ -48,6 +52,10 @@ type Config struct {
 	Observe bool
 	// Audit gets a line of JSON for each decision. It may be nil.
 	Audit io.Writer
+	// User and Host go into each line of the audit log.
+	User, Host string
+	// Keep is given the server's tools that are withheld until someone reviews them. It may be nil.
+	Keep func(tools []manifest.Definition)
 	// Say writes a line to the log. The message may hold the server's text, unescaped.
 	Say func(message string)
 	// ReviewCommand is the command with which a person reviews what is withheld.
@@ -70,8 +78,12 @@ type guard struct {
 	// firstRequest says which protocol the client speaks.
 	firstRequest message
 	// greeted is closed once that request is handled. Nothing is announced before.
-	greeted  chan struct{}
-	settings settings
+	greeted chan struct{}
+	// wasGreetedAlone is set if the client was greeted before a server could be started.
+	wasGreetedAlone bool
+	// statusIsShown says whether the client knows of guard's own tool.
+	statusIsShown atomic.Bool
+	settings      settings
 
 	follower follower
 	rates    enforce.RateLimiter
@@ -100,19 +112,29 @@ func Serve(ctx context.Context, config Config, stdin io.Reader, stdout io.Writer
 	}
 	g.follower.rules.Store(enforce.NewRules(config.Approval))
 	g.reportIneligible(nil)
+	if config.Unapproved != nil {
+		g.follower.err = config.Unapproved
+		g.follower.rules.Store(g.rules().Suspend(config.Unapproved))
+		g.reportSuspension(config.Unapproved)
+	}
 	go g.followApproval(ctx)
 
 	first, ok := g.awaitFirstRequest(ctx)
 	if !ok {
-		return g.client.failure()
-	}
-	// The approval may have ended while guard waited, and then no server may start.
-	if err := g.follower.failure(); err != nil && !config.Observe {
-		g.client.fail(first.id, unavailable("the server was not started, because it is no longer approved"))
-		return err
+		return cmp.Or(g.client.failure(), config.Unapproved)
 	}
 	g.firstRequest = first
 	g.client.introduce(first)
+	// There may be no approval, or it may have ended while guard waited. Then no server may start.
+	if err := g.follower.failure(); err != nil && !config.Observe {
+		if !g.explains() {
+			g.client.fail(first.id, unavailable("the server was not started, because it is no longer approved"))
+			return err
+		}
+		if err := g.serveUnapproved(ctx); err != nil {
+			return err
+		}
+	}
 	go g.stopAfterClient(ctx, stop)
 
 	gaveUp := make(chan error, 1)
@@ -142,7 +164,9 @@ func (g *guard) serve(ctx context.Context) {
 	case <-g.upstream.closed:
 	}
 	if g.upstream.latest() == nil {
-		g.client.fail(g.firstRequest.id, unavailable("the server could not be started or reached"))
+		if !g.wasGreetedAlone {
+			g.client.fail(g.firstRequest.id, unavailable("the server could not be started or reached"))
+		}
 		return
 	}
 	go g.keepListsFresh(ctx)

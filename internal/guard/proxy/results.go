@@ -70,23 +70,19 @@ func (g *guard) checkResult(tool *enforce.Tool, result map[string]any) map[strin
 }
 
 func (g *guard) refusedCall(refusal *enforce.Refusal) map[string]any {
-	why := refusal.Reason
-	if refusal.Detail != "" {
-		why += " " + refusal.Detail
-	}
-	return g.toolError("the call was refused and did not run, because " + why)
+	return g.toolError("the call was refused and did not run", refusal)
 }
 
 func (g *guard) stoppedCall(refusal *enforce.Refusal) map[string]any {
-	return g.toolError("the call was sent, and may already have run, but it was cancelled because " + refusal.Reason)
+	return g.toolError("the call was sent, and may already have run, but it was cancelled", refusal)
 }
 
 func (g *guard) withheldResult(refusal *enforce.Refusal) map[string]any {
-	return g.toolError("the call already ran, but its result is withheld, because " + refusal.Reason)
+	return g.toolError("the call already ran, but its result is withheld", refusal)
 }
 
 // toolError is a result and not a protocol error, so that the model gets to read it.
-func (g *guard) toolError(why string) map[string]any {
-	content := map[string]any{"type": "text", "text": "ssx guard: " + why + "."}
+func (g *guard) toolError(what string, refusal *enforce.Refusal) map[string]any {
+	content := map[string]any{"type": "text", "text": "ssx guard: " + g.refusalText(what, refusal)}
 	return g.completeResult("tools/call", map[string]any{"isError": true, "content": []any{content}})
 }

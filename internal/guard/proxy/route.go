@@ -55,7 +55,7 @@ func (x *exchange) route() (any, *jsonrpc.Error) {
 func (x *exchange) checkApproval() *jsonrpc.Error {
 	refusal := x.rules().Suspension()
 	if enforced := x.reportRefusal("request", x.method, refusal); enforced {
-		return unavailable("the request was refused, because " + refusal.Reason)
+		return ownError(jsonrpc.CodeInternalError, x.refusalText("the request was refused", refusal))
 	}
 	return nil
 }
@@ -84,7 +84,7 @@ func (x *exchange) passIf(kind finding.Kind, name string, check func() *enforce.
 		return nil, err
 	}
 	if enforced := x.reportRefusal(string(kind), name, refusal); enforced {
-		return nil, invalid(fmt.Sprintf("this %s is withheld, because %s", kind, refusal.Reason))
+		return nil, invalid(x.refusalText(fmt.Sprintf("this %s is withheld", kind), refusal))
 	}
 	x.recheck = check
 	return x.send()

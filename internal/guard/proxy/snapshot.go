@@ -10,6 +10,7 @@ import (
 	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/internal/guard/enforce"
 	"github.com/ssx-mcp/ssx/internal/mcpclient"
+	"github.com/ssx-mcp/ssx/manifest"
 )
 
 // A snapshot is the result of fetching a list once.
@@ -82,6 +83,9 @@ func (g *guard) fetch(ctx context.Context, c *connection, l *list, when fetchMod
 	}
 	l.last.Store(current)
 	g.reportWithheld(l, previous, current.offer)
+	if previous == nil || previous.offer != current.offer {
+		g.keepUnapproved(c, current.offer.Unapproved)
+	}
 	return previous, current
 }
 
@@ -133,5 +137,21 @@ func (g *guard) reportWithheld(l *list, previous *snapshot, offer *enforce.Offer
 		if !neverShown && !sameRefusal(old.Withheld[name], refusal) {
 			g.report(withhold, string(l.kind), name, refusal)
 		}
+	}
+	for _, name := range offer.Tolerated {
+		if !slices.Contains(old.Tolerated, name) {
+			g.report(tolerate, string(l.kind), name, toleratedChange)
+		}
+	}
+}
+
+var toleratedChange = &enforce.Refusal{Reason: "its change is harmless to the signed form, which stays on offer", NeedsReview: true}
+
+// keepUnapproved hands withheld tools over for a review. One that repeats a credential must reach no file.
+func (g *guard) keepUnapproved(c *connection, tools []manifest.Definition) {
+	leaks := func(tool manifest.Definition) bool { return c.Leak(map[string]any(tool)) != "" }
+	tools = slices.DeleteFunc(slices.Clone(tools), leaks)
+	if len(tools) > 0 && g.config.Keep != nil {
+		g.config.Keep(tools)
 	}
 }

@@ -95,6 +95,9 @@ func (x *exchange) resubscribeAfter(c *connection) {
 
 // subscribeOn passes a modern client's subscription to either kind of server. Guard has its own for the lists.
 func (x *exchange) subscribeOn(c *connection) error {
+	if c == nil {
+		return nil // No server may be started yet.
+	}
 	if c.Modern() {
 		filter := map[string]any{}
 		for _, member := range []string{"resourceSubscriptions", "taskIds"} {
