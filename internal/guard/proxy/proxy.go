@@ -111,7 +111,6 @@ func Serve(ctx context.Context, config Config, stdin io.Reader, stdout io.Writer
 		workers:  newWorkers(ctx.Done()),
 	}
 	g.follower.rules.Store(enforce.NewRules(config.Approval))
-	g.reportIneligible(nil)
 	if config.Unapproved != nil {
 		g.follower.err = config.Unapproved
 		g.follower.rules.Store(g.rules().Suspend(config.Unapproved))
@@ -125,6 +124,7 @@ func Serve(ctx context.Context, config Config, stdin io.Reader, stdout io.Writer
 	}
 	g.firstRequest = first
 	g.client.introduce(first)
+	g.reportIneligible(nil)
 	// There may be no approval, or it may have ended while guard waited. Then no server may start.
 	if err := g.follower.failure(); err != nil && !config.Observe {
 		if !g.explains() {
