@@ -13,6 +13,8 @@ import (
 
 	"github.com/ssx-mcp/ssx/internal/fleet/alert"
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
+	"github.com/ssx-mcp/ssx/internal/fleet/page"
+	fleetstatus "github.com/ssx-mcp/ssx/internal/fleet/status"
 	"github.com/ssx-mcp/ssx/internal/fleet/watch"
 	"github.com/ssx-mcp/ssx/internal/review"
 )
@@ -26,7 +28,8 @@ func (in *invocation) watchCommand() *cli.Command {
 
 Example:
   ssx watch --once
-  ssx watch --every 15m --metrics localhost:9464`,
+  ssx watch --every 15m --metrics localhost:9464
+  ssx watch --every 15m --serve localhost:8080`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Name: "once", Usage: "check once, and exit with the result"},
 			&cli.StringFlag{Name: "every", Usage: "check every `DURATION`, until SIGTERM"},
@@ -34,6 +37,7 @@ Example:
 			stateFlag(),
 			&cli.StringFlag{Name: "shard", Usage: "check only part `I/N` of the servers, from 0"},
 			&cli.StringFlag{Name: "metrics", Usage: "with --every, serve /metrics and /healthz at `ADDRESS`"},
+			&cli.StringFlag{Name: "serve", Usage: "with --every, serve a read-only status page, with no sign-in, at `ADDRESS`"},
 		}, projectFlags(), reportFlags()),
 		Action: in.watch,
 	}
@@ -53,6 +57,11 @@ func (in *invocation) watch(c *cli.Context) error {
 	if c.Bool("test-alert") {
 		return in.testAlerts(ctx, options.ConfigFile)
 	}
+	var statusPage *page.Page
+	if c.IsSet("serve") {
+		statusPage = page.New(fleetstatus.Options{Options: options.Options, Includes: options.Includes})
+		options.OnCheck = statusPage.Add
+	}
 	watcher, err := watch.New(options)
 	if err != nil {
 		return err
@@ -60,7 +69,26 @@ func (in *invocation) watch(c *cli.Context) error {
 	if c.Bool("once") {
 		return in.watchOnce(ctx, c, watcher)
 	}
+	if statusPage != nil {
+		stopServing, err := in.servePage(statusPage, c.String("serve"))
+		if err != nil {
+			return err
+		}
+		defer stopServing()
+	}
 	return in.watchEvery(ctx, c, watcher, every)
+}
+
+func (in *invocation) servePage(statusPage *page.Page, address string) (stop func(), err error) {
+	actual, stop, err := statusPage.Listen(address)
+	if err != nil {
+		return nil, fmt.Errorf("--serve: %w", err)
+	}
+	in.say("Serving the status page at http://%s/", actual)
+	if !actual.IP.IsLoopback() {
+		in.warn("the page has no sign-in, so anyone who can reach this address can read it; put a proxy in front")
+	}
+	return stop, nil
 }
 
 func (in *invocation) watchOptions(c *cli.Context) (watch.Options, error) {
@@ -73,8 +101,10 @@ func (in *invocation) watchOptions(c *cli.Context) (watch.Options, error) {
 	if modes != 1 {
 		return watch.Options{}, usage(c, "give one of --once, --every DURATION and --test-alert")
 	}
-	if c.IsSet("metrics") && !c.IsSet("every") {
-		return watch.Options{}, usage(c, "--metrics is for --every")
+	for _, flag := range []string{"metrics", "serve"} {
+		if c.IsSet(flag) && !c.IsSet("every") {
+			return watch.Options{}, usage(c, "--%s is for --every", flag)
+		}
 	}
 	if err := checkReportFlags(c); err != nil {
 		return watch.Options{}, err

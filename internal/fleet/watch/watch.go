@@ -10,6 +10,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/internal/fleet"
 	"github.com/ssx-mcp/ssx/internal/fleet/alert"
+	"github.com/ssx-mcp/ssx/internal/fleet/config"
 	"github.com/ssx-mcp/ssx/internal/fleet/status"
 	"github.com/ssx-mcp/ssx/internal/review"
 )
@@ -25,6 +26,13 @@ type Options struct {
 
 	// Say tells of trouble that does not stop the run.
 	Say func(message string)
+	// OnCheck, if it is set, is told of each check. It is called for many servers at once.
+	OnCheck func(server string, record status.Record, result *review.Result)
+}
+
+// Includes reports whether a server is in the shard.
+func (o Options) Includes(server *config.Server) bool {
+	return server.Shard(o.Shards) == o.Shard
 }
 
 // A Watcher checks the servers of one project.
@@ -70,7 +78,7 @@ func (w *Watcher) load() error {
 		return err
 	}
 	loaded.Servers = slices.DeleteFunc(loaded.Servers, func(server *fleet.Server) bool {
-		return server.Shard(w.options.Shards) != w.options.Shard
+		return !w.options.Includes(server.Server)
 	})
 	for _, server := range loaded.Servers {
 		for _, warning := range observingClients(server) {
@@ -116,7 +124,11 @@ func (w *Watcher) checkAndAlert(ctx context.Context, server *fleet.Server, recor
 	if ctx.Err() != nil {
 		return checked{}
 	}
-	recorder.Add(server.Name, status.NewRecord(result, start))
+	record := status.NewRecord(result, start)
+	recorder.Add(server.Name, record)
+	if w.options.OnCheck != nil {
+		w.options.OnCheck(server.Name, record, result)
+	}
 	w.ledger.Notify(ctx, server.Name, result)
 	return checked{name: server.Name, result: result, took: took}
 }
