@@ -170,6 +170,16 @@ linters:
             - github.com/ssx-mcp/ssx/internal/report
             - github.com/ssx-mcp/ssx/internal/review
             - github.com/ssx-mcp/ssx/verify
+        page:
+          list-mode: lax
+          files: ["**/internal/fleet/page/*", "!$test"]
+          deny: *upwards
+          allow:
+            - github.com/ssx-mcp/ssx/internal/fleet/config
+            - github.com/ssx-mcp/ssx/internal/fleet/status
+            - github.com/ssx-mcp/ssx/internal/report
+            - github.com/ssx-mcp/ssx/internal/review
+            - github.com/ssx-mcp/ssx/internal/safetext
         proxy:
           list-mode: lax
           files: ["**/internal/guard/proxy/*", "!$test"]

@@ -64,7 +64,7 @@ func (s Status) withWords(query string) Status {
 func (s ServerStatus) searchText() string {
 	parts := append(s.notes(), s.Name, string(s.State), s.version(), s.approved())
 	for _, client := range s.Clients {
-		parts = append(parts, client.Name, string(client.Guarding))
+		parts = append(parts, client.Name)
 	}
 	return strings.ToLower(strings.Join(parts, " "))
 }

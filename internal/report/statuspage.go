@@ -127,8 +127,8 @@ type htmlServer struct {
 }
 
 type htmlPin struct {
-	Time, Version, Summary string
-	Approval               []string
+	Time, Version     string
+	Changes, Approval []string
 }
 
 // ServerPage returns the page of one of the servers, with its clients, its report and its history.
@@ -159,7 +159,7 @@ func (h *htmlServer) setHistory(log *review.Log) {
 		h.Pins = append(h.Pins, htmlPin{
 			Time:     toTheMinute(link.Time),
 			Version:  safetext.Line(clip(link.Version, maxNameLength)),
-			Summary:  safetext.Line(summarizeLink(link)),
+			Changes:  escapeEach(strings.Split(summarizeLink(link), "; ")),
 			Approval: escapeEach(approvalLines(link.Signers, link.Reason, link.From, link.ExpiresAt)),
 		})
 	}

@@ -119,6 +119,9 @@ func (p *Page) status(r *reading) report.Status {
 	if r.configErr != nil {
 		current.Warnings = append(current.Warnings, r.configErr.Error()+"; the last good config is shown")
 	}
+	if time.Since(r.goodUntil) > patience {
+		current.Warnings = append(current.Warnings, "the pins and configs are being read again; reload to see them as they are now")
+	}
 	return current
 }
 
