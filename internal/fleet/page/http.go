@@ -30,6 +30,8 @@ func (p *Page) Listen(address string) (actual *net.TCPAddr, stop func(), err err
 		DisableGeneralOptionsHandler: true,
 	}
 	go func() { _ = server.Serve(listener) }()
+	// The first visitor then finds a reading, even if the config has broken by then.
+	go p.current()
 	return actual, func() { _ = server.Close() }, nil
 }
 

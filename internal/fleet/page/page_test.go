@@ -46,6 +46,7 @@ func newScene(t *testing.T) *scene {
 	address, stop, err := s.page.Listen("127.0.0.1:0")
 	s.Must(err)
 	t.Cleanup(stop)
+	s.page.current() // It waits for the first reading, which must not outlast the test.
 	s.origin = "http://" + address.String()
 	s.check(watch.Options{OnCheck: s.page.Add})
 	return s
