@@ -136,6 +136,7 @@ linters:
             - github.com/ssx-mcp/ssx/finding
             - github.com/ssx-mcp/ssx/internal/document
             - github.com/ssx-mcp/ssx/internal/lazy
+            - github.com/ssx-mcp/ssx/internal/pointer
             - github.com/ssx-mcp/ssx/internal/review
             - github.com/ssx-mcp/ssx/internal/safetext
             - github.com/ssx-mcp/ssx/keys
