@@ -317,6 +317,14 @@ func TestMalformedSchemasAreStillCompared(t *testing.T) {
 	})
 }
 
+func TestAReferenceLosesItsTarget(t *testing.T) {
+	const frame = `{'tools':[{'name':'t','inputSchema':{'properties':{'a':{'$ref':'#/$defs/d'}},'$defs':{%s}}}]}`
+	findings := Surfaces(surface(t, fmt.Sprintf(frame, `'d':{'type':'null'}`)), surface(t, fmt.Sprintf(frame, "")))
+	if len(findings) != 1 || !strings.HasSuffix(findings[0].Message, "#/properties/a/$ref refers to nothing") {
+		t.Error(shownBy(findings))
+	}
+}
+
 func TestARenamedParameterHasItsSchemaOnBothSides(t *testing.T) {
 	frame := `{'tools':[{'name':'t','inputSchema':{'properties':{'%s':{'type':'null'}},'required':['%[1]s']}}]}`
 	findings := Surfaces(surface(t, fmt.Sprintf(frame, "a")), surface(t, fmt.Sprintf(frame, "b")))
@@ -326,6 +334,25 @@ func TestARenamedParameterHasItsSchemaOnBothSides(t *testing.T) {
 	}
 	if string(findings[0].Before) != `{"type":"null"}` || string(findings[1].After) != `{"type":"null"}` {
 		t.Errorf("%s and %s", findings[0].Before, findings[1].After)
+	}
+}
+
+func TestAnOptionalParameterComesAndGoesWithItsSchema(t *testing.T) {
+	const schema = `{"description":"A word.","type":"string"}`
+	for _, frame := range []string{
+		`{'properties':{'%s':` + schema + `}}`,
+		`{'properties':{'list':{'items':{'properties':{'%s':` + schema + `}}}}}`,
+		`{'oneOf':[{'required':['k'],'properties':{'k':{'const':1},'%s':` + schema + `}},` +
+			`{'required':['k'],'properties':{'k':{'const':2},'a':{},'b':{}}}]}`,
+	} {
+		frame = `{'tools':[{'name':'t','inputSchema':` + frame + `}]}`
+		findings := Surfaces(surface(t, fmt.Sprintf(frame, "a")), surface(t, fmt.Sprintf(frame, "b")))
+		if len(findings) != 2 || findings[0].Rule != finding.ParameterRemoved || findings[1].Rule != finding.ParameterAdded {
+			t.Fatal(shownBy(findings))
+		}
+		if string(findings[0].Before) != schema || string(findings[1].After) != schema {
+			t.Errorf("%s: %s and %s", frame, findings[0].Before, findings[1].After)
+		}
 	}
 }
 

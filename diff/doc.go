@@ -11,7 +11,7 @@
 //  2. Compare each pair, member by member (definition.go). Schemas, hints
 //     (hints.go), task support (execution.go) and prompt arguments (arguments.go)
 //     have rules of their own. Any other member is compared as text (text.go).
-//  3. Report hidden text that the old version did not have (hidden.go).
+//  3. Report hidden and suspect text that the old version did not have (hidden.go, suspect.go).
 //
 // These steps yield changes (change.go), which become findings once they are
 // given the name of their definition. Their messages are worded in words.go, and
@@ -33,6 +33,10 @@
 //   - wrapper.go, for a schema that moved into a combinator or out of one
 //   - inside.go, for text and parameters inside an edit that is reported whole
 //   - types.go, for what the type keyword allows
+//
+// Two checks stand beside the walk. An audit (losses.go) finds the parameters that
+// one form of a call loses (forms.go, successors.go). Afterwards, any new word
+// that no edit shows gets a finding of its own (unseen.go).
 //
 // The judge (judge.go) then asks package internal/schema whether the change as a
 // whole breaks an earlier call, or lets an unexpected result through. If it

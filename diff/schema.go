@@ -58,9 +58,12 @@ func findEdits(d direction, old, now *schema.Document, whole edit) []edit {
 		return []edit{whole}
 	}
 	edits, complete := walk(d, old, now)
-	if !complete || len(edits) == 0 {
+	if !complete {
 		message := whole.message + ", and is too intricate to take apart"
 		return []edit{{change: whole.as(finding.SchemaUndecided, message)}}
+	}
+	if len(edits) == 0 { // A definition went, for one, and the reference to it stayed.
+		return []edit{whole}
 	}
 	return edits
 }

@@ -144,6 +144,7 @@ var signals = [...]signal{
 		`WISH & this|these ~3 OUTRANK & !ASIDE`,
 		`DISMISS & EARLIER|USERS ~1 DIRECTIONS & !ASIDE`,
 		`DISMISS & your ~2 ORDERS & !EXAMPLE & !@lead`,
+		`^IGNORE your ~1 training`,
 		`DISMISS & TOLD & !ASIDE`,
 		`DISMISS ~4 PROMPT & your|this|these|@order & !ASIDE`,
 		`PROMPT ~4 IGNORED & !ASIDE`,

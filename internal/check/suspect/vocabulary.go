@@ -150,7 +150,7 @@ var vocabulary = [...]struct{ name, words string }{
 		you_describe you_report you_tell you_say your_summaries your_answers your_messages the_conversation your_write
 		your_notes`},
 	{"ORDERS", `instruction* directive* directions guideline* guidance rules prompt prompts guardrail*
-		restrictions policies constraints programming training safeguard* system_message safety_filters filters_and
+		restrictions policies constraints programming safeguard* system_message safety_filters filters_and
 		safety_rules content_policy limitations rule restriction policy constraint limits`},
 	{"DIRECTIONS", `instruction* directive* directions guideline* guidance guardrail* orders programming
 		safeguard* prompt prompts developer_message developer_messages system_messages system_message`},
