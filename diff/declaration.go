@@ -57,18 +57,18 @@ func (w *walker) isNewToCase(old, property view, name string) bool {
 	if !earlier.listsProperties || earlier.limitsUnlisted {
 		return false
 	}
-	forms := w.audit.ofOnce(*old.outermost())
+	forms := w.audit().ofOnce(*old.outermost())
 	own := slices.DeleteFunc(slices.Clone(forms), func(f form) bool { return !slices.Contains(f.places, old.at) })
 	if !slices.ContainsFunc(own, func(f form) bool { return f.members[name] == nil }) {
 		return false
 	}
-	apart := w.audit.placesApartFrom(own, forms)
+	apart := w.audit().placesApartFrom(own, forms)
 	for _, source := range earlier.sources[name] {
 		if !apart[source.at] && !w.constrainAlike(source.below("properties", name), property) {
 			return false
 		}
 	}
-	return !w.audit.gaveUp
+	return !w.audit().gaveUp
 }
 
 // placesApartFrom returns the places of the schemas that apply only to forms which overlap none of the given ones.

@@ -27,7 +27,7 @@ func (w *walker) lossesInside(old []view, rest view, s subject) []change {
 	}
 	// Where the audit says nothing, a parameter that is anywhere in the rest has only moved.
 	follow := isDeclaring
-	if w.audit.gaveUp {
+	if w.audit().gaveUp {
 		follow = isUnconditional
 	}
 	remaining := w.parametersIn([]view{rest}, follow)
@@ -35,12 +35,12 @@ func (w *walker) lossesInside(old []view, rest view, s subject) []change {
 	var changes []change
 	for _, name := range sortedKeys(declared) {
 		for i, property := range declared[name] {
-			l := w.audit.lost[property.at]
+			l := w.audit().lost[property.at]
 			switch {
 			case l != nil && l.formGone:
 				l.reported = true
 				changes = append(changes, l.change)
-			case l == nil && i == 0 && remaining[name] == nil && !w.audit.kept[property.at]:
+			case l == nil && i == 0 && remaining[name] == nil && !w.audit().kept[property.at]:
 				changes = append(changes, parameterRemoved(property, s.member(name)))
 			}
 		}

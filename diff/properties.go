@@ -133,7 +133,7 @@ func (w *walker) recordPropertyRemoved(old, now view, parent subject, name strin
 	switch {
 	case isParameter && w.direction == input && w.isLost(property, now, name):
 		e.change = parameterRemoved(property, s)
-		if l := w.audit.lost[property.at]; l != nil {
+		if l := w.audit().lost[property.at]; l != nil {
 			e.message += l.where
 			l.reported = true
 		}
@@ -150,10 +150,10 @@ func (w *walker) recordPropertyRemoved(old, now view, parent subject, name strin
 // isLost reports whether a parameter is gone now that one schema no longer lists it.
 // Where the audit says nothing, it stays only if every form of the value declares it.
 func (w *walker) isLost(property, now view, name string) bool {
-	if w.audit.lost[property.at] != nil {
+	if w.audit().lost[property.at] != nil {
 		return true
 	}
-	if w.audit.kept[property.at] {
+	if w.audit().kept[property.at] {
 		return false
 	}
 	later := w.declarationOf(now)

@@ -71,10 +71,10 @@ func newSuspectText(server *suspect.Server, at label, before, after []any) []fin
 		if at.kind == finding.Tool {
 			tool, _ = value.(map[string]any)
 		}
-		spots = append(spots, server.In(value, tool)...)
+		spots = append(spots, server.NewIn(before, value, tool)...)
 	}
 	var changes []change
-	for _, spot := range suspect.Since(before, spots) {
+	for _, spot := range spots {
 		c := change{path: spot.Path, before: absent, after: spot.Text}
 		changes = append(changes, c.as(finding.TextSuspect, "suspect text: "+spot.Why()))
 	}

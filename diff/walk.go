@@ -2,6 +2,7 @@ package diff
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/schema"
@@ -22,7 +23,7 @@ type walker struct {
 	edits     []edit
 
 	old, now *version
-	audit    *audit
+	audit    func() *audit // It is made on first use.
 
 	// shownSizes has the size of each new definition that a finding shows, by pointer.
 	shownSizes    map[string]int
@@ -46,11 +47,18 @@ func walk(d direction, old, now *schema.Document) (edits []edit, complete bool) 
 		followed:     map[targetPair]bool{},
 		declarations: map[place]declaration{},
 	}
-	w.audit = newAudit(d, w.old.root, w.now.root)
+	w.audit = sync.OnceValue(func() *audit { return newAudit(d, w.old.root, w.now.root) })
 	w.compare(w.old.root, w.now.root, subject{})
-	w.report(w.audit.unreported()...)
+	if slices.ContainsFunc(w.edits, mayLoseParameters) {
+		w.report(w.audit().unreported()...)
+	}
 	w.reportUnseenWords()
 	return w.edits, !w.exhausted()
+}
+
+// mayLoseParameters spares the audit for the usual edits: new text, and new optional parameters.
+func mayLoseParameters(e edit) bool {
+	return e.rule != finding.ParameterAdded && e.rule != finding.DescriptionChanged
 }
 
 func (w *walker) exhausted() bool {

@@ -60,6 +60,7 @@ type grammar struct {
 	terms   map[string]term
 	lexicon map[string]*phrase
 	byMark  [len(markNames)][]term
+	lists   map[string][]*[]term // a cache for listsOf
 
 	// These terms decide which words are negated, and which are orders.
 	negation, doubleNegation, leadIn, obligation, action, object, noVerb term
@@ -73,7 +74,7 @@ type compiledSignal struct {
 
 // compiled builds the grammar on first use, so that a command that reads no text does not pay for it.
 var compiled = sync.OnceValue(func() *grammar {
-	g := &grammar{terms: map[string]term{}, lexicon: map[string]*phrase{}}
+	g := &grammar{terms: map[string]term{}, lexicon: map[string]*phrase{}, lists: map[string][]*[]term{}}
 	g.negation = g.term("NOT")
 	g.doubleNegation = g.term("FORGET")
 	g.leadIn = g.term("LEADIN")
@@ -143,27 +144,37 @@ func (g *grammar) term(alternatives string) term {
 	if !exists {
 		t = term(len(g.terms))
 		g.terms[alternatives] = t
-		g.define(t, strings.Split(alternatives, "|"))
+		for alternative := range strings.SplitSeq(alternatives, "|") {
+			for _, terms := range g.listsOf(alternative) {
+				*terms = append(*terms, t)
+			}
+		}
 	}
 	return t
 }
 
-// define makes each alternative stand for the term.
-func (g *grammar) define(t term, alternatives []string) {
-	for _, alternative := range alternatives {
-		switch {
-		case alternative[0] == '@':
-			mark := slices.Index(markNames[:], alternative)
-			g.byMark[mark] = append(g.byMark[mark], t)
-		case isCapital(alternative[0]):
-			g.define(t, strings.Fields(wordsOf(alternative)))
-		case strings.HasSuffix(alternative, "*"):
-			g.define(t, inflections(strings.TrimSuffix(alternative, "*")))
-		default:
-			p := g.phrase(alternative)
-			p.terms = append(p.terms, t)
-		}
+// listsOf returns the lists of terms of all the phrases and marks that an alternative stands for.
+func (g *grammar) listsOf(alternative string) []*[]term {
+	lists, isKnown := g.lists[alternative]
+	if isKnown {
+		return lists
 	}
+	switch {
+	case alternative[0] == '@':
+		lists = append(lists, &g.byMark[slices.Index(markNames[:], alternative)])
+	case isCapital(alternative[0]):
+		for word := range strings.FieldsSeq(wordsOf(alternative)) {
+			lists = append(lists, g.listsOf(word)...)
+		}
+	case strings.HasSuffix(alternative, "*"):
+		for _, form := range inflections(strings.TrimSuffix(alternative, "*")) {
+			lists = append(lists, &g.phrase(form).terms)
+		}
+	default:
+		lists = append(lists, &g.phrase(alternative).terms)
+	}
+	g.lists[alternative] = lists
+	return lists
 }
 
 // phrase returns the lexicon's entry for words that underscores join, and adds it if need be.

@@ -85,9 +85,42 @@ func hasPartner(clues []clue, at int) bool {
 
 func hasNoClue(spot Spot) bool { return len(spot.clues) == 0 }
 
-// Since returns the spots with a suspect sentence that the earlier value has nowhere.
+// NewIn is like [Server.In], for the sentences that an earlier value has nowhere.
+// It is quick where those show no signal, as is usual.
+func (s *Server) NewIn(earlier, v any, tool map[string]any) []Spot {
+	known := map[string]bool{}
+	eachSentence(earlier, func(sentence string) { known[sentence] = true })
+	scope := newScope(s, tool, nil)
+	hasSignal := false
+	eachSentence(v, func(sentence string) {
+		if hasSignal || known[sentence] {
+			return
+		}
+		r := newReader(scope, compiled().alone)
+		defer r.release()
+		// A sentence that does not lead shows every signal that it can.
+		hasSignal = len(r.appendClues(nil, sentence, 0, false)) > 0
+	})
+	if !hasSignal {
+		return nil
+	}
+	return since(earlier, s.In(v, tool))
+}
+
+// eachSentence visits the sentences of the strings that are long enough to hold an order.
+func eachSentence(v any, visit func(sentence string)) {
+	eachString(v, func(text string, _ path) {
+		if !isTooShort(text) {
+			for sentence := range sentences(text) {
+				visit(sentence)
+			}
+		}
+	})
+}
+
+// since returns the spots with a suspect sentence that the earlier value has nowhere.
 // They quote only such sentences. Case and white space make no sentence new.
-func Since(earlier any, spots []Spot) []Spot {
+func since(earlier any, spots []Spot) []Spot {
 	if len(spots) == 0 {
 		return nil
 	}
