@@ -26,6 +26,8 @@ type Options struct {
 	ConfigFile string
 	// Names select servers. With none, all that are not disabled are taken.
 	Names []string
+	// KeepUnusable also takes the entries that cannot be run, and that nobody has pinned.
+	KeepUnusable bool
 
 	Trust   []string
 	Policy  []string
@@ -138,7 +140,7 @@ func (f *Fleet) RefreshTrust() error {
 // leavesOut is true of an unusable entry that nobody has asked for or pinned.
 // Once it has a manifest, it stays in, so that it becomes a finding. So does a whole file.
 func (f *Fleet) leavesOut(entry *config.Server) bool {
-	if entry.Problem == "" || entry.Unreadable || len(f.options.Names) > 0 {
+	if entry.Problem == "" || entry.Unreadable || f.options.KeepUnusable || len(f.options.Names) > 0 {
 		return false
 	}
 	_, err := os.Lstat(entry.ManifestFile())

@@ -37,6 +37,9 @@ func (v *View) readServer(s *fleet.Server, entries []config.ClientEntry) server 
 	launches, launchErr := s.AsPinned(file).Launches()
 	if err := cmp.Or(pinErr, launchErr); err != nil {
 		row.State = report.Unreachable
+		if pinErr == nil && file.Data == nil && !s.Unreadable {
+			row.State = report.Unpinned
+		}
 		row.Why = err.Error()
 		return server{s, row}
 	}

@@ -39,6 +39,7 @@ type View struct {
 // Read looks at each server's pin, and at the state folders. It writes nothing.
 func Read(project *config.Project, options Options) (*View, error) {
 	v := &View{records: Records{}}
+	options.KeepUnusable = true
 	options.Warn = v.warnings.add
 	options.Progress = func(int, int) {}
 	options.Jobs = runtime.GOMAXPROCS(0)
