@@ -12,11 +12,14 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/ssx-mcp/ssx/manifest"
 )
 
 // A bench is a folder with the binaries and a key, which is also their HOME.
 type bench struct {
 	dir    string
+	tools  []manifest.Definition
 	missed int // the rows that were past their bound
 }
 
@@ -29,7 +32,12 @@ func newBench(dir string) (*bench, error) {
 	if err := build.Run(); err != nil {
 		return nil, fmt.Errorf("go build: %w", err)
 	}
-	b := &bench{dir: dir}
+	tools, origin, err := loadTools()
+	if err != nil {
+		return nil, err
+	}
+	fmt.Printf("The tools are %d %s ones, repeated under new names.\n\n", len(tools), origin)
+	b := &bench{dir: dir, tools: tools}
 	return b, b.run("keygen")
 }
 

@@ -4,14 +4,12 @@ package main
 
 import (
 	"fmt"
-
-	"github.com/ssx-mcp/ssx/internal/testkit/fixture"
 )
 
 // A sample names the files for one number of generated tools.
 type sample struct {
 	tools    string
-	changed  string // the same tools, with four edits each
+	changed  string // the same tools, each with a new description and a new required parameter
 	manifest string
 }
 
@@ -21,10 +19,10 @@ func (b *bench) writeSample(count int) (sample, error) {
 		changed:  fmt.Sprint("changed-", count),
 		manifest: fmt.Sprint("manifest-", count),
 	}
-	if err := b.write(s.tools, fixture.Tools(count, false)); err != nil {
+	if err := b.write(s.tools, b.list(count, unchanged)); err != nil {
 		return s, err
 	}
-	if err := b.write(s.changed, fixture.Tools(count, true)); err != nil {
+	if err := b.write(s.changed, b.list(count, upgraded)); err != nil {
 		return s, err
 	}
 	return s, b.run("scan", "--sign", "-o", s.manifest, s.tools)
@@ -32,8 +30,12 @@ func (b *bench) writeSample(count int) (sample, error) {
 
 func (b *bench) scanJob(s sample) job   { return b.ssx(0, "scan", "--sign", "-o", s.manifest, s.tools) }
 func (b *bench) verifyJob(s sample) job { return b.ssx(0, "verify", s.manifest) }
-func (b *bench) diffJob(s sample) job   { return b.ssx(2, "diff", s.manifest, s.changed) }
-func (b *bench) checkJob(s sample) job  { return b.ssx(0, "check", "--policy", s.policy(), s.tools) }
+func (b *bench) diffJob(s sample) job {
+	return b.ssx(2, "diff", "--format", "json", s.manifest, s.changed)
+}
+func (b *bench) checkJob(s sample) job {
+	return b.ssx(0, "check", "--fail-on", "untrusted", "--policy", s.policy(), s.tools)
+}
 
 // policy names the folder of the tools' policy, which only measureGrowth writes.
 func (s sample) policy() string { return s.tools + "-policy" }
@@ -80,15 +82,16 @@ func measureGrowth(b *bench) error {
 		samples = append(samples, s)
 	}
 	commands := []struct {
-		name     string
-		rounds   int
-		job      func(sample) job
-		timedRow string // If this is set, the run on 1,000 tools gets a row with a bound of 2 s.
+		name   string
+		rounds int
+		job    func(sample) job
+		// megabytes, if set, bounds the memory for 10,000 tools.
+		megabytes float64
 	}{
-		{name: "`scan --sign`", rounds: 7, job: b.scanJob},
-		{name: "`verify`", rounds: 7, job: b.verifyJob},
-		{name: "`diff`", rounds: 3, job: b.diffJob, timedRow: "1,000 tools with four edits each"},
-		{name: "`check`", rounds: 3, job: b.checkJob, timedRow: "1,000 tools and their definitions"},
+		{name: "`scan --sign`", rounds: 5, job: b.scanJob},
+		{name: "`verify`", rounds: 5, job: b.verifyJob},
+		{name: "`diff`", rounds: 3, job: b.diffJob, megabytes: 400},
+		{name: "`check` with a policy", rounds: 3, job: b.checkJob, megabytes: 400},
 	}
 	for _, c := range commands {
 		costs, err := medians(c.rounds, c.job(samples[0]), c.job(samples[1]))
@@ -96,10 +99,44 @@ func measureGrowth(b *bench) error {
 			return err
 		}
 		small, large := costs[0], costs[1]
-		if c.timedRow != "" {
-			b.row(c.name+", "+c.timedRow, small.seconds/2, 1, "%v of 2 s", small)
-		}
 		b.growthRows(c.name, small, large)
+		if c.megabytes > 0 {
+			b.row(c.name+", 10,000 tools: memory", large.megabytes/c.megabytes, 1, "%.0f MB of %g", large.megabytes, c.megabytes)
+		}
 	}
+	return nil
+}
+
+// measureDiff compares a diff in which every tool has changed with jq, and then waives each change.
+func measureDiff(b *bench) error {
+	s, err := b.writeSample(1_000)
+	if err != nil {
+		return err
+	}
+	costs, err := medians(11, b.diffJob(s), b.jq(s.changed))
+	if err != nil {
+		return err
+	}
+	diff, jq := costs[0], costs[1]
+	b.row("`diff --format json`, 1,000 changed tools", diff.seconds/jq.seconds, 3, "%v; jq %v", diff, jq)
+
+	var jobs []job
+	for _, count := range []int{500, 5_000} {
+		s, err := b.writeSample(count)
+		if err != nil {
+			return err
+		}
+		args := []string{"diff", s.manifest, s.changed}
+		for i := range count {
+			args = append(args, fmt.Sprintf("--ignore=*_%d:/", i))
+		}
+		jobs = append(jobs, b.ssx(0, args...))
+	}
+	costs, err = medians(3, jobs...)
+	if err != nil {
+		return err
+	}
+	few, many := costs[0], costs[1]
+	b.row("`diff`, 500 to 5,000 tools, each with a waiver", many.seconds/few.seconds, maxGrowth, "%v to %v", few, many)
 	return nil
 }

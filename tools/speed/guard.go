@@ -45,8 +45,8 @@ func measureGuard(b *bench) error {
 		return 1000 * (percentile(guarded.seconds, percent) - percentile(direct.seconds, percent))
 	}
 	median := addedMilliseconds(50)
-	b.row("`guard`, added to a call", median, 1,
-		"median %.2f ms of 1 ms; 99th percentile %.2f ms", median, addedMilliseconds(99))
+	b.row("`guard`, added to a call", median/0.3, 1,
+		"median %.2f ms of 0.3 ms; 99th percentile %.2f ms", median, addedMilliseconds(99))
 	b.row("`guard`, 10,000 to 100,000 calls: memory", late/early, noGrowth, "%.0f to %.0f MB", early, late)
 	return nil
 }

@@ -31,7 +31,7 @@ func measureLive(b *bench) error {
 		return err
 	}
 	scan, own := costs[0], costs[1]
-	b.row("live `scan` of server-filesystem", scan.seconds/own.seconds, 1.2, "%v; its own start and list %v", scan, own)
+	b.row("live `scan` of server-filesystem", scan.seconds/own.seconds, 1.05, "%v; its own start and list %v", scan, own)
 	return nil
 }
 

@@ -4,7 +4,7 @@
 // docs/measurements.md. Arguments choose among the groups of rows. It needs jq,
 // and npm for the live server. It exits with 1 if a row is past its bound.
 //
-//	go run ./tools/speed [files] [live] [growth] [watch] [guard]
+//	go run ./tools/speed [files] [diff] [live] [growth] [watch] [guard] [result]
 package main
 
 import (
@@ -22,10 +22,12 @@ type group struct {
 
 var groups = []group{
 	{name: "files", measure: measureFiles},
+	{name: "diff", measure: measureDiff},
 	{name: "live", measure: measureLive},
 	{name: "growth", measure: measureGrowth},
 	{name: "watch", measure: measureWatch},
 	{name: "guard", measure: measureGuard},
+	{name: "result", measure: measureLargeResult},
 }
 
 func main() {
@@ -71,7 +73,7 @@ func choose(names []string) ([]group, error) {
 	for _, name := range names {
 		i := slices.IndexFunc(groups, func(g group) bool { return g.name == name })
 		if i < 0 {
-			return nil, fmt.Errorf("unknown group %q; the groups are files, live, growth, watch and guard", name)
+			return nil, fmt.Errorf("unknown group %q; the groups are files, diff, live, growth, watch, guard and result", name)
 		}
 		chosen = append(chosen, groups[i])
 	}

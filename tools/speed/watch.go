@@ -35,6 +35,7 @@ func measureWatch(b *bench) error {
 		return err
 	}
 	b.growthRows("`watch --once`", costs[0], costs[1])
+	b.row("`watch --once`, 10,000 servers", costs[1].seconds/15, 1, "%v of 15 s", costs[1])
 
 	config, err := b.pinFleet(web.URL, 5)
 	if err != nil {
