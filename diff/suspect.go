@@ -2,6 +2,9 @@ package diff
 
 import (
 	"encoding/json"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/check/suspect"
@@ -32,14 +35,25 @@ func withSuspectText(findings []finding.Finding, baseline, current *manifest.Sur
 			before[here] = before[label{kind: f.Kind, name: former}]
 		}
 	}
+	added := make([][]finding.Finding, len(findings))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for here, i := range last {
+		// A part that was not compared has no text that is known to be new.
+		if findings[i].Rule == finding.NotCompared {
+			continue
+		}
+		group.Go(func() error {
+			added[i] = newSuspectText(server, here, before[here], after[here])
+			return nil
+		})
+	}
+	_ = group.Wait() // No search returns an error.
+
 	all := make([]finding.Finding, 0, len(findings))
 	for i, f := range findings {
 		all = append(all, f)
-		here := label{kind: f.Kind, name: f.Name}
-		// A part that was not compared has no text that is known to be new.
-		if last[here] == i && f.Rule != finding.NotCompared {
-			all = append(all, newSuspectText(server, here, before[here], after[here])...)
-		}
+		all = append(all, added[i]...)
 	}
 	return all
 }

@@ -56,9 +56,9 @@ func walk(d direction, old, now *schema.Document) (edits []edit, complete bool) 
 	return w.edits, !w.exhausted()
 }
 
-// mayLoseParameters spares the audit for the usual edits: new text, and new optional parameters.
+// mayLoseParameters spares the audit for the usual edits: new text, and parameters that are new or newly required.
 func mayLoseParameters(e edit) bool {
-	return e.rule != finding.ParameterAdded && e.rule != finding.DescriptionChanged
+	return e.rule != finding.ParameterAdded && e.rule != finding.DescriptionChanged && e.ruleIfBroken != finding.ParameterRequired
 }
 
 func (w *walker) exhausted() bool {

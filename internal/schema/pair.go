@@ -39,6 +39,7 @@ type Pair struct {
 	from, to   side
 	subschemas int   // in both schemas together
 	steps      int   // left for all further verdicts
+	witnesses  int   // put to the validator so far
 	invalid    error // why one of the schemas cannot be read
 }
 
@@ -46,7 +47,8 @@ type Pair struct {
 type side struct {
 	doc       *Document
 	formula   *node
-	validator *jsonschema.Schema // compiled for the first witness
+	validator *jsonschema.Schema // compiled for a witness
+	isWhole   bool               // whether the validator serves for any value
 }
 
 // NewPair prepares the question. All its answers share one bound on work.

@@ -34,18 +34,14 @@ func (p *Pair) confirm(witness outcome) Verdict {
 	if !p.spendOnValidation(witness.value) {
 		return unknown(tooCostly.reason)
 	}
+	p.witnesses++
 	for _, side := range p.sides() {
-		if side.validator != nil {
-			continue
-		}
-		if p.solver.hidesTooMuchWork(side.doc) {
+		if side.validator == nil && p.solver.hidesTooMuchWork(side.doc) {
 			return unknown(tooCostly.reason)
 		}
-		validator, err := newValidator(canon.Normalize(side.doc.Root))
-		if err != nil {
+		if err := side.compileFor(witness.value, p.witnesses); err != nil {
 			return unknown(cmp.Or(witness.reason, describeUnreadable(err)))
 		}
-		side.validator = validator
 	}
 	if accepts(p.from.validator, witness.value) && !accepts(p.to.validator, witness.value) {
 		verdict := Verdict{Result: Broken, Witness: witness.value}
@@ -55,6 +51,24 @@ func (p *Pair) confirm(witness outcome) Verdict {
 		return verdict
 	}
 	return unknown(cmp.Or(witness.reason, unconfirmed))
+}
+
+// maxPruned is how many witnesses of a pair get a validator of their own. For more, one of the whole schema is cheaper.
+const maxPruned = 3
+
+// compileFor gives the side a validator that serves for the pair's nth witness.
+func (s *side) compileFor(value any, nth int) (err error) {
+	if s.validator != nil && s.isWhole {
+		return nil
+	}
+	if nth <= maxPruned && s.doc.plainlyValid() {
+		// A pruned schema has no formats.
+		s.validator, err = compileWith(newCompiler(), canon.Normalize(s.doc.prunedFor(value)))
+		return err
+	}
+	s.isWhole = true
+	s.validator, err = newValidator(canon.Normalize(s.doc.Root))
+	return err
 }
 
 // spendOnValidation pays for the validator's work on a value, and reports

@@ -3,6 +3,8 @@ package suspect
 import (
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/ssx-mcp/ssx/manifest"
 )
@@ -45,11 +47,17 @@ func NewServer(s *manifest.Surface) *Server {
 // namesIn collects the keys and the one-word values of definitions: their parameters, and what those may be.
 func namesIn(lists ...[]manifest.Definition) map[string]bool {
 	names := map[string]bool{}
+	var folded []byte
 	for _, list := range lists {
 		for _, def := range list {
 			eachString(map[string]any(def), func(text string, _ path) {
-				if !strings.Contains(text, " ") {
-					names[fold(text)] = true
+				if strings.Contains(text, " ") {
+					return
+				}
+				// Most names repeat, and looking one up copies nothing.
+				folded = appendFolded(folded[:0], text)
+				if !names[string(folded)] {
+					names[string(folded)] = true
 				}
 			})
 		}
@@ -59,12 +67,16 @@ func namesIn(lists ...[]manifest.Definition) map[string]bool {
 
 // fold gives one spelling to add_note, add-note and addNote.
 func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' {
-			return -1
+	return string(appendFolded(make([]byte, 0, len(name)), name))
+}
+
+func appendFolded(folded []byte, name string) []byte {
+	for _, r := range name {
+		if r != '_' && r != '-' {
+			folded = utf8.AppendRune(folded, unicode.ToLower(r))
 		}
-		return r
-	}, strings.ToLower(name))
+	}
+	return folded
 }
 
 // nameParts returns the words of a name such as add_note, add-note or addNote, in lower case.
