@@ -30,12 +30,13 @@ linters:
             - github.com/ssx-mcp/ssx/internal/syntaxhint
         on-canon:
           list-mode: lax
-          files: ["**/keys/*", "**/manifest/*", "**/internal/mcpclient/*", "**/internal/schema/*", "**/internal/safetext/*", "**/internal/check/hidden/*", "!$test"]
+          files: ["**/keys/*", "**/manifest/*", "**/internal/mcpclient/*", "**/internal/schema/*", "**/internal/safetext/*", "**/internal/longarray/*", "**/internal/check/hidden/*", "!$test"]
           deny: *upwards
           allow:
             - github.com/ssx-mcp/ssx/canon
             - github.com/ssx-mcp/ssx/internal/glob
             - github.com/ssx-mcp/ssx/internal/lazy
+            - github.com/ssx-mcp/ssx/internal/longarray
             - github.com/ssx-mcp/ssx/internal/pointer
         files:
           list-mode: lax
@@ -189,6 +190,7 @@ linters:
             - github.com/ssx-mcp/ssx/canon
             - github.com/ssx-mcp/ssx/finding
             - github.com/ssx-mcp/ssx/internal/guard/enforce
+            - github.com/ssx-mcp/ssx/internal/longarray
             - github.com/ssx-mcp/ssx/internal/mcpclient
             - github.com/ssx-mcp/ssx/internal/safetext
             - github.com/ssx-mcp/ssx/internal/schema

@@ -11,7 +11,7 @@ func (c *Checker) CheckDeclared(value any, isReserved func(key string) bool) *Mi
 	c.solver.steps = stepsPerValue
 	key, found := c.solver.undeclaredKey(c.solver.declared([]*node{c.formula}), value, isReserved)
 	if c.solver.exhausted() {
-		return &Misfit{Rule: "it is past the limit on the work of validating it"}
+		return tooMuchWork()
 	}
 	if found {
 		return &Misfit{Rule: "the signed schema does not declare one of them", Detail: fmt.Sprintf("(%.80q)", key)}

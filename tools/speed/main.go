@@ -12,6 +12,8 @@ import (
 	"log"
 	"os"
 	"slices"
+
+	"github.com/ssx-mcp/ssx/internal/testkit/mock"
 )
 
 // A group is some rows of the table, which can be measured by themselves.
@@ -31,6 +33,11 @@ var groups = []group{
 }
 
 func main() {
+	if len(os.Args) > 1 && os.Args[1] == mockArgument {
+		os.Args = os.Args[1:]
+		mock.Main()
+		return
+	}
 	log.SetFlags(0)
 	if err := run(os.Args[1:]); err != nil {
 		log.Fatal(err)

@@ -20,13 +20,39 @@ func measureLargeResult(b *bench) error {
 		rows[i] = fmt.Sprintf(`{"id":%d,"ok":true}`, i)
 	}
 	result := `{"content":[],"structuredContent":{"rows":[` + strings.Join(rows, ",") + `]}}`
-	web := httptest.NewServer(mock.New("tools/list\n result {\"tools\":[" + tool + "]}\ntools/call\n result " + result).Streamable())
+	script := "tools/list\n result {\"tools\":[" + tool + "]}\ntools/call\n result " + result
+	web := httptest.NewServer(mock.New(script).Streamable())
 	defer web.Close()
-
-	if err := b.run("scan", "--sign", "-o", "rows.json", web.URL); err != nil {
+	command, err := b.mockCommand(script)
+	if err != nil {
 		return err
 	}
-	guarded, err := b.connect("./ssx", "guard", "rows.json", web.URL)
+
+	if err := b.resultRow("HTTP", len(result), web.URL); err != nil {
+		return err
+	}
+	return b.resultRow("stdio", len(result), append([]string{"--"}, command...)...)
+}
+
+// mockArgument makes this program serve a script on stdio.
+const mockArgument = "-mock"
+
+// mockCommand returns a command that serves the script.
+func (b *bench) mockCommand(script string) ([]string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	return []string{self, mockArgument, "script.txt"}, b.write("script.txt", []byte(script))
+}
+
+// resultRow calls the server's tool through guard, and compares guard's memory with the size of the result.
+func (b *bench) resultRow(transport string, size int, server ...string) error {
+	manifest := "rows-" + transport + ".json"
+	if err := b.run(append([]string{"scan", "--sign", "-o", manifest}, server...)...); err != nil {
+		return err
+	}
+	guarded, err := b.connect(append([]string{"./ssx", "guard", manifest}, server...)...)
 	if err != nil {
 		return err
 	}
@@ -38,8 +64,9 @@ func measureLargeResult(b *bench) error {
 	if err != nil {
 		return err
 	}
-	size := float64(len(result)) / 1e6
-	b.row("`guard`, a validated result of a million small objects: memory", peak/size, 12, "%.0f MB; the result %.0f MB", peak, size)
+	megabytes := float64(size) / 1e6
+	b.row("`guard`, a validated result of a million small objects over "+transport+": memory",
+		peak/megabytes, 12, "%.0f MB; the result %.0f MB", peak, megabytes)
 	return nil
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
-	"github.com/ssx-mcp/ssx/canon"
+	"github.com/ssx-mcp/ssx/internal/longarray"
 	"github.com/ssx-mcp/ssx/internal/schema"
 )
 
@@ -78,9 +78,13 @@ func checkEnvelope(envelope map[string]any) *jsonrpc.Error {
 	return nil
 }
 
+// sliceSize is about how many bytes of a long array are parsed at a time.
+const sliceSize = 64 << 10
+
 // parseResult reads a result of the server, and refuses one that could be read in two ways.
+// Long arrays in its structuredContent stay text, which only a schema's checker looks into.
 func parseResult(raw json.RawMessage) (map[string]any, *jsonrpc.Error) {
-	value, err := canon.Parse(raw)
+	value, err := longarray.Parse(raw, "structuredContent", sliceSize)
 	result := object(value)
 	if err != nil || result == nil || keyInWrongCase(result, resultKeys) != "" {
 		const why = "the request ran, but its result is malformed or could be read in two ways"

@@ -3,10 +3,10 @@ package proxy
 import (
 	"encoding/json"
 	"errors"
+	"reflect"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
-	"github.com/ssx-mcp/ssx/canon"
 	"github.com/ssx-mcp/ssx/internal/guard/enforce"
 )
 
@@ -40,7 +40,7 @@ func (x *exchange) toolResult(tool *enforce.Tool, raw json.RawMessage, err error
 		return x.followTask(tool, result), nil
 	}
 	checked := x.checkResult(tool, result)
-	if canon.Equal(checked, result) {
+	if reflect.DeepEqual(checked, result) {
 		return x.resultForClient(raw)
 	}
 	return x.translateResult(checked), nil
