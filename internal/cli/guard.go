@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/ssx-mcp/ssx/internal/fleet/clients"
 	"github.com/ssx-mcp/ssx/internal/guard"
 	"github.com/ssx-mcp/ssx/internal/guard/enforce"
 	"github.com/ssx-mcp/ssx/internal/review"
@@ -15,9 +16,10 @@ func (in *invocation) guardCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "guard",
 		Usage:     "stand in front of a server, so that an agent sees and calls only what was signed",
-		UsageText: "ssx guard MANIFEST SOURCE\nssx guard NAME",
+		UsageText: "ssx guard MANIFEST SOURCE\nssx guard NAME\nssx guard --config FILE NAME -- COMMAND...",
 		Description: `It is a stdio MCP server, for a client's config. The SOURCE is a URL, or -- and a command.
-A NAME is a pinned server under servers in ssx.yaml.
+A NAME is a pinned server of a project. ssx protect writes the last form into your clients'
+configs, and its COMMAND runs only if it is the pinned one.
 
 Example:
   ssx guard --trust release.pub server.json -- npx -y some-mcp-server
@@ -81,12 +83,14 @@ func (in *invocation) guardOptions(c *cli.Context) (guard.Options, error) {
 		Say:          func(message string) { in.say("ssx: %s", safetext.Line(message)) },
 	}
 
-	isNamed := c.NArg() == 1 && in.command == nil
+	bringsLaunch := c.IsSet("config") && !clients.IsManifest(c.Args().First())
+	isNamed := c.NArg() == 1 && (in.command == nil || bringsLaunch)
 	if isNamed {
 		if anySet(c, "env", "header", "oauth-issuer", "oauth-client-id", "ca", "cert", "cert-key") {
 			return guard.Options{}, usage(c, "the launch of a NAME comes from ssx.yaml alone")
 		}
 		options.Names = c.Args().Slice()
+		options.Source.Command = in.command
 		return options, nil
 	}
 	if c.IsSet("state") {

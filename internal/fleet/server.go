@@ -69,10 +69,20 @@ func (s *Server) ReadPin() (review.File, error) {
 
 // Source returns how to reach the server, with its variables filled in.
 func (s *Server) Source() (scan.Server, error) {
+	return s.sourceOf(s.Expanded())
+}
+
+// SourceAsStarted is [Server.Source] for a guard whose client has filled in the variables.
+// The command is nil for a remote server.
+func (s *Server) SourceAsStarted(command []string) (scan.Server, error) {
+	// One of the project's own servers may be in any client's entry.
+	return s.sourceOf(s.AsStarted(launch.Start{Command: command, InAnyWorkspace: s.Own || s.Everywhere}))
+}
+
+func (s *Server) sourceOf(expanded launch.Launch, err error) (scan.Server, error) {
 	if err := s.unusable(); err != nil {
 		return scan.Server{}, err
 	}
-	expanded, err := s.Expanded()
 	if err != nil {
 		return scan.Server{}, fmt.Errorf("%s: %w", s.Place, err)
 	}

@@ -3,17 +3,22 @@ package guard
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/fleet"
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
+	"github.com/ssx-mcp/ssx/internal/fleet/launch"
 	"github.com/ssx-mcp/ssx/internal/guard/enforce"
 	"github.com/ssx-mcp/ssx/internal/locate"
 	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/trust"
+	"github.com/ssx-mcp/ssx/scan"
 	"github.com/ssx-mcp/ssx/verify"
 )
 
@@ -97,7 +102,7 @@ func (g *Guard) admitNamed(options fleet.Options) (review.Reviewer, *review.Trus
 		return review.Reviewer{}, nil, enforce.ErrRestartNeeded
 	}
 	if !trusted.Pins(configured) {
-		g.noteChangedLaunch(server.Name, configured[0])
+		g.noteChangedLaunch(server, configured[0])
 	}
 	return server.Reviewer, trusted, nil
 }
@@ -120,7 +125,7 @@ func (g *Guard) settingsFor(server *fleet.Server) enforce.Settings {
 
 // chooseLaunch is for the first decision, in which what is configured is what will run.
 func (g *Guard) chooseLaunch(server *fleet.Server, digests []string) error {
-	source, err := server.Source()
+	source, err := g.sourceOf(server)
 	if err != nil {
 		return err
 	}
@@ -128,14 +133,32 @@ func (g *Guard) chooseLaunch(server *fleet.Server, digests []string) error {
 	return nil
 }
 
+// sourceOf takes the launch from the client where its entry holds it, but only if that is the server's own.
+func (g *Guard) sourceOf(server *fleet.Server) (scan.Server, error) {
+	command := g.options.Source.Command
+	hasURL := server.URL != "" && os.Getenv(launch.URLCarrier) != ""
+	if command == nil && !hasURL {
+		return server.Source()
+	}
+	source, err := server.SourceAsStarted(command)
+	if errors.Is(err, launch.ErrAnotherLaunch) {
+		return scan.Server{}, &verify.Error{Rule: finding.ServerUnpinned, Message: err.Error()}
+	}
+	return source, err
+}
+
 // noteChangedLaunch tells the log once of each new launch that is not pinned.
-func (g *Guard) noteChangedLaunch(name, digest string) {
+func (g *Guard) noteChangedLaunch(server *fleet.Server, digest string) {
 	if digest == g.notedLaunch {
 		return
 	}
 	g.notedLaunch = digest
+	file := g.options.ConfigFile
+	if !server.Own {
+		file = server.Place
+	}
 	g.options.Say(fmt.Sprintf("the launch of %s has changed in %s; the pinned one goes on running, "+
-		"and the new one needs ssx pin and a restart", name, g.options.ConfigFile))
+		"and the new one needs ssx pin and a restart", server.Name, file))
 }
 
 func (g *Guard) loadServer(options fleet.Options) (*fleet.Server, error) {
@@ -156,10 +179,5 @@ func (g *Guard) loadServer(options fleet.Options) (*fleet.Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	server := assembled.Servers[0]
-	if !server.Own {
-		return nil, fmt.Errorf("%s is imported from %s; move its launch to servers.%s in %s, "+
-			"since its client's entry is to run guard", server.Name, server.Place, server.Name, project.File)
-	}
-	return server, nil
+	return assembled.Servers[0], nil
 }

@@ -34,6 +34,7 @@ import (
 type Options struct {
 	// Options.Names holds the one server of a project that is guarded. Without
 	// a name, Manifest and Source say what is, and no project is read.
+	// With a name, Source has at most the command that the client's entry holds.
 	fleet.Options
 	Manifest string
 	Source   scan.Server

@@ -16,6 +16,8 @@ type client struct {
 	moreSections func(*reader, section) []section
 	// disabledBy returns the file of settings that turns a server off, or "". It may be nil.
 	disabledBy func(r *reader, s section, server string) string
+	// keeper says who writes such a file, if that is not the user.
+	keeper string
 
 	// dialect is how the client writes variables. Without one, all text is literal.
 	dialect dialect
@@ -227,6 +229,7 @@ var table = []client{
 			"/Library/Application Support/ClaudeCode/managed-mcp.json",
 			"$ProgramFiles/ClaudeCode/managed-mcp.json",
 		},
+		keeper:   "an administrator",
 		sections: mcpServers,
 		dialect:  dialect{bracedVariable},
 		isRecent: true,
@@ -239,6 +242,7 @@ var table = []client{
 			"$CLAUDE_CONFIG_DIR/plugins/installed_plugins.json",
 		},
 		moreSections: claudePlugins,
+		keeper:       "a plugin",
 		disabledBy:   claudeDisabledBy,
 		dialect:      dialect{bracedVariable, pluginSetting},
 		isRecent:     true,
@@ -247,12 +251,14 @@ var table = []client{
 		name:         "claude-code",
 		projectFiles: []string{".claude-plugin/plugin.json"},
 		moreSections: claudePluginInProject,
+		keeper:       "a plugin",
 		dialect:      dialect{bracedVariable, pluginSetting},
 		isRecent:     true,
 	},
 	{
 		name:       "gemini",
 		userFiles:  geminiSystemFiles,
+		keeper:     "an administrator",
 		sections:   mcpServers,
 		disabledBy: geminiDisabledBy,
 		dialect:    dialect{bracedVariable, bareVariable},
@@ -267,6 +273,7 @@ var table = []client{
 			"$GEMINI_CLI_HOME/.gemini/extensions/*/.gemini-extension-install.json",
 		},
 		moreSections: geminiExtension,
+		keeper:       "an extension",
 		disabledBy:   geminiDisabledBy,
 		dialect:      dialect{bracedVariable, bareVariable, slashVariable},
 		isRecent:     true,
@@ -275,6 +282,7 @@ var table = []client{
 		name:         "gemini",
 		projectFiles: []string{"gemini-extension.json"},
 		moreSections: geminiExtension,
+		keeper:       "an extension",
 		dialect:      dialect{bracedVariable, bareVariable, slashVariable},
 		isRecent:     true,
 	},

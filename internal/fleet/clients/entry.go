@@ -35,13 +35,17 @@ type Entry struct {
 	Problem string
 	// Everywhere is set if the client uses the entry in any folder, not just in one project.
 	Everywhere bool
+	// Keeper says who writes the entry's file, such as "a plugin". It is empty if the user does.
+	Keeper string
+	// Members are the entry as it is written.
+	Members document.Doc
 
 	// Launch is what the client starts.
 	Launch launch.Launch
 	// Guard is set if that is ssx guard.
 	Guard *Guard
 	// Upstream is the server itself: the SOURCE behind a guard, or else Launch.
-	// It has no command or URL behind a guard that takes a NAME.
+	// It has no command or URL behind a guard that has nothing but a NAME.
 	Upstream launch.Launch
 	// Earlier is Upstream as the first release read it, which an old pin may hold.
 	Earlier launch.Launch
@@ -71,6 +75,7 @@ func (e *Entry) read(doc document.Doc, t translator) {
 	if e.Guard == nil {
 		return
 	}
+	e.Guard.HasLaunch = e.Guard.HasLaunch || e.Guard.carriesURL(l)
 	e.Upstream = withoutUnusedFields(e.Guard.upstream(l))
 	if !e.Guard.namesServer() {
 		e.Problem = "it runs ssx guard in a way that names no server"

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ssx-mcp/ssx/internal/fleet/launch"
+	"github.com/ssx-mcp/ssx/internal/lazy"
 )
 
 // A Guard is a command line that runs ssx guard, taken apart. Its words are unexpanded.
@@ -19,24 +20,35 @@ type Guard struct {
 	Operands []string
 	// Command is what follows the two dashes. It is nil without them.
 	Command []string
+	// HasLaunch is set if the guard takes a NAME, and its entry still holds that
+	// server's launch: as the Command, or in variables. Such is an entry after ssx protect.
+	HasLaunch bool
 }
 
 // ParseGuard returns the guard that a command runs, or nil if it runs none.
 func ParseGuard(argv []string) *Guard {
 	for i := 0; i+1 < len(argv); i++ {
-		if isSSX(argv[i]) && argv[i+1] == "guard" {
+		if IsSSX(argv[i]) && argv[i+1] == "guard" {
 			g := &Guard{Wrapped: i > 0, Flags: map[string][]string{}}
 			g.parse(argv[i+2:])
+			g.HasLaunch = g.Command != nil && g.Name() != ""
 			return g
 		}
 	}
 	return nil
 }
 
-// isSSX knows both kinds of separator, since a config may come from another system.
-func isSSX(program string) bool {
-	name := program[strings.LastIndexAny(program, `/\`)+1:]
-	return name == "ssx" || strings.EqualFold(name, "ssx.exe")
+// A download or a build may have a version or a system in its name.
+var ssxName = lazy.Regexp(`^(ssx([-_\d][\w.-]*)?|(?i:ssx\.exe))$`)
+
+// IsSSX tells ssx by the name of its file. It knows both kinds of separator, since a config may come from another system.
+func IsSSX(program string) bool {
+	return ssxName().MatchString(program[strings.LastIndexAny(program, `/\`)+1:])
+}
+
+// IsManifest tells a MANIFEST from a NAME, for a guard that has both a project's file and a command.
+func IsManifest(operand string) bool {
+	return strings.HasSuffix(operand, ".json")
 }
 
 // parse reads the arguments as ssx does: flags may follow operands, may have one
@@ -64,12 +76,20 @@ func (g *Guard) parse(args []string) {
 	}
 }
 
-// Name returns the NAME of a server under servers in ssx.yaml, or "" if the guard has a SOURCE.
+// Name returns the NAME of a project's server, or "" if the guard has a MANIFEST.
 func (g *Guard) Name() string {
-	if g.Command == nil && len(g.Operands) == 1 {
-		return g.Operands[0]
+	if len(g.Operands) != 1 {
+		return ""
 	}
-	return ""
+	if g.Command != nil && (g.Flags["config"] == nil || IsManifest(g.Operands[0])) {
+		return ""
+	}
+	return g.Operands[0]
+}
+
+// carriesURL reports whether the variables of the guard's entry hold a remote server's launch.
+func (g *Guard) carriesURL(l launch.Launch) bool {
+	return g.Name() != "" && g.Command == nil && l.Env[launch.URLCarrier] != ""
 }
 
 // url returns the SOURCE if that is not a command.
@@ -91,8 +111,12 @@ func (g *Guard) namesServer() bool {
 // upstream puts the guarded server in the place of the guard, which would show
 // a scan only what is signed.
 func (g *Guard) upstream(l launch.Launch) launch.Launch {
+	if g.carriesURL(l) {
+		return l.Carried()
+	}
 	l.Command = g.Command
-	l.MayBeLine = false
+	// The program that ssx protect has moved behind the dashes may still be a whole line.
+	l.MayBeLine = l.MayBeLine && g.HasLaunch
 	if url := g.url(); url != "" {
 		l.URL = url
 		l.TLS = launch.TLS{CA: g.file("ca", l.Dir), Cert: g.file("cert", l.Dir), Key: g.file("cert-key", l.Dir)}

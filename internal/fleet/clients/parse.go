@@ -30,6 +30,10 @@ func parseFile(path string) (parsedFile, error) {
 	if err != nil {
 		return parsedFile{}, err
 	}
+	return parseContent(path, data)
+}
+
+func parseContent(path string, data []byte) (parsedFile, error) {
 	text, err := canon.Text(data)
 	if err != nil {
 		return parsedFile{}, fmt.Errorf("%s: %w", path, err)

@@ -12,7 +12,16 @@ import (
 // Read returns every entry of a client's config, usable or not. The project's
 // folder is the workspace of the entries that have none of their own.
 func Read(path, projectDir string) ([]Entry, error) {
-	file, err := parseFile(path)
+	data, err := document.Content(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, data, projectDir)
+}
+
+// Parse is [Read] for a file with the given content.
+func Parse(path string, data []byte, projectDir string) ([]Entry, error) {
+	file, err := parseContent(path, data)
 	if err != nil {
 		return nil, err
 	}
@@ -84,6 +93,8 @@ func (r *reader) entry(s section, server namedDoc) Entry {
 		Name:       server.name,
 		Place:      s.file.placeOf(server),
 		Everywhere: s.everywhere,
+		Keeper:     r.client.keeper,
+		Members:    server.doc,
 		Launch:     launch.Launch{Workspace: s.workspace, ProjectDir: r.projectDir},
 	}
 	entry.Earlier = r.earlierReading(entry, s, server)

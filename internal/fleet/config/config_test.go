@@ -111,7 +111,7 @@ func TestMistakesNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"servers:\n  a: {command: x, url: y}":     "ssx.yaml:2: servers.a must be given either a command or a url",
 		"servers:\n  a: {command: x, timeout: 5}": "ssx.yaml:2: servers.a.timeout must be a duration",
-		"servers:\n  a: {command: []}":            "ssx.yaml:2: a server needs",
+		"servers:\n  a: {command: []}":            "ssx.yaml:2: servers.a must be given either a command",
 		"servers:\n  a: {url: x, env: {K: v}}":    "ssx.yaml:2: env and cwd are for a command",
 		"servers:\n  a: {command: ssx guard a}":   "ssx.yaml:2: this would run ssx guard",
 		"alerts:\n  - {slack: a, webhook: b}":     "ssx.yaml:2: alerts.0 must be one",

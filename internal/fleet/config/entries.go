@@ -32,3 +32,18 @@ func (p *Project) EntriesByServer() map[string][]ClientEntry {
 	}
 	return entries
 }
+
+// An Entry is a client's entry as it is written, with the name of the server that it stands for.
+type Entry struct {
+	clients.Entry
+	Server string
+}
+
+// Entries returns those of all imported files, in the order of the imports. Disabled ones are among them.
+func (p *Project) Entries() []Entry {
+	var entries []Entry
+	for _, entry := range p.imported {
+		entries = append(entries, Entry{Entry: entry.Entry, Server: entry.server.Name})
+	}
+	return entries
+}

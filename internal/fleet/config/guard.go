@@ -60,7 +60,7 @@ func (s *Server) checkGuard(entry clients.Entry) error {
 // target checks what is guarded: a NAME of this project, or the server's manifest and launch.
 func (c guardCheck) target(upstream launch.Launch) error {
 	if name := c.guard.Name(); name != "" {
-		return c.namedTarget(name)
+		return c.namedTarget(name, upstream)
 	}
 	manifests := c.guard.Operands
 	if upstream.URL != "" {
@@ -96,8 +96,9 @@ func (c guardCheck) sameTLSFile(flag string) bool {
 	return c.sameSources(c.guard.Flags[flag], []string{wanted})
 }
 
-// namedTarget checks that the guard looks up this server's name in this project's file.
-func (c guardCheck) namedTarget(name string) error {
+// namedTarget checks that the guard looks up this server's name in this project's file,
+// and that a launch which it brings along is the server's.
+func (c guardCheck) namedTarget(name string, upstream launch.Launch) error {
 	if name != c.server.Name {
 		return errors.New("it guards another server")
 	}
@@ -107,6 +108,9 @@ func (c guardCheck) namedTarget(name string) error {
 	}
 	if !c.sameSources(files, []string{c.server.project.File}) {
 		return errors.New("its guard may read another project's file; give it the full path of this one")
+	}
+	if c.guard.HasLaunch {
+		return c.server.checkSameLaunch(upstream)
 	}
 	return nil
 }
@@ -159,6 +163,9 @@ func (c guardCheck) allowsVariable(name, value string) bool {
 	if value == "${"+name+"}" || value == "${"+name+":-}" {
 		return true // It only passes on the user's own value.
 	}
+	if c.guard.HasLaunch && launch.IsCarrier(name) {
+		return true // It is checked as part of the launch.
+	}
 	switch strings.ToUpper(name) {
 	case "SSX_TRUST":
 		return c.sameSources([]string{value}, c.server.project.Trust)
@@ -168,7 +175,8 @@ func (c guardCheck) allowsVariable(name, value string) bool {
 	if isOwnVariable(name) {
 		return false
 	}
-	pinned, isPinned := c.server.Env[name]
+	variables, _ := c.server.Variables() // Without its env file, fewer are allowed.
+	pinned, isPinned := variables[name]
 	if isPinned && value == pinned {
 		return true
 	}

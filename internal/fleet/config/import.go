@@ -36,6 +36,8 @@ type Import struct {
 	Origins []clients.Origin
 	// Unreadable is set if the server only stands for a file that cannot be read.
 	Unreadable bool
+	// Everywhere is set if a client uses one of those entries in any folder.
+	Everywhere bool
 
 	client      string
 	whyDisabled string
@@ -63,6 +65,7 @@ func (p *Project) importedServers(entries []clients.Entry) []*Server {
 			project:  p,
 			Import: Import{
 				Unreadable:  entry.Unreadable,
+				Everywhere:  entry.Everywhere && !entry.Disabled,
 				client:      entry.Client,
 				whyDisabled: entry.WhyDisabled,
 				keepsName:   entry.KeepsName,
@@ -72,7 +75,7 @@ func (p *Project) importedServers(entries []clients.Entry) []*Server {
 		if !entry.Disabled && !entry.Unreadable {
 			s.Origins = []clients.Origin{entry.Origin}
 		}
-		if entry.Guard != nil {
+		if entry.Guard != nil && (!entry.Guard.HasLaunch || entry.Guard.Wrapped) {
 			s.guardedName = entry.Guard.Name()
 		}
 		// Whatever such an entry runs, it must not pass in silence for the guarded server.
@@ -129,6 +132,7 @@ func join(holder, s *Server) *Server {
 		return s
 	}
 	holder.Origins = append(holder.Origins, s.Origins...)
+	holder.Everywhere = holder.Everywhere || s.Everywhere
 	holder.WantsSandbox = holder.WantsSandbox || (s.WantsSandbox && !s.Disabled)
 	return holder
 }

@@ -36,12 +36,16 @@ func Load(path string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	own, err := p.readServers(doc.Get("/servers"))
+	listed, err := p.readServers(doc.Get("/servers"))
 	if err != nil {
 		return nil, err
 	}
+	own, settings := splitSettings(listed)
 	entries := p.readImports(doc.Get("/import"))
 	p.Servers = merge(own, p.importedServers(entries))
+	if err := p.applySettings(settings); err != nil {
+		return nil, err
+	}
 	p.linkEntries(entries)
 	return p, nil
 }
@@ -132,7 +136,7 @@ func (p *Project) readServers(doc document.Doc) ([]*Server, error) {
 }
 
 func (p *Project) readServer(name string, doc document.Doc) *Server {
-	s := &Server{
+	return &Server{
 		Launch: launch.Launch{
 			Command:    doc.Get("/command").Scalars(),
 			MayBeLine:  doc.Get("/command").IsText(),
@@ -145,17 +149,23 @@ func (p *Project) readServer(name string, doc document.Doc) *Server {
 			Workspace:  p.Dir,
 			ProjectDir: p.Dir,
 		},
-		Name:      name,
-		Place:     doc.Place(),
-		Own:       true,
-		Disabled:  doc.IsTrue("/disabled"),
-		Ignore:    readWaivers(doc.Get("/ignore")),
-		FailOn:    doc.Get("/fail_on").Scalars(),
-		Threshold: readThreshold(doc.Get("/threshold")),
-		Publisher: p.readPublisher(doc.Get("/publisher")),
-		project:   p,
+		Settings: p.readSettings(doc),
+		Name:     name,
+		Place:    doc.Place(),
+		Own:      true,
+		Disabled: doc.IsTrue("/disabled"),
+		project:  p,
 	}
-	s.guardSettings = readGuardSettings(doc.Get("/guard"))
+}
+
+func (p *Project) readSettings(doc document.Doc) Settings {
+	s := Settings{
+		Ignore:        readWaivers(doc.Get("/ignore")),
+		FailOn:        doc.Get("/fail_on").Scalars(),
+		Threshold:     readThreshold(doc.Get("/threshold")),
+		Publisher:     p.readPublisher(doc.Get("/publisher")),
+		guardSettings: readGuardSettings(doc.Get("/guard")),
+	}
 	s.Timeout, _ = ParseDuration(doc.Text("/timeout")) // The shape has checked it, and none gives 0.
 	for _, path := range doc.Get("/policy").Scalars() {
 		s.Policy = append(s.Policy, p.resolve(path))
@@ -168,20 +178,16 @@ func checkOwnServer(s *Server) error {
 	switch {
 	case s.Disabled:
 		return nil
-	case s.Name == "", len(s.Command) == 0 && s.URL == "":
+	case s.Name == "":
 		return errors.New("a server needs a name, and a command or a url")
 	case s.URL == "" && (len(s.Headers) > 0 || len(s.OAuth) > 0):
 		return errors.New("headers and oauth are for a url")
 	case s.URL == "" && s.TLS != (launch.TLS{}):
 		return errors.New("tls is for a url")
-	case s.URL != "" && (len(s.Env) > 0 || s.Dir != ""):
+	case len(s.Command) == 0 && (len(s.Env) > 0 || s.Dir != ""):
 		return errors.New("env and cwd are for a command")
-	case s.Publisher != nil && len(s.Publisher.Trust) == 0:
-		return errors.New("a publisher needs a key under trust")
-	case s.Publisher != nil && s.Publisher.Manifest == "" && s.URL == "":
-		return errors.New("a command has no URL to publish at; give its publisher a manifest, such as npm:NAME")
 	case clients.ParseGuard(s.Argv()) != nil:
 		return errors.New("this would run ssx guard; give the server's own launch here")
 	}
-	return nil
+	return checkPublisher(s)
 }

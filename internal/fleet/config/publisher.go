@@ -1,6 +1,10 @@
 package config
 
-import "github.com/ssx-mcp/ssx/internal/document"
+import (
+	"errors"
+
+	"github.com/ssx-mcp/ssx/internal/document"
+)
 
 // A Publisher is whose signed releases a server's pins follow.
 type Publisher struct {
@@ -23,4 +27,16 @@ func (p *Project) readPublisher(doc document.Doc) *Publisher {
 		return nil
 	}
 	return &Publisher{Trust: p.readTrust(doc.Get("/trust")), Name: doc.Text("/name"), Manifest: doc.Text("/manifest")}
+}
+
+func checkPublisher(s *Server) error {
+	switch {
+	case s.Publisher == nil:
+		return nil
+	case len(s.Publisher.Trust) == 0:
+		return errors.New("a publisher needs a key under trust")
+	case s.Publisher.Manifest == "" && len(s.Command) > 0:
+		return errors.New("a command has no URL to publish at; give its publisher a manifest, such as npm:NAME")
+	}
+	return nil
 }

@@ -57,7 +57,7 @@ func (p *Project) linkEntries(entries []clients.Entry) {
 // compare relates an imported entry to the server whose name it has.
 func (s *Server) compare(entry clients.Entry) ClientEntry {
 	digest, _ := entry.Launch.Digest() // An unreadable env file also fails the comparison.
-	relation, err := s.relationTo(entry)
+	relation, err := s.RelationTo(entry)
 	result := ClientEntry{Origin: entry.Origin, Place: entry.Place, Digest: digest, Relation: relation}
 	if err != nil {
 		result.Reason = err.Error()
@@ -65,8 +65,8 @@ func (s *Server) compare(entry clients.Entry) ClientEntry {
 	return result
 }
 
-// relationTo returns an error exactly when the entry differs.
-func (s *Server) relationTo(entry clients.Entry) (Relation, error) {
+// RelationTo says what an entry runs. It returns an error exactly when the entry differs.
+func (s *Server) RelationTo(entry clients.Entry) (Relation, error) {
 	if entry.Problem != "" {
 		return Differs, errors.New(entry.Problem)
 	}

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"path/filepath"
-	"time"
 
 	"github.com/ssx-mcp/ssx/internal/fleet/launch"
 )
@@ -14,6 +13,7 @@ import (
 type Server struct {
 	launch.Launch
 	Import
+	Settings
 	Name  string
 	Place string
 	// Own is set for a server that stands under servers in ssx.yaml.
@@ -22,22 +22,11 @@ type Server struct {
 	// Problem says why the server cannot be used, or is empty.
 	Problem string
 
-	// Timeout is 0 where ssx.yaml gives none.
-	Timeout time.Duration
-	Policy  []string
-	Ignore  []Waiver
-	FailOn  []string
-	// Threshold is 0 where the project's applies.
-	Threshold int
-	// Publisher is nil unless the server's releases are followed.
-	Publisher *Publisher
-
 	// ClientEntries are the enabled imported entries that have the name of this
 	// server. Only an enabled server of the project's own has any.
 	ClientEntries []ClientEntry
 
-	project       *Project
-	guardSettings *GuardSettings
+	project *Project
 	// guardedName is the NAME of an imported entry that runs ssx guard NAME.
 	guardedName string
 	// otherWorkspaces are those in which the server may have been pinned.

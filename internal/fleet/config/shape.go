@@ -94,6 +94,7 @@ func isPositiveDuration(v any) bool {
 }
 
 // hasOneLaunch reports whether an entry has a command or a url, and not both.
+// It may also have neither, and be about the imported server of its name.
 func hasOneLaunch(v any) bool {
 	server := document.Doc{Value: v}
 	members := server.Members()
@@ -102,8 +103,9 @@ func hasOneLaunch(v any) bool {
 	}
 	hasCommand := members["command"] != nil
 	hasURL := members["url"] != nil
-	// A disabled entry needs no launch: it may only be there to turn off an imported one.
-	return hasCommand != hasURL || server.IsTrue("/disabled")
+	isEmptyCommand := hasCommand && server.Get("/command").Scalars() == nil
+	isUsable := !isEmptyCommand && (!hasCommand || !hasURL)
+	return isUsable || server.IsTrue("/disabled")
 }
 
 func hasOneMember(v any) bool {
