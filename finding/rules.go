@@ -61,6 +61,7 @@ const (
 	PolicyUnused         Rule = "policy-unused"
 	PolicyChanged        Rule = "policy-changed"
 	NotCompared          Rule = "not-compared"
+	ConfigUnwatched      Rule = "config-unwatched"
 	SameMeaning          Rule = "same-meaning"
 )
 
@@ -127,6 +128,7 @@ var table = []row{
 	{PolicyUnused, Warning, "A definition names no tool."},
 	{PolicyChanged, Warning, "The policy differs from the baseline's, and is no weaker."},
 	{NotCompared, Warning, "A part of the surface was not compared, because one side does not record it."},
+	{ConfigUnwatched, Warning, "A client's config has servers, and the project does not import it."},
 	{SameMeaning, Cosmetic, "The same meaning, written another way: another order, a default spelled out, a moot hint, another dialect."},
 }
 

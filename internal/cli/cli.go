@@ -91,7 +91,7 @@ Example:
 		Commands: []*cli.Command{
 			in.scanCommand(), in.signCommand(), in.attestCommand(), in.verifyCommand(), in.diffCommand(), in.showCommand(),
 			in.checkCommand(), in.policyCommand(), in.catalogCommand(),
-			in.initCommand(), in.pinCommand(), in.watchCommand(), in.statusCommand(), in.logCommand(),
+			in.initCommand(), in.pinCommand(), in.protectCommand(), in.watchCommand(), in.statusCommand(), in.logCommand(),
 			in.loginCommand(), in.guardCommand(),
 			in.keygenCommand(), in.trustCommand(), in.rulesCommand(), in.completionCommand(),
 		},

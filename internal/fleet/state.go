@@ -4,13 +4,19 @@ import (
 	"cmp"
 	"path/filepath"
 
+	"github.com/ssx-mcp/ssx/internal/fleet/config"
 	"github.com/ssx-mcp/ssx/internal/fleet/history"
 	"github.com/ssx-mcp/ssx/internal/review"
 )
 
 // StateDir is where watch remembers its alerts, and the pins that it has seen.
 func (f *Fleet) StateDir() string {
-	return cmp.Or(f.options.StateDir, filepath.Join(f.Project.Dir, ".ssx"))
+	return StateDirOf(f.Project, f.options)
+}
+
+// StateDirOf is [Fleet.StateDir] for a project that is not assembled.
+func StateDirOf(project *config.Project, options Options) string {
+	return cmp.Or(options.StateDir, filepath.Join(project.Dir, ".ssx"))
 }
 
 // readSeen goes on without a state that cannot be read, since the history beside the pins knows nearly as much.

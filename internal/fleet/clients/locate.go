@@ -146,3 +146,9 @@ func cutPattern(path, pattern string) (folder string, ok bool) {
 	folder = cmp.Or(strings.Join(parts[:cut], "/"), "/")
 	return filepath.FromSlash(folder), ok
 }
+
+// IsUsersOwn reports whether a config is one of the user's or the system's, and not a project's.
+func IsUsersOwn(path, projectDir string) bool {
+	_, s := identify(table, path, projectDir)
+	return s.everywhere
+}

@@ -28,6 +28,7 @@ type Project struct {
 	Servers  []*Server
 	Channels []Channel
 
+	importPaths   []string
 	imported      []importedEntry
 	guardSettings *GuardSettings
 }

@@ -27,10 +27,14 @@ type Found struct {
 // Find reads the client configs in a project's folder and, if asked, the user's own.
 // Beside those that have servers, it returns an error for each that cannot be read.
 func Find(dir string, includeUser bool) (found []Found, unreadable []error) {
+	return read(dir, clients.Locate(dir, includeUser))
+}
+
+func read(dir string, files []clients.File) (found []Found, unreadable []error) {
 	p := &Project{Dir: dir, Manifests: filepath.Join(dir, "manifests")}
 	var all []*Server
 	seen := map[string]bool{}
-	for _, file := range clients.Locate(dir, includeUser) {
+	for _, file := range files {
 		// In the user's home, a project's config and the user's can be one file.
 		path := launch.Portable(dir, file.Path)
 		if seen[path] {
@@ -75,7 +79,7 @@ func Create(path string, found []Found) error {
 	imports := document.YAML("import", paths)
 	err := atomicfile.Create(path, fmt.Appendf(nil, projectTemplate, imports), 0o644)
 	if errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("%s exists, and is left as it is. To use all of these, it needs:\n%s",
+		return fmt.Errorf("%s exists, and is left as it is. To use all of these, it needs:\n%s\nssx init --update adds what it lacks",
 			path, strings.TrimSpace(imports))
 	}
 	return err

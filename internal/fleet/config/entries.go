@@ -47,3 +47,14 @@ func (p *Project) Entries() []Entry {
 	}
 	return entries
 }
+
+// EntriesOf returns those that stand for one server.
+func (p *Project) EntriesOf(server string) []Entry {
+	var entries []Entry
+	for _, entry := range p.imported {
+		if entry.server.Name == server {
+			entries = append(entries, Entry{Entry: entry.Entry, Server: server})
+		}
+	}
+	return entries
+}

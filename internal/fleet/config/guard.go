@@ -43,7 +43,8 @@ func (s *Server) checkGuard(entry clients.Entry) error {
 	}
 	dir, err := started.WorkingDir()
 	if err != nil {
-		return err
+		// Only the client knows the folder, so again only a full path will do.
+		dir = string(filepath.Separator)
 	}
 	c := guardCheck{server: s, guard: entry.Guard, workspace: started.Workspace, dir: dir}
 	if err := c.target(entry.Upstream); err != nil {

@@ -16,6 +16,9 @@ type GuardSettings struct {
 	Contact     string
 	// Place is where the tolerance is set.
 	Place string
+
+	// hasTolerance is also set by an empty list.
+	hasTolerance bool
 }
 
 var guardSettingsShape = document.OrNull(document.Object(document.Fields{
@@ -35,6 +38,8 @@ func readGuardSettings(doc document.Doc) *GuardSettings {
 		Allow:    doc.Get("/allow").Scalars(),
 		Deny:     doc.Get("/deny").Scalars(),
 		Place:    doc.Place(),
+
+		hasTolerance: doc.Get("/tolerate").Value != nil,
 	}
 	if contact := doc.Get("/contact"); contact.IsScalar() {
 		settings.Contact = contact.Scalars()[0]

@@ -19,6 +19,7 @@ func (p *Project) readImports(imports document.Doc) []clients.Entry {
 	var all []clients.Entry
 	for _, file := range imports.Scalars() {
 		path := p.resolve(file)
+		p.importPaths = append(p.importPaths, path)
 		entries, err := clients.Read(path, p.Dir)
 		if err != nil {
 			err = fmt.Errorf("%w (%s imports that file)", err, imports.Place())

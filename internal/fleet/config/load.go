@@ -59,6 +59,10 @@ func readProjectFile(path string) (document.Doc, error) {
 	if err != nil {
 		return document.Doc{}, err
 	}
+	return parseProjectFile(path, data)
+}
+
+func parseProjectFile(path string, data []byte) (document.Doc, error) {
 	docs, err := document.ReadAsTyped(path, data)
 	if err != nil {
 		return document.Doc{}, fmt.Errorf("%s: %w", path, err)

@@ -1,0 +1,139 @@
+package protect
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/ssx-mcp/ssx/internal/fleet/clients"
+	"github.com/ssx-mcp/ssx/internal/fleet/config"
+	"github.com/ssx-mcp/ssx/internal/fleet/launch"
+	"github.com/ssx-mcp/ssx/internal/pointer"
+	"github.com/ssx-mcp/ssx/internal/splice"
+)
+
+// restoringJob takes the remembered steps. Where there are none, or the entry has
+// been edited so that they no longer fit, it writes the launch back in the usual form.
+func restoringJob(entry config.Entry, steps []splice.Step) *job {
+	j := &job{entry: entry}
+	if steps != nil {
+		j.attempts = append(j.attempts, attempt{edit: replaying(steps)})
+	}
+	j.attempts = append(j.attempts, usualForm(entry.Entry))
+	j.check = func(after clients.Entry) error {
+		if after.Guard != nil || !isSameLaunch(entry.Upstream, after.Launch) {
+			return errors.New("its client would read another launch from the restored entry")
+		}
+		return nil
+	}
+	return j
+}
+
+func usualForm(entry clients.Entry) attempt {
+	restore, note := restoreLocal, ""
+	if entry.Upstream.URL != "" {
+		restore, note = restoreRemote, "Its transport is not remembered, and is taken to be streamable HTTP."
+	}
+	return attempt{note: note, edit: func(e *splice.Editor) error {
+		restore(e, entry)
+		return nil
+	}}
+}
+
+func restoreLocal(e *splice.Editor, entry clients.Entry) {
+	s := shapeOf(entry)
+	words := s.args()
+	if s.hasOneList() {
+		words = s.program()
+	}
+	guardWords := slices.Index(s.members.Get(words).Scalars(), "--") + 1
+	if !s.hasOneList() {
+		e.Set(s.program(), e.Raw(pointer.Index(words, guardWords)), nil)
+		guardWords++
+	}
+	if guardWords == len(s.members.Get(words).Items()) {
+		e.Remove(words, nil)
+		return
+	}
+	for range guardWords {
+		e.Remove(pointer.Index(words, 0), nil)
+	}
+}
+
+// A remoteForm is how a client writes a remote entry. An empty word stands for the commonest.
+type remoteForm struct{ url, headers, transport string }
+
+var remoteForms = map[string]remoteForm{
+	"antigravity": {url: "serverUrl"},
+	"cline":       {transport: "streamableHttp"},
+	"codex":       {headers: "http_headers"},
+	"continue":    {transport: "streamable-http"},
+	"gemini":      {url: "httpUrl"},
+	"kilo":        {transport: "streamable-http"},
+	"roo":         {transport: "streamable-http"},
+	"windsurf":    {url: "serverUrl"},
+}
+
+func restoreRemote(e *splice.Editor, entry clients.Entry) {
+	s := shapeOf(entry)
+	form := remoteForms[entry.Client]
+	env := "/env"
+	if s.hasOneList() {
+		env, form.transport = "/environment", "remote"
+	}
+	for _, at := range transportKeys {
+		if s.members.Get(at).IsText() {
+			e.Set(at, splice.Quote(cmp.Or(form.transport, "http")), nil)
+		}
+	}
+	restoreHeaders(e, env, entry.Client, cmp.Or(form.headers, "headers"))
+	e.Set("/command", e.Raw(pointer.Join(env, launch.URLCarrier)), nil)
+	for _, at := range []string{"/args", "/env_vars"} {
+		if s.has(at) {
+			e.Remove(at, nil)
+		}
+	}
+	removeCarriers(e, env)
+	e.Rename("/command", cmp.Or(form.url, "url"))
+}
+
+func restoreHeaders(e *splice.Editor, env, client, key string) {
+	var plain, named []splice.Member
+	for _, variable := range e.Keys(env) {
+		at := pointer.Join(env, variable)
+		if header, ok := launch.CarriedHeader(launch.HeaderCarrier, variable); ok {
+			plain = append(plain, splice.Member{Key: header, Value: e.Raw(at)})
+		}
+		if header, ok := launch.CarriedHeader(launch.NamedHeaderCarrier, variable); ok {
+			named = append(named, splice.Member{Key: header, Value: e.Raw(at)})
+		}
+		if variable == launch.NamedBearerCarrier {
+			e.Insert("", "command", splice.Member{Key: "bearer_token_env_var", Value: e.Raw(at)})
+		}
+	}
+	if named != nil {
+		e.InsertObject("", "command", "env_http_headers", named...)
+	}
+	switch {
+	case plain == nil:
+	case client != "continue":
+		e.InsertObject("", "command", key, plain...)
+	case e.Keys("/requestOptions") != nil:
+		e.InsertObject("/requestOptions", "", key, plain...)
+	default:
+		e.Insert("", "command", splice.Member{Key: "requestOptions", Value: "{}"})
+		e.InsertObject("/requestOptions", "", key, plain...)
+	}
+}
+
+func removeCarriers(e *splice.Editor, env string) {
+	variables := e.Keys(env)
+	carriers := slices.DeleteFunc(slices.Clone(variables), func(name string) bool { return !launch.IsCarrier(name) })
+	if len(carriers) == len(variables) {
+		e.Remove(env, nil)
+		return
+	}
+	for _, name := range carriers {
+		e.Remove(pointer.Join(env, name), nil)
+	}
+}
