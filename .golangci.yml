@@ -30,7 +30,7 @@ linters:
             - github.com/ssx-mcp/ssx/internal/syntaxhint
         on-canon:
           list-mode: lax
-          files: ["**/keys/*", "**/manifest/*", "**/internal/mcpclient/*", "**/internal/schema/*", "**/internal/safetext/*", "**/internal/longarray/*", "**/internal/check/hidden/*", "!$test"]
+          files: ["**/keys/*", "**/manifest/*", "**/internal/mcpclient/*", "**/internal/schema/*", "**/internal/safetext/*", "**/internal/longarray/*", "**/internal/splice/*", "**/internal/check/hidden/*", "!$test"]
           deny: *upwards
           allow:
             - github.com/ssx-mcp/ssx/canon
@@ -158,7 +158,22 @@ linters:
             - github.com/ssx-mcp/ssx/internal/mcpclient$
             - github.com/ssx-mcp/ssx/internal/pointer
             - github.com/ssx-mcp/ssx/internal/safetext
+            - github.com/ssx-mcp/ssx/internal/splice
             - github.com/ssx-mcp/ssx/internal/syntaxhint
+        protect:
+          list-mode: lax
+          files: ["**/internal/fleet/protect/*", "!$test"]
+          deny: *upwards
+          allow:
+            - github.com/ssx-mcp/ssx/internal/atomicfile
+            - github.com/ssx-mcp/ssx/internal/document
+            - github.com/ssx-mcp/ssx/internal/fleet$
+            - github.com/ssx-mcp/ssx/internal/fleet/clients
+            - github.com/ssx-mcp/ssx/internal/fleet/config
+            - github.com/ssx-mcp/ssx/internal/fleet/launch
+            - github.com/ssx-mcp/ssx/internal/lazy
+            - github.com/ssx-mcp/ssx/internal/pointer
+            - github.com/ssx-mcp/ssx/internal/splice
         status:
           list-mode: lax
           files: ["**/internal/fleet/status/*", "!$test"]

@@ -98,7 +98,7 @@ func sarifResult(f *finding.Finding, text string, places locator) object {
 func (r result) sarifText(f *finding.Finding, style Style) string {
 	text := subjectName(f) + ": " + f.Message
 	// The subject of client-differs is the server itself.
-	if r.PerServer && f.Rule != finding.ClientDiffers {
+	if r.PerServer && f.Server != "" && f.Rule != finding.ClientDiffers {
 		text = f.Server + ": " + text
 	}
 	text = safetext.Line(text)

@@ -90,6 +90,11 @@ func (g Gate) add(result *Result, file, server string, findings []finding.Findin
 	}
 }
 
+// AddUnattached adds findings that are about a whole project, and none of its servers.
+func (g Gate) AddUnattached(result *Result, findings []finding.Finding) {
+	g.add(result, "", "", findings)
+}
+
 // result returns the result for findings on one surface.
 func (g Gate) result(file string, s *manifest.Surface, findings []finding.Finding) *Result {
 	subject := Subject{File: File{Name: file}, Server: s.Server, Tools: len(s.Tools)}

@@ -28,6 +28,8 @@ type Project struct {
 	Servers  []*Server
 	Channels []Channel
 
+	// content is what File held when it was read.
+	content       []byte
 	importPaths   []string
 	imported      []importedEntry
 	guardSettings *GuardSettings

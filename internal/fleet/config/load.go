@@ -23,11 +23,18 @@ var ErrNoProject = errors.New("ssx init writes one")
 
 // Load reads a project's file, and the client configs that it imports.
 func Load(path string) (*Project, error) {
-	doc, err := readProjectFile(path)
+	data, err := document.Content(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w; %w", err, ErrNoProject)
+	}
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{File: path, Dir: filepath.Dir(path)}
+	doc, err := parseProjectFile(path, data)
+	if err != nil {
+		return nil, err
+	}
+	p := &Project{File: path, Dir: filepath.Dir(path), content: data}
 	p.Manifests = p.resolve(cmp.Or(doc.Text("/manifests"), "manifests"))
 	p.Trust = p.readTrust(doc.Get("/trust"))
 	p.Threshold = readThreshold(doc.Get("/threshold"))
@@ -50,18 +57,7 @@ func Load(path string) (*Project, error) {
 	return p, nil
 }
 
-// readProjectFile returns the one document of ssx.yaml, once it has the right shape.
-func readProjectFile(path string) (document.Doc, error) {
-	data, err := document.Content(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return document.Doc{}, fmt.Errorf("%w; %w", err, ErrNoProject)
-	}
-	if err != nil {
-		return document.Doc{}, err
-	}
-	return parseProjectFile(path, data)
-}
-
+// parseProjectFile returns the one document of ssx.yaml, once it has the right shape.
 func parseProjectFile(path string, data []byte) (document.Doc, error) {
 	docs, err := document.ReadAsTyped(path, data)
 	if err != nil {

@@ -40,23 +40,16 @@ func (f FileEdit) Write() error {
 
 // edit changes the project's file in memory, and keeps its comments. The result must be a project's file still.
 func (p *Project) edit(wanted string, change func(*splice.Editor, document.Doc)) (FileEdit, error) {
-	before, err := document.Content(p.File)
-	if err != nil {
-		return FileEdit{}, err
-	}
-	doc, err := parseProjectFile(p.File, before)
-	if err != nil {
-		return FileEdit{}, err
-	}
-	after, err := p.edited(before, doc, change)
+	after, err := p.edited(change)
 	if err != nil {
 		return FileEdit{}, fmt.Errorf("%s cannot be edited: %w; add %s by hand", p.File, err, wanted)
 	}
-	return FileEdit{Path: p.File, Before: before, After: after}, nil
+	return FileEdit{Path: p.File, Before: p.content, After: after}, nil
 }
 
-func (p *Project) edited(before []byte, doc document.Doc, change func(*splice.Editor, document.Doc)) ([]byte, error) {
-	editor, err := splice.Open(p.File, before)
+func (p *Project) edited(change func(*splice.Editor, document.Doc)) ([]byte, error) {
+	doc, _ := parseProjectFile(p.File, p.content) // Load has parsed the same.
+	editor, err := splice.Open(p.File, p.content)
 	if err != nil {
 		return nil, err
 	}
@@ -103,14 +96,7 @@ const defaultContact = "whoever looks after this project's ssx.yaml"
 // WithGuardSettings returns the project's file with a tolerance of all that is harmless and a contact,
 // where it has none. A contact that is given replaces the one there. It also returns each new setting as it is written.
 func (p *Project) WithGuardSettings(contact string) (file FileEdit, added []string, err error) {
-	current := cmp.Or(p.guardSettings, &GuardSettings{})
-	var members []splice.Member
-	if !current.hasTolerance {
-		members = append(members, splice.Member{Key: "tolerate", Value: splice.List(splice.QuoteAll("compatible", "added", "text")...)})
-	}
-	if contact = cmp.Or(contact, current.Contact, defaultContact); contact != current.Contact {
-		members = append(members, splice.Member{Key: "contact", Value: splice.Quote(contact)})
-	}
+	members := missingGuardSettings(cmp.Or(p.guardSettings, &GuardSettings{}), contact)
 	for _, m := range members {
 		added = append(added, m.Key+": "+m.Value)
 	}
@@ -130,4 +116,17 @@ func (p *Project) WithGuardSettings(contact string) (file FileEdit, added []stri
 		}
 	})
 	return file, added, err
+}
+
+func missingGuardSettings(current *GuardSettings, contact string) []splice.Member {
+	var members []splice.Member
+	if !current.hasTolerance {
+		harmless := splice.QuoteAll("compatible", "added", "text")
+		members = append(members, splice.Member{Key: "tolerate", Value: splice.List(harmless...)})
+	}
+	contact = cmp.Or(contact, current.Contact, defaultContact)
+	if contact != current.Contact {
+		members = append(members, splice.Member{Key: "contact", Value: splice.Quote(contact)})
+	}
+	return members
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/ssx-mcp/ssx/internal/document"
@@ -34,6 +35,13 @@ type attempt struct {
 }
 
 func (j *job) isOpen() bool { return len(j.attempts) > 0 }
+
+// isAmong reports whether the job's entry is still written as it was when the project was read.
+func (j *job) isAmong(entries []clients.Entry) bool {
+	return slices.ContainsFunc(entries, func(entry clients.Entry) bool {
+		return entry.Pointer == j.entry.Pointer && reflect.DeepEqual(entry.Members.Value, j.entry.Members.Value)
+	})
+}
 
 func (j *job) fail(err error) {
 	j.err = err
@@ -94,12 +102,19 @@ func (p *Plan) editFile(path string, jobs []*job) (config.FileEdit, error) {
 	if err != nil {
 		return config.FileEdit{}, err
 	}
+	old, err := clients.Parse(path, before, p.project.Dir)
+	if err != nil {
+		return config.FileEdit{}, err
+	}
+	if slices.ContainsFunc(jobs, func(j *job) bool { return !j.isAmong(old) }) {
+		return config.FileEdit{}, errors.New("its file has changed since it was read; run this again")
+	}
 	for {
 		after := before
 		for _, j := range jobs {
 			after = p.editEntry(after, j)
 		}
-		havePassed, err := p.checkFile(path, before, after, jobs)
+		havePassed, err := p.checkFile(path, old, after, jobs)
 		if err != nil || havePassed {
 			return config.FileEdit{Path: path, Before: before, After: after}, err
 		}
@@ -153,10 +168,9 @@ func replaying(steps []splice.Step) func(*splice.Editor) error {
 var errOtherEntry = errors.New("the edit would change another entry too")
 
 // checkFile reads the edited file as its client would. It fails the attempts that did not do what they should.
-func (p *Plan) checkFile(path string, before, after []byte, jobs []*job) (havePassed bool, err error) {
-	old, oldErr := clients.Parse(path, before, p.project.Dir)
+func (p *Plan) checkFile(path string, old []clients.Entry, after []byte, jobs []*job) (havePassed bool, err error) {
 	entries, err := clients.Parse(path, after, p.project.Dir)
-	if oldErr != nil || err != nil || len(old) != len(entries) {
+	if err != nil || len(old) != len(entries) {
 		return false, errOtherEntry
 	}
 	open := map[string]*job{}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/ssx-mcp/ssx/internal/fleet/clients"
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
@@ -86,15 +87,38 @@ func restoreRemote(e *splice.Editor, entry clients.Entry) {
 			e.Set(at, splice.Quote(cmp.Or(form.transport, "http")), nil)
 		}
 	}
-	restoreHeaders(e, env, entry.Client, cmp.Or(form.headers, "headers"))
 	e.Set("/command", e.Raw(pointer.Join(env, launch.URLCarrier)), nil)
 	for _, at := range []string{"/args", "/env_vars"} {
 		if s.has(at) {
 			e.Remove(at, nil)
 		}
 	}
-	removeCarriers(e, env)
+	headers := cmp.Or(form.headers, "headers")
+	if entry.Client != "continue" && holdsOnlyHeaders(e.Keys(env)) {
+		renameToHeaders(e, env, headers)
+	} else {
+		restoreHeaders(e, env, entry.Client, headers)
+		removeCarriers(e, env)
+	}
 	e.Rename("/command", cmp.Or(form.url, "url"))
+}
+
+// holdsOnlyHeaders reports whether some variables carry headers, and nothing else but the URL.
+func holdsOnlyHeaders(variables []string) bool {
+	isOther := func(name string) bool {
+		return name != launch.URLCarrier && !strings.HasPrefix(name, launch.HeaderCarrier)
+	}
+	return len(variables) > 1 && !slices.ContainsFunc(variables, isOther)
+}
+
+// renameToHeaders keeps the comments among the variables.
+func renameToHeaders(e *splice.Editor, env, key string) {
+	e.Remove(pointer.Join(env, launch.URLCarrier), nil)
+	for _, variable := range e.Keys(env) {
+		header, _ := launch.CarriedHeader(launch.HeaderCarrier, variable)
+		e.Rename(pointer.Join(env, variable), header)
+	}
+	e.Rename(env, key)
 }
 
 func restoreHeaders(e *splice.Editor, env, client, key string) {
@@ -121,8 +145,10 @@ func restoreHeaders(e *splice.Editor, env, client, key string) {
 	case e.Keys("/requestOptions") != nil:
 		e.InsertObject("/requestOptions", "", key, plain...)
 	default:
-		e.Insert("", "command", splice.Member{Key: "requestOptions", Value: "{}"})
+		// An object in YAML's lines cannot be empty, so it starts with a member that goes again.
+		e.InsertObject("", "command", "requestOptions", splice.Member{Key: "ssx", Value: "0"})
 		e.InsertObject("/requestOptions", "", key, plain...)
+		e.Remove("/requestOptions/ssx", nil)
 	}
 }
 

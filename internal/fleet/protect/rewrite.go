@@ -31,9 +31,9 @@ func (g guardLine) jobFor(server *fleet.Server, entry config.Entry) *job {
 	if entry.Launch.URL != "" {
 		rewrite = g.rewriteRemote
 	}
-	attempt := attempt{edit: func(e *splice.Editor) error { return rewrite(e, entry) }}
+	only := attempt{edit: func(e *splice.Editor) error { return rewrite(e, entry) }}
 	if entry.Launch.URL != "" && len(entry.Launch.Headers) == 0 {
-		attempt.note = "If it needs a sign-in, guard cannot use the client's: run ssx login " + server.Name + "."
+		only.note = "If it needs a sign-in, guard cannot use the client's: run ssx login " + server.Name + "."
 	}
 	check := func(after clients.Entry) error {
 		if after.Guard == nil || !after.Guard.HasLaunch || !isSameLaunch(entry.Launch, after.Upstream) {
@@ -42,7 +42,7 @@ func (g guardLine) jobFor(server *fleet.Server, entry config.Entry) *job {
 		_, err := server.RelationTo(after)
 		return err
 	}
-	return &job{entry: entry, attempts: []attempt{attempt}, check: check}
+	return &job{entry: entry, attempts: []attempt{only}, check: check}
 }
 
 // rewriteLocal moves the program behind guard's arguments. Its text is not touched, so its variables keep their meaning.

@@ -32,7 +32,7 @@ func (s shape) args() string    { return s.holder + "/args" }
 
 // hasOneList reports whether the program and its arguments are one list, as in opencode.
 func (s shape) hasOneList() bool {
-	return s.members.Get(s.program()).Items() != nil
+	return len(s.members.Get(s.program()).Items()) > 0
 }
 
 // has is also true of a member whose value is null.

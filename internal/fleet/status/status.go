@@ -50,6 +50,9 @@ func Read(project *config.Project, options Options) (*View, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, f := range loaded.Unwatched() {
+		v.warnings.add(fmt.Sprintf("%s: %s (%s)", f.File, f.Message, f.Rule))
+	}
 	v.readState(loaded.StateDir())
 	for i, dir := range options.StateDirs {
 		if _, err := os.Stat(dir); err != nil {

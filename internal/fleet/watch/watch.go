@@ -158,6 +158,10 @@ func (w *Watcher) finish(ctx context.Context, servers []checked, deadline <-chan
 	}
 	result := review.Merge(results)
 	w.fleet.RememberPins(result)
+	// One job is enough to tell of the project as a whole.
+	if w.options.Shard == 0 {
+		w.fleet.AddUnwatched(result)
+	}
 	return Round{Result: result, AlertErr: w.alertErr, servers: servers}, nil
 }
 

@@ -1,0 +1,5 @@
+mcpServers:
+  - name: listed
+    command: srv
+    args:
+      - --flag

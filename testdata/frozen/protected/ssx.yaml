@@ -1,0 +1,1 @@
+import: [client.json, client.toml, client.yaml]
