@@ -164,8 +164,7 @@ func (e *Editor) setText(text string) {
 	e.root = root
 }
 
-// parentOf splits a place into that of its container, and its last key.
-func parentOf(at string) (parent, key string) {
-	last := max(strings.LastIndexByte(at, '/'), 0)
-	return at[:last], strings.Join(pointer.Keys(at[last:]), "")
+// parentOf returns the place of the container.
+func parentOf(at string) string {
+	return at[:max(strings.LastIndexByte(at, '/'), 0)]
 }

@@ -177,14 +177,17 @@ func (p *Plan) Apply() error {
 		}
 	}
 	// How to restore an entry is known before it is rewritten, and until it has been restored.
-	first, second := p.memory.save, p.writeFiles
-	if p.isUndo {
-		first, second = second, first
+	if !p.isUndo {
+		if err := p.memory.save(); err != nil {
+			return err
+		}
+		return p.writeFiles()
 	}
-	if err := first(); err != nil {
+	if err := p.writeFiles(); err != nil {
 		return err
 	}
-	return second()
+	_ = p.memory.save() // Steps that stay behind do no harm, since the next rewrite replaces them.
+	return nil
 }
 
 func (p *Plan) writeFiles() error {
