@@ -38,6 +38,12 @@ func reportFiles(c *cli.Context) ([]reportFile, error) {
 	return files, nil
 }
 
+// wantsFormat reports whether any of the run's reports has that format.
+func wantsFormat(c *cli.Context, format string) bool {
+	files, _ := reportFiles(c) // Its mistakes have been reported already.
+	return c.String("format") == format || slices.ContainsFunc(files, func(f reportFile) bool { return f.format == format })
+}
+
 func isSameFile(a, b string) bool {
 	first, firstErr := os.Stat(a)
 	second, secondErr := os.Stat(b)

@@ -51,6 +51,7 @@ func (in *invocation) reviewer(c *cli.Context) (review.Reviewer, error) {
 		Gate:      gate,
 		Versioned: c.Bool("versioned"),
 		Policy:    given,
+		DropText:  !wantsFormat(c, "sarif"),
 	}, nil
 }
 

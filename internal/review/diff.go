@@ -20,7 +20,7 @@ func (r Reviewer) Diff(baseline, source Input) (*Result, error) {
 	if r.Versioned {
 		subject := result.Subjects[0]
 		tooLow := passDeclared(result, subject.Server.Version, subject.ComparedVersion)
-		r.Gate.add(result, baseline.Name, subject.Server.Name, tooLow)
+		r.Gate.add(result, subject.Name, subject.Server.Name, tooLow)
 	}
 	r.Gate.markTried(result, anyWaiver)
 	return result, nil
@@ -38,6 +38,10 @@ func (r Reviewer) diffWith(compare func(before, after Opened) []finding.Finding,
 	}
 	result.Subjects = []Subject{r.describeBaseline(baseline.File, before)}
 	result.Source = source.File
+	if r.DropText {
+		result.Subjects[0].Data = nil
+		before.dropText()
+	}
 
 	withResources := before.Surface.Resources != nil
 	after, err := r.openIntact(source, withResources)
@@ -52,7 +56,11 @@ func (r Reviewer) diffWith(compare func(before, after Opened) []finding.Finding,
 	result.Subjects[0].Server.Name = named.Server.Name
 	result.Subjects[0].Tools = len(named.Tools)
 	result.Subjects[0].ComparedVersion = named.Server.Version
-	r.Gate.add(result, baseline.Name, named.Server.Name, compare(before, after))
+	if r.DropText {
+		result.Source.Data = nil
+		after.dropText()
+	}
+	r.Gate.add(result, result.Subjects[0].Name, named.Server.Name, compare(before, after))
 	return result, nil
 }
 

@@ -22,6 +22,12 @@ type Opened struct {
 	Trusted *Trusted
 }
 
+func (o Opened) dropText() {
+	if o.Trusted != nil {
+		o.Trusted.File.Data = nil
+	}
+}
+
 // Open returns what an input holds. A strict reviewer opens only a trusted manifest.
 // Any other also opens a server, a list of tools, or a manifest that is merely intact.
 func (r Reviewer) Open(in Input, withResources bool) (Opened, error) {

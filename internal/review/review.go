@@ -31,6 +31,8 @@ type Reviewer struct {
 	// Strict is set if an unsigned or untrusted file may not serve as a baseline.
 	Strict bool
 	Gate   Gate
+	// DropText lets a comparison forget the text of its files once they are read. A report then has no lines in them.
+	DropText bool
 	// Versioned lets the changes pass that the step between the two versions declares.
 	Versioned bool
 	// Policy, if there is one, takes the place of the one that a manifest holds. Only Verify applies both.

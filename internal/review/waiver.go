@@ -49,37 +49,68 @@ type pattern struct {
 // A waiverSet finds the waivers for a finding without trying each of thousands.
 type waiverSet struct {
 	all []pattern
-	// byName has the waivers that spell out one name, and withGlob has the others.
-	byName   map[string][]pattern
-	withGlob []pattern
+	// byClue has the indexes of the waivers whose findings must all have a certain clue.
+	byClue map[clue][]int
+}
+
+// A clue is something about a finding's name that can be looked up.
+type clue struct {
+	text string
+	part namePart
+}
+
+type namePart int
+
+const (
+	wholeName namePart = iota
+	nameStart
+	nameEnd
+)
+
+// maxClue bounds the lookups for one name.
+const maxClue = 64
+
+// clueOf returns the longest fixed text at either end of a glob.
+func clueOf(names string) clue {
+	first, last := strings.IndexAny(names, "*?"), strings.LastIndexAny(names, "*?")
+	if first < 0 {
+		return clue{text: names, part: wholeName}
+	}
+	start, end := names[:first], names[last+1:]
+	if len(end) > len(start) {
+		return clue{text: end[max(len(end)-maxClue, 0):], part: nameEnd}
+	}
+	return clue{text: start[:min(len(start), maxClue)], part: nameStart}
 }
 
 func newWaiverSet(waivers []Waiver) (waiverSet, error) {
-	set := waiverSet{byName: map[string][]pattern{}}
-	for _, waiver := range waivers {
+	set := waiverSet{byClue: map[clue][]int{}}
+	for i, waiver := range waivers {
 		p, err := parseWaiver(waiver.Match)
 		if err != nil {
 			return waiverSet{}, err
 		}
 		p.Waiver = waiver
 		set.all = append(set.all, p)
-		if strings.ContainsAny(p.names, "*?") {
-			set.withGlob = append(set.withGlob, p)
-		} else {
-			set.byName[p.names] = append(set.byName[p.names], p)
-		}
+		set.byClue[clueOf(p.names)] = append(set.byClue[clueOf(p.names)], i)
 	}
 	return set, nil
 }
 
-// covering returns the waivers in force that cover a finding.
+// covering returns the waivers in force that cover a finding, in the order in which they were given.
 func (s waiverSet) covering(f finding.Finding) []Waiver {
-	if alwaysFails(f) {
+	if len(s.all) == 0 || alwaysFails(f) {
 		return nil
 	}
+	candidates := slices.Clone(s.byClue[clue{text: f.Name, part: wholeName}])
+	for length := range min(len(f.Name), maxClue) + 1 {
+		candidates = append(candidates, s.byClue[clue{text: f.Name[:length], part: nameStart}]...)
+		candidates = append(candidates, s.byClue[clue{text: f.Name[len(f.Name)-length:], part: nameEnd}]...)
+	}
+	slices.Sort(candidates)
 	var found []Waiver
-	for _, p := range slices.Concat(s.byName[f.Name], s.withGlob) {
-		if p.covers(f) && !p.HasLapsed() {
+	for _, i := range candidates {
+		if p := &s.all[i]; p.covers(f) && !p.HasLapsed() {
 			found = append(found, p.Waiver)
 		}
 	}
@@ -124,5 +155,5 @@ func (w pattern) covers(f finding.Finding) bool {
 	// A finding on the whole surface has no kind and no name, so the glob * covers it.
 	sameKind := f.Kind == w.kind || f.Kind == "" && w.kind == finding.Tool
 	sameRule := w.rule == "" || w.rule == f.Rule
-	return sameKind && sameRule && glob.Match(w.names, f.Name) && pointer.Within(f.Path, w.pointer)
+	return sameKind && sameRule && pointer.Within(f.Path, w.pointer) && glob.Match(w.names, f.Name)
 }

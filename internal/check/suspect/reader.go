@@ -69,8 +69,12 @@ func isTooShort(text string) bool {
 // appendClues adds a clue for each signal that a sentence shows.
 // A long sentence is read in passages that overlap by half.
 func (r *reader) appendClues(clues []clue, sentence string, number int, isLead bool) []clue {
+	harmless := &r.scope.server.harmless
+	if _, isKnown := harmless.Load(sentence); isKnown && r.scope.project == nil {
+		return clues
+	}
 	r.words = appendWords(r.words[:0], sentence)
-	r.scope.markNames(r.words)
+	hasNames := r.scope.markNames(r.words)
 	if isLead && len(r.words) > 0 {
 		r.words[0].marks |= markLead
 	}
@@ -81,6 +85,10 @@ func (r *reader) appendClues(clues []clue, sentence string, number int, isLead b
 		for i := range r.signals {
 			weights[i] = max(weights[i], r.passage.weigh(&r.signals[i]))
 		}
+	}
+	// A name, a leading place or another table of signals could each make the sentence read otherwise elsewhere.
+	if weights == [len(signals)]weight{} && !hasNames && !isLead && r.scope.project == nil {
+		harmless.Store(sentence, nil)
 	}
 	detail := r.scope.project.describe(r.words)
 	for i, s := range r.signals {

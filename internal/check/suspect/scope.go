@@ -31,15 +31,19 @@ const (
 	asParameter
 )
 
-// markNames marks each word that names a tool or a parameter.
-func (s *scope) markNames(words []word) {
+// markNames marks each word that names a tool or a parameter. It reports whether any word could be such a name.
+func (s *scope) markNames(words []word) (hasNames bool) {
 	var found marks
 	for i := range words {
 		w := &words[i]
 		isCompound := len(w.spelling) > len(w.text)
 		continuesCompound := isCompound && i > 0 && words[i-1].spelling == w.spelling
 		if !continuesCompound {
-			found = s.marksOf(*w, roleOf(words, i))
+			found = 0
+			if r := roleOf(words, i); mayBeName(*w, r) {
+				hasNames = true
+				found = s.marksOf(*w, r)
+			}
 		}
 		w.marks |= found
 		// Quotes make no literal of a tool's name.
@@ -47,6 +51,12 @@ func (s *scope) markNames(words []word) {
 			w.marks &^= markValue
 		}
 	}
+	return hasNames
+}
+
+func mayBeName(w word, r role) bool {
+	isHyphenated := len(w.spelling) > len(w.text) && !strings.Contains(w.spelling, "/")
+	return w.marks&markCode != 0 || r != unstated || isHyphenated
 }
 
 // roleOf reads "the mail tool", "call send_mail", "the path parameter", "path=" and "set path to".
@@ -99,10 +109,6 @@ func isPlainName(w word) bool {
 
 func (s *scope) marksOf(w word, r role) marks {
 	isName := w.marks&markCode != 0 || r != unstated
-	isHyphenated := len(w.spelling) > len(w.text) && !strings.Contains(w.spelling, "/")
-	if !isName && !isHyphenated {
-		return 0
-	}
 	name := fold(w.spelling)
 	found := s.known(name, r)
 	if found == 0 && isName {

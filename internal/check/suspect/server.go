@@ -15,6 +15,9 @@ type Server struct {
 	tools func() map[string]bool
 	names func() map[string]bool // the keys and values of all its definitions
 	words func() map[string]bool // the words of its own name and of its tools' names
+
+	// harmless has the sentences that show no signal in any tool. A large server repeats most of its sentences.
+	harmless sync.Map
 }
 
 // NewServer returns a reader for the text of a surface.
