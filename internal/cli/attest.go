@@ -71,6 +71,10 @@ func checkAttestFlags(c *cli.Context) error {
 		return usage(c, "--statement signs nothing, so it takes neither --key nor --pem")
 	}
 	pem := c.String("pem")
+	source := c.Args().First()
+	if isFile(source) && (isSameFile(source, c.String("output")) || isSameFile(source, pem)) {
+		return usage(c, "that would overwrite the manifest %s", quotable(source))
+	}
 	if c.IsSet("pem") && (pem == "-" || filepath.Clean(pem) == filepath.Clean(c.String("output"))) {
 		return usage(c, "--pem takes a file of its own")
 	}

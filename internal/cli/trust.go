@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -65,6 +66,9 @@ func trustFileFlag() cli.Flag {
 }
 
 func (in *invocation) trustEditor(c *cli.Context) trust.Editor {
+	if os.Getenv("SSX_TRUST") != "" && !c.IsSet("list") && c.Command.Name != "revoke" {
+		in.warn("this is your own list, and SSX_TRUST takes its place; --list names another")
+	}
 	return trust.Editor{Loader: in.trustLoader(), File: c.String("list")}
 }
 

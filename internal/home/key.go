@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"golang.org/x/crypto/ssh"
 
@@ -66,7 +68,9 @@ func writeKey(path string, key ed25519.PrivateKey, passphrase string) error {
 	if err := atomicfile.Create(path, pem.EncodeToMemory(block), 0o600); err != nil {
 		return err
 	}
-	public := keys.Format(key.Public().(ed25519.PublicKey)) + " ssx\n"
+	// The comment is how outputs will name this signer.
+	name := strings.Join(strings.Fields(filepath.Base(path)), "-")
+	public := keys.Format(key.Public().(ed25519.PublicKey)) + " " + name + "\n"
 	if err := atomicfile.Create(path+".pub", []byte(public), 0o644); err != nil {
 		_ = os.Remove(path)
 		return err

@@ -12,5 +12,12 @@ func (r Reference) File(ctx context.Context, options Options) (review.File, erro
 	if err != nil {
 		return review.File{}, err
 	}
-	return review.File{Name: r.String(), Data: data, Fetched: r.IsRemote(), Origin: r.Origin(), Package: r.Package()}, nil
+	return review.File{
+		Name:      r.String(),
+		Data:      data,
+		InPackage: r.Kind() == Folder || r.Kind() == Archive || r.Kind() == NPM,
+		Fetched:   r.IsRemote(),
+		Origin:    r.Origin(),
+		Package:   r.Package(),
+	}, nil
 }

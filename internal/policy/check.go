@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/check/hidden"
+	"github.com/ssx-mcp/ssx/internal/check/suspect"
 	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/pointer"
 	"github.com/ssx-mcp/ssx/internal/policy/formats"
@@ -41,11 +43,12 @@ func (p Policy) checkEach(s *manifest.Surface, bindings []*binding) [][]finding.
 		required[def.Format] = def.Format.CoversAll
 	}
 	findings := make([][]finding.Finding, len(bindings))
+	server := suspect.NewServer(s)
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, b := range bindings {
 		group.Go(func() error {
-			c := checker{name: b.tool.Name(), hashOnly: s.HashOnly}
+			c := checker{name: b.tool.Name(), hashOnly: s.HashOnly, server: server}
 			for _, format := range formats.All {
 				c.checkFormat(b, format, required[format])
 			}
@@ -61,6 +64,7 @@ func (p Policy) checkEach(s *manifest.Surface, bindings []*binding) [][]finding.
 type checker struct {
 	name     string
 	hashOnly bool
+	server   *suspect.Server
 	findings []finding.Finding
 }
 
@@ -83,6 +87,7 @@ func (c *checker) checkFormat(b *binding, format *formats.Format, required bool)
 		c.checkAlone(def)
 		if def.Valid() {
 			c.checkAgainst(def, b.tool)
+			c.checkGuidance(def, b.tool)
 		}
 	}
 }
@@ -115,6 +120,22 @@ func (c *checker) checkText(def *definition) {
 		f := c.finding(finding.TextHidden, def.Source.Get(spot.Path), "", message)
 		f.After = encode(spot.Text)
 		c.findings = append(c.findings, f)
+	}
+}
+
+// checkGuidance reports suspect text in what a catalogue shows to the model.
+// A sentence that the tool has too is reported there.
+func (c *checker) checkGuidance(def *definition, tool map[string]any) {
+	for _, guidance := range def.Guidance {
+		for _, spot := range c.server.NewIn(tool, guidance.Value, tool) {
+			if strings.HasPrefix(spot.Text, formats.Todo) {
+				continue // It speaks to the person who fills in a draft.
+			}
+			message := "suspect text in the policy's " + guidance.Name() + ": " + spot.Why()
+			f := c.finding(finding.TextSuspect, def.Source.Get(guidance.Pointer+spot.Path), "", message)
+			f.After = encode(spot.Text)
+			c.findings = append(c.findings, f)
+		}
 	}
 }
 

@@ -23,6 +23,12 @@ func (r result) notes(advice Advice) []string {
 			notes = append(notes, fmt.Sprintf("Guard withholds %s of the %d that %s offers.", plural(*s.Withheld, "tool"), s.Tools, s.Server.Name))
 		}
 	}
+	if r.Source.InPackage {
+		notes = append(notes, "Of "+r.Source.Name+", only the manifest was compared. Its server may offer something else.")
+	}
+	if r.SourceIsUnverified {
+		notes = append(notes, "The source "+r.Source.Name+" is not signed by a key that you trust.")
+	}
 	if note := r.limitNote(); note != "" {
 		notes = append(notes, note)
 	}

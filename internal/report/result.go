@@ -72,7 +72,7 @@ func (r result) complete() bool {
 
 // aboutStanding reports whether the answer is whether the subjects can be trusted.
 func (r result) aboutStanding() bool {
-	return !r.Compares && len(r.Subjects) > 0 && r.Subjects[0].Standing != review.NotJudged
+	return !r.Compares && !r.PerServer && len(r.Subjects) > 0 && r.Subjects[0].Standing != review.NotJudged
 }
 
 // A classCount is how many findings a class has. Its fields are exported for the HTML template.

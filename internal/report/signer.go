@@ -34,7 +34,10 @@ func signerLabels(signers []review.Signer) []string {
 // SignerLabel gives a key's fingerprint, with its comment in the trust list. It is not escaped.
 func SignerLabel(signer review.Signer) string {
 	remark := clip(signer.Name, maxNameLength)
-	if !signer.Trusted {
+	switch {
+	case signer.Revoked:
+		remark = phrase("", remark, ", ") + "revoked"
+	case !signer.Trusted:
 		remark = phrase("", remark, ", ") + "not trusted for this"
 	}
 	return keys.Fingerprint(signer.Key) + phrase(" (", remark, ")")

@@ -2,6 +2,7 @@ package review
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net"
 	"net/url"
@@ -40,6 +41,10 @@ func (r Reviewer) Admit(file File) (*Trusted, error) {
 		return nil, r.unpinned("it is not pinned")
 	}
 	m, err := verify.Manifest(file.Data, r.Trust, r.Expect)
+	if failure, ok := errors.AsType[*verify.Error](err); ok && file.History != nil {
+		// A pin is the user's own, and has no publisher to ask.
+		failure.Message = strings.Replace(failure.Message, "ask its publisher for a new one", "review the server again with ssx pin", 1)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -64,6 +69,9 @@ func checkBelongs(m *manifest.Manifest, file File, now time.Time) error {
 	server := m.Surface().Server
 	if file.Origin != "" && originOf(server.URL) != originOf(file.Origin) {
 		message := fmt.Sprintf("it is for the server at %q, not at %q", server.URL, file.Origin)
+		if server.URL == "" {
+			message = "it names no URL, so it cannot be that of " + file.Origin + "; its publisher must scan the server at that address"
+		}
 		return &verify.Error{Rule: finding.ReleaseMismatch, Message: message}
 	}
 	return verify.Expect{Package: file.Package, Now: now}.Check(m)

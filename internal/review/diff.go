@@ -48,6 +48,7 @@ func (r Reviewer) diffWith(compare func(before, after Opened) []finding.Finding,
 	if err != nil {
 		return r.failedToOpen(result, source, err)
 	}
+	result.SourceIsUnverified = before.Trusted != nil && after.Manifest != nil && !r.trustsSigner(after.Manifest)
 	// A policy's ids may carry the server's name, so the server must not get to change it.
 	named := *after.Surface
 	named.Server.Name = cmp.Or(before.Surface.Server.Name, named.Server.Name)

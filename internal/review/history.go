@@ -60,8 +60,8 @@ func (h *History) checkIsNewest(file File, pin Mark, server string) error {
 	for _, other := range later {
 		if h.cameBefore(pin, other) {
 			return &verify.Error{Rule: finding.PinOutdated, Message: fmt.Sprintf(
-				"the pin of %s stands in the place of a later one, of %s; restore that one, or see ssx pin %s",
-				pin.Time.Format(time.RFC3339), other.Time.Format(time.RFC3339), server)}
+				"the pin of %s stands in the place of a later one, of %s; restore %s as it was then, or see ssx pin %s",
+				pin.Time.Format(time.RFC3339), other.Time.Format(time.RFC3339), file.Name, server)}
 		}
 	}
 	return nil

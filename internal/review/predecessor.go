@@ -3,6 +3,7 @@ package review
 import (
 	"crypto/ed25519"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/ssx-mcp/ssx/finding"
@@ -33,6 +34,17 @@ func (r Reviewer) PredecessorOf(server string, current File) *Predecessor {
 		return newest
 	}
 	return own
+}
+
+// CheckChainGoesOn returns an error if a server has a history, and no pin of it can be read for a new one to follow.
+// The record of the last release would be lost with it.
+func CheckChainGoesOn(current File, predecessor *Predecessor) error {
+	newest := current.History.Newest
+	if predecessor != nil || newest.Data == nil {
+		return nil
+	}
+	return fmt.Errorf("neither %s nor %s is a whole pin, as after a merge conflict; restore them. "+
+		"A new pin would begin the history again, and %w", current.Name, newest.Name, ErrOlder)
 }
 
 // readPredecessor returns nil for a file that is no intact pin of the server.
@@ -77,9 +89,13 @@ func (r Reviewer) signersOf(m *manifest.Manifest) []Signer {
 			continue
 		}
 		isTrusted := r.CheckSigner(key, m.Surface().Server.Name) == nil
-		signers = append(signers, Signer{Key: key, Name: r.Trust.Comment(key), Trusted: isTrusted})
+		signers = append(signers, Signer{Key: key, Name: r.Trust.Comment(key), Trusted: isTrusted, Revoked: r.Trust.Revokes(key)})
 	}
 	return signers
+}
+
+func (r Reviewer) trustsSigner(m *manifest.Manifest) bool {
+	return slices.ContainsFunc(r.signersOf(m), func(s Signer) bool { return s.Trusted })
 }
 
 // digest returns what a new pin records as the one before it.

@@ -84,6 +84,10 @@ func (r Reviewer) checkScope(release *Trusted, server string, earlier *manifest.
 	if isTied || isFollowed {
 		return nil
 	}
+	if r.Publisher != nil && r.Publisher.Name == "" && !r.trustsSigner(release.Manifest) {
+		return fmt.Errorf("%s is for the server %q; give that as the publisher's name in the project, so that it vouches for %q",
+			release.File.Name, published, server)
+	}
 	var doubt error
 	for _, signer := range release.trustedSigners() {
 		doubt = r.CheckSigner(signer.Key, server)

@@ -16,6 +16,8 @@ type Result struct {
 	Compares bool
 	// Source is what a single baseline was compared with.
 	Source File
+	// SourceIsUnverified is set if the baseline had to be trusted, and the source is a manifest that is not.
+	SourceIsUnverified bool
 	// PerServer is set if the subjects are servers that were reviewed one by
 	// one, so that the failure of one leaves the others' findings complete.
 	PerServer bool
@@ -31,6 +33,8 @@ type File struct {
 	Name string
 	Data []byte
 
+	// InPackage is set for a manifest that was taken out of a package.
+	InPackage bool
 	// Fetched is set for a manifest from the network, which must be trusted whatever it is used for.
 	Fetched bool
 	// Origin and Package, where set, are what a fetched manifest must say of its server.
@@ -67,6 +71,7 @@ type Signer struct {
 	Name string
 	// Trusted is set if the signature counts for the subject's server.
 	Trusted bool
+	Revoked bool
 }
 
 // A Standing says how far a subject can be relied on.

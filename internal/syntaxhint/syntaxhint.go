@@ -23,6 +23,8 @@ func At(text []byte) string {
 		return "; remove the Markdown fence"
 	case bytes.HasPrefix(text, []byte("//")), bytes.HasPrefix(text, []byte("/*")):
 		return "; remove the comment"
+	case bytes.HasPrefix(text, []byte("<<<<<<<")):
+		return "; resolve the merge conflict"
 	case r == ',' && startsWithClosingBracket(text[1:]):
 		return "; remove the comma after the last item"
 	}

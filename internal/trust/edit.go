@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -48,7 +49,27 @@ func (e Editor) Add(sources []string, servers string, lifetime time.Duration) (E
 			entries[i].ValidBefore = time.Now().Add(lifetime)
 		}
 	}
-	return e.write(entries)
+	edit, err := e.write(entries)
+	if err == nil && (servers != "" || lifetime > 0) {
+		e.warnOfWiderLines(entries)
+	}
+	return edit, err
+}
+
+// warnOfWiderLines tells a user who meant to restrict a key that an earlier line still trusts it.
+func (e Editor) warnOfWiderLines(restricted keys.TrustList) {
+	quiet := e
+	quiet.Warn = home.Quiet
+	list, _ := quiet.Entries() // It has just been written.
+	for _, entry := range list {
+		isUnlimited := !entry.Revoked && cmp.Or(entry.Servers, "*") == "*" && entry.ValidBefore.IsZero()
+		isRestricted := slices.ContainsFunc(restricted, func(added keys.Entry) bool {
+			return added.Key.Equal(entry.Key) && (added.Servers != "*" || !added.ValidBefore.IsZero())
+		})
+		if isUnlimited && isRestricted {
+			e.Warn("another line still trusts " + keys.Fingerprint(entry.Key) + " without limits; remove that line to restrict the key")
+		}
+	}
 }
 
 // Revoke refuses all that the keys in the sources have signed.
@@ -64,6 +85,9 @@ func (e Editor) Revoke(sources []string) (Edit, error) {
 	}
 	for i := range entries {
 		entries[i].Revoked = true
+	}
+	if _, err := os.Stat(e.File); e.File != "" && err != nil {
+		e.Warn(e.File + " is a new list, so this revokes nothing in any other; check its name")
 	}
 	return e.write(entries)
 }

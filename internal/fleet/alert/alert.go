@@ -80,7 +80,7 @@ type failures struct {
 	unreachable   bool
 	changed       bool
 	clientDiffers bool
-	// unsigned is set if the server has a publisher, who has not signed the change.
+	// unsigned is set if the server has a publisher, and the change is none of its newer releases.
 	unsigned bool
 	// release is set if the publisher has.
 	release *review.SignedRelease
@@ -139,7 +139,7 @@ func (f failures) words(server string, advice Advice) (summary, next string) {
 	case f.changed:
 		problem := "no longer offers what was pinned"
 		if f.unsigned {
-			problem += ", and its publisher has not signed the change"
+			problem += ", and no newer signed release accounts for the change"
 		}
 		problems = append(problems, problem)
 		steps = append(steps, "Stop using it until someone has read the change. "+

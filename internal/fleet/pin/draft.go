@@ -63,6 +63,9 @@ func (r *Run) openPins(d *draft) error {
 	sameLaunch := reviewer.For(name, d.launches...)
 	d.predecessor = reviewer.PredecessorOf(name, d.file)
 	d.waiting = sameLaunch.AdmitWaiting(d.waitingFile)
+	if err := review.CheckChainGoesOn(d.file, d.predecessor); err != nil && !r.options.AllowOlder {
+		return err
+	}
 	if d.file.Data == nil {
 		return nil
 	}
@@ -71,7 +74,7 @@ func (r *Run) openPins(d *draft) error {
 	if review.IsRollback(err) && !r.options.AllowOlder {
 		return fmt.Errorf("%s: %w; %w", d.file.Name, err, review.ErrOlder)
 	}
-	if review.IsRollback(err) {
+	if review.IsRollback(err) && d.predecessor != nil {
 		// What the user approves is the change from the newest pin that is left.
 		d.pinned, err = reviewer.Admit(d.predecessor.File)
 	}

@@ -31,6 +31,9 @@ func (r *Run) signWithConsent(group []*draft) {
 
 func (r *Run) leaveUnchanged(d *draft) error {
 	r.say("%s is unchanged.", d.server.Name)
+	if r.options.Reason != "" {
+		r.options.Warn("the reason is not recorded for " + d.server.Name + ", since it gets no new pin")
+	}
 	if d.unvouched != nil {
 		r.options.Warn(fmt.Sprintf("%s has no signed release to record: %v", d.server.Name, d.unvouched))
 	}

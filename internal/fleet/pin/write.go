@@ -48,8 +48,11 @@ func (r *Run) leaveWaiting(d *draft, pin *review.Trusted, missing int) error {
 	if err := signer.WriteManifest(path, pin.File.Data); err != nil {
 		return err
 	}
-	r.say("%s: Signed, and not in force yet. Signatures still needed: %d. Another approver runs ssx pin %s.",
-		path, missing, d.server.Name)
+	next := "Another approver runs ssx pin " + d.server.Name
+	if r.options.AllowOlder {
+		next += ", and allows the way back too"
+	}
+	r.say("%s: Signed, and not in force yet. Signatures still needed: %d. %s.", path, missing, next)
 	return nil
 }
 
@@ -101,6 +104,9 @@ func (r *Run) sign(d *draft, verdict review.Verdict) (*review.Trusted, error) {
 
 func (r *Run) manifestToSign(d *draft, verdict review.Verdict) (*manifest.Manifest, error) {
 	if verdict.Cosign {
+		if r.options.Reason != "" || r.options.Lifetime > 0 {
+			r.options.Warn("the waiting pin of " + d.server.Name + " keeps its own reason and expiry, since a cosigner signs the same bytes")
+		}
 		return d.waiting.Manifest, nil
 	}
 	now, err := signer.Now()
