@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -61,8 +62,10 @@ func fastJCS(v any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Scroll's keys are unique and sorted. JCS sorts them otherwise only where there are surrogates.
+	mayHaveSurrogates := bytes.Contains(text, []byte(`\ud`))
 	value := jsontext.Value(text)
-	err = value.Canonicalize()
+	err = value.Canonicalize(jsontext.AllowDuplicateNames(true), jsontext.ReorderRawObjects(mayHaveSurrogates))
 	return value, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"crypto/ed25519"
 	"encoding/json"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/ssx-mcp/ssx/canon"
@@ -25,6 +26,8 @@ type Manifest struct {
 	surface    *Surface
 	release    Release
 	signatures []Signature
+	// digest is kept from the last encoding of the signed bytes, which is slow.
+	digest atomic.Pointer[string]
 }
 
 // Release is what a manifest records beside the surface.

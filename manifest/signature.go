@@ -49,17 +49,19 @@ func (m *Manifest) SignedBytes() ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the manifest would be %w", err)
 	}
+	m.digest.Store(new(canon.Digest(data)))
 	return data, nil
 }
 
 // Digest returns the digest of [Manifest.SignedBytes]. It identifies the
 // content, whoever has signed it and however the file is laid out.
 func (m *Manifest) Digest() (string, error) {
-	data, err := m.SignedBytes()
-	if err != nil {
-		return "", err
+	if m.digest.Load() == nil {
+		if _, err := m.SignedBytes(); err != nil {
+			return "", err
+		}
 	}
-	return canon.Digest(data), nil
+	return *m.digest.Load(), nil
 }
 
 // WithSignature returns a copy of the manifest that has s in place of all
@@ -85,11 +87,11 @@ func (m *Manifest) WithCosignature(s Signature, at time.Time) (*Manifest, error)
 
 // withBlock returns a copy of the manifest with another member "signature", which holds these signatures.
 func (m *Manifest) withBlock(block map[string]any, signatures []Signature) *Manifest {
-	signed := *m
-	signed.signatures = signatures
-	signed.doc = maps.Clone(m.doc)
-	signed.doc["signature"] = block
-	return &signed
+	doc := maps.Clone(m.doc)
+	doc["signature"] = block
+	signed := &Manifest{doc: doc, entries: m.entries, surface: m.surface, release: m.release, signatures: signatures}
+	signed.digest.Store(m.digest.Load())
+	return signed
 }
 
 func signatureJSON(s Signature, at time.Time) map[string]any {
