@@ -3,9 +3,13 @@
 package main
 
 import (
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"sync"
+	"syscall"
 	"time"
 )
 
@@ -26,13 +30,30 @@ func measureLive(b *bench) error {
 		_, err = c.request("tools/list", "{}", "move_file")
 		return cost{seconds: time.Since(start).Seconds()}, err
 	}
-	costs, err := medians(41, b.ssx(0, "scan", "--", server, b.dir), startAndList)
+	var costs []cost
+	withoutNetwork(func() {
+		costs, err = medians(41, b.ssx(0, "scan", "--", server, b.dir), startAndList)
+	})
 	if err != nil {
 		return err
 	}
 	scan, own := costs[0], costs[1]
 	b.row("live `scan` of server-filesystem", scan.seconds/own.seconds, 1.05, "%v; its own start and list %v", scan, own)
 	return nil
+}
+
+// withoutNetwork calls work on a thread in a network namespace of its own, which the
+// processes that it starts inherit. An unshare -n for each run would count in its time.
+func withoutNetwork(work func()) {
+	var thread sync.WaitGroup
+	thread.Go(func() {
+		runtime.LockOSThread() // It stays locked, so that the thread ends with this goroutine.
+		if err := syscall.Unshare(syscall.CLONE_NEWNET); err != nil {
+			log.Printf("The server can reach the network, since it could not get a namespace: %v", err)
+		}
+		work()
+	})
+	thread.Wait()
 }
 
 // installServer returns the path of server-filesystem, which it keeps in the user's cache.
