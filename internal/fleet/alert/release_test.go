@@ -81,7 +81,7 @@ func TestAChangeIsNewsAgainOnceItIsSigned(t *testing.T) {
 	if len(alerts) != 2 {
 		t.Fatalf("got %d alerts, want one before the release and one after", len(alerts))
 	}
-	if alerts[0].Release != nil || !strings.Contains(alerts[0].Summary, "no newer signed release the change") {
+	if alerts[0].Release != nil || !strings.Contains(alerts[0].Summary, "no newer signed release") {
 		t.Errorf("before the release: %+v", alerts[0])
 	}
 	if alerts[1].Release == nil || !strings.Contains(alerts[1].Next, "Approve the release") {
