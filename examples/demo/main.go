@@ -26,7 +26,7 @@ var steps = []step{
 	{command: "scan --sign --key release -o notes.json -- ./notes", status: 0},
 	{command: "verify --trust release.pub notes.json", status: 0},
 	{command: "diff --trust release.pub notes.json -- ./notes", status: 0},
-	{command: "diff --trust release.pub notes.json -- ./notes -changed", status: 2},
+	{command: "diff --trust release.pub --format summary notes.json -- ./notes -changed", status: 2},
 }
 
 func main() {

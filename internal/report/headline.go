@@ -29,7 +29,7 @@ func (r result) titleWithVersions() string {
 	return r.title() + phrase(" ", versions(r.Subjects[0]), "")
 }
 
-// versions names the baseline's version and the one that it was compared with. It is empty if neither has one.
+// versions names the baseline's version and the one that it was compared with, once if they are equal. It is empty if neither has one.
 func versions(s review.Subject) string {
 	if s.Server.Version == "" && s.ComparedVersion == "" {
 		return ""
@@ -37,6 +37,9 @@ func versions(s review.Subject) string {
 	const none = "(no version)"
 	before := clip(cmp.Or(s.Server.Version, none), maxNameLength)
 	after := clip(cmp.Or(s.ComparedVersion, none), maxNameLength)
+	if s.Server.Version == s.ComparedVersion {
+		return before
+	}
 	return before + " → " + after
 }
 

@@ -8,6 +8,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -26,6 +27,7 @@ const separator = "\x1e"
 
 var (
 	blocks   = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
+	omission = regexp.MustCompile(`… *`)
 	fileName = regexp.MustCompile(`^# ([\w./-]+)\n`)
 )
 
@@ -34,29 +36,33 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: guide PAGE")
 	}
-	page, err := os.ReadFile(os.Args[1])
-	if err != nil {
+	if err := check(os.Args[1], exec.Command("bash")); err != nil {
 		log.Fatal(err)
+	}
+	fmt.Printf("The commands of %s print what it shows.\n", os.Args[1])
+}
+
+// check runs a page in a shell that has not been started yet. Its error names each command that printed something else.
+func check(path string, shell *exec.Cmd) error {
+	page, err := os.ReadFile(path)
+	if err != nil {
+		return err
 	}
 	steps := readSteps(string(page))
 	if len(steps) == 0 {
-		log.Fatalf("%s has no commands", os.Args[1])
+		return fmt.Errorf("%s has no commands", path)
 	}
-	outputs, err := run(steps)
+	outputs, err := run(steps, shell)
 	if err != nil {
-		log.Fatal(err)
+		return err
 	}
-	wrong := 0
+	var wrong []error
 	for i, s := range steps {
 		if !matches(s.output, outputs[i]) {
-			wrong++
-			fmt.Printf("$ %s\n--- the page shows\n%s--- it printed\n%s\n", s.command, s.output, outputs[i])
+			wrong = append(wrong, fmt.Errorf("$ %s\n--- %s shows\n%s\n--- it printed\n%s", s.command, path, s.output, outputs[i]))
 		}
 	}
-	if wrong > 0 {
-		log.Fatalf("%s is wrong about %d of its %d commands", os.Args[1], wrong, len(steps))
-	}
-	fmt.Printf("The %d commands of %s print what it shows.\n", len(steps), os.Args[1])
+	return errors.Join(wrong...)
 }
 
 func readSteps(page string) []step {
@@ -82,12 +88,13 @@ func readConsole(text string) []step {
 }
 
 // run returns what each step printed. A step can read the status of the one before it as $?.
-func run(steps []step) ([]string, error) {
+func run(steps []step, shell *exec.Cmd) ([]string, error) {
 	script := "exec 2>&1\n"
 	for _, s := range steps {
 		script += s.command + "\nstatus=$?; printf '" + separator + "'; (exit $status)\n"
 	}
-	printed, _ := exec.Command("bash", "-c", script).Output() // The page says which statuses it expects.
+	shell.Args = append(shell.Args, "-c", script)
+	printed, _ := shell.Output() // The page says which statuses it expects.
 	outputs := strings.Split(string(printed), separator)
 	if len(outputs) != len(steps)+1 {
 		return nil, fmt.Errorf("the shell ended early:\n%s", printed)
@@ -96,6 +103,7 @@ func run(steps []step) ([]string, error) {
 }
 
 func matches(shown, printed string) bool {
-	pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(shown)), "…", ".*")
+	// Spaces may follow the dots, to keep a table's columns in line.
+	pattern := omission.ReplaceAllString(regexp.QuoteMeta(strings.TrimSpace(shown)), ".*")
 	return regexp.MustCompile("(?s)^" + pattern + "$").MatchString(strings.TrimSpace(printed))
 }
