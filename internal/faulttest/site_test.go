@@ -159,6 +159,9 @@ func (s *site) command(line string, wrapper ...string) *exec.Cmd {
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Dir = s.dir
 	cmd.Stderr = new(bytes.Buffer)
+	if strings.HasPrefix(line, "guard ") {
+		cmd.Stdin = strings.NewReader(listTools)
+	}
 	cmd.Env = []string{"SSX_HOME=home", "SOURCE_DATE_EPOCH=1798156800", "PATH=" + os.Getenv("PATH")}
 	return cmd
 }

@@ -46,6 +46,9 @@ func TestDisksThatTakeNothing(t *testing.T) {
 			} {
 				s.expect(s.command(line, disk...), 1, cause)
 			}
+			// Guard goes on where it cannot keep what it withholds.
+			s.expect(s.command("guard a", disk...), 0, cause)
+			s.expect(s.command("pin --yes --threshold 2", disk...), 1, cause)
 			// Alerts go out even where they cannot be remembered.
 			s.expect(s.command("watch --once", disk...), 2, cause)
 			if s.alerted("a", "Changed.") != 1 {
@@ -70,7 +73,7 @@ func TestOutputThatTakesNothing(t *testing.T) {
 		for _, line := range []string{
 			"scan tools.json", "sign m.json", "verify m.json", "diff m.json tools.json", "show m.json",
 			"check m.json", "catalog m.json", "watch --once", "watch --every 1s", "trust list", "rules",
-			"completion bash", "--help", "scan --help", "--version", "pin --yes",
+			"completion bash", "log a", "status", "--help", "scan --help", "--version", "pin --yes",
 		} {
 			if strings.HasPrefix(line, "pin") {
 				s.offer("Changed.")
