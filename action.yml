@@ -16,11 +16,8 @@ outputs:
     value: ${{ steps.ssx.outputs.status }}
 runs:
   using: composite
+  # There is no actions/setup-go here, because it changes PATH and GOTOOLCHAIN for the caller's later steps.
   steps:
-    - uses: actions/setup-go@v6
-      with:
-        go-version: "1.26"
-        cache: false
     - id: ssx
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/action.sh"
