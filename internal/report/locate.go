@@ -1,6 +1,9 @@
 package report
 
 import (
+	"bytes"
+	"unicode/utf8"
+
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/document"
 	"github.com/ssx-mcp/ssx/internal/review"
@@ -15,7 +18,7 @@ type locator struct {
 
 func newLocator(r result) locator {
 	l := locator{subjects: map[string]*fileIndex{}}
-	if r.Source.Data != nil && r.Source.Name != "-" {
+	if r.Source.Data != nil && r.Source.Name != "-" && !r.Source.Fetched {
 		l.source = &fileIndex{File: r.Source}
 	}
 	for _, s := range r.Subjects {
@@ -25,19 +28,44 @@ func newLocator(r result) locator {
 }
 
 // locate points into the new file, if there is one and it has the thing.
-// Otherwise it points into the baseline, as near as that goes.
+// Otherwise it points into the baseline, as near as that goes. A fetched baseline
+// is no file that a reader could open, so the new file stands in for it.
 func (l locator) locate(f *finding.Finding) (file string, line int) {
 	index := l.subjects[f.File]
 	name := f.Name
-	if l.source != nil && f.After != nil {
+	isFetched := index != nil && index.Fetched
+	if l.source != nil && (f.After != nil || isFetched) {
 		index = l.source
 	} else if f.Rule == finding.ToolRenamed {
 		name = oldName(f)
+	}
+	if isFetched && f.Kind == "" {
+		return index.Name, 1
 	}
 	if index == nil || f.Kind == "" || f.Line > 0 {
 		return f.File, max(f.Line, 1)
 	}
 	return index.Name, max(index.line(f.Kind, name, f.Path), 1)
+}
+
+// width returns how many characters a line has, or 0 if the result does not hold its file.
+func (l locator) width(file string, line int) int {
+	index := l.subjects[file]
+	if l.source != nil && l.source.Name == file {
+		index = l.source
+	}
+	if index == nil {
+		return 0
+	}
+	if index.widths == nil {
+		for text := range bytes.Lines(index.Data) {
+			index.widths = append(index.widths, utf8.RuneCount(bytes.TrimRight(text, "\r\n")))
+		}
+	}
+	if line > len(index.widths) {
+		return 0
+	}
+	return index.widths[line-1]
 }
 
 // oldName returns the name that a renamed tool has in the baseline.
@@ -52,6 +80,7 @@ func oldName(f *finding.Finding) string {
 type fileIndex struct {
 	review.File
 	places map[definitionKey]document.Doc
+	widths []int
 }
 
 // A definitionKey names a definition. With no name it stands for the whole section of its kind.

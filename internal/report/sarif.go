@@ -22,6 +22,7 @@ func sarifReport(r result, style Style) string {
 		"tool":        object{"driver": object{"name": "ssx", "rules": sarifRules()}},
 		"invocations": []object{sarifInvocation(r, style.Advice)},
 		"results":     sarifResults(r, style),
+		"columnKind":  "unicodeCodePoints",
 	}
 	return JSON(object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -38,11 +39,28 @@ func sarifRules() []object {
 		rules = append(rules, object{
 			"id":                   rule,
 			"shortDescription":     object{"text": rule.Meaning()},
+			"fullDescription":      object{"text": rule.Meaning() + " Its class is " + string(class) + "."},
+			"help":                 object{"text": sarifHelp(class)},
 			"defaultConfiguration": object{"level": sarifLevel(class, class.FailsByDefault())},
 			"properties":           object{"tags": []finding.Class{class}},
 		})
 	}
 	return rules
+}
+
+// sarifHelp says what to do about a finding. GitHub requires it of every rule.
+func sarifHelp(class finding.Class) string {
+	switch class {
+	case finding.Untrusted:
+		return "Do not rely on this manifest. Get it again from its signer, or review the server and sign it anew."
+	case finding.Unreachable:
+		return "Nothing was checked. Make the server start or answer, and run ssx again."
+	case finding.Violation:
+		return "Correct the tool, its policy or the version number, as the message says."
+	case finding.Warning, finding.Cosmetic:
+		return "This does not fail a check by default. Read it, and correct what was not intended."
+	}
+	return "Read it as a model and a caller would. Undo what was not intended, and approve or waive the rest."
 }
 
 // sarifInvocation says whether the run could do its work, so that a failed scan does not pass for a clean one.
@@ -79,17 +97,20 @@ func sarifResult(f *finding.Finding, text string, places locator) object {
 	location := object{
 		"physicalLocation": object{
 			"artifactLocation": object{"uri": fileURI(file)},
-			"region":           object{"startLine": line},
+			"region":           object{"startLine": line, "startColumn": 1, "endLine": line, "endColumn": places.width(file, line) + 1},
 		},
 		"logicalLocations": []object{{"fullyQualifiedName": safetext.Line(subjectName(f) + f.Path)}},
 	}
+	id := fingerprint(f)
+	// GitHub tells alerts apart by the second name alone.
+	fingerprints := object{"ssx/v1": id, "primaryLocationLineHash": id}
 	return object{
 		"ruleId":              f.Rule,
 		"ruleIndex":           slices.Index(finding.Rules(), f.Rule),
 		"level":               sarifLevel(f.Rule.Class(), f.Fails),
 		"message":             sarifMessage(text),
 		"locations":           []object{location},
-		"partialFingerprints": object{"ssx/v1": fingerprint(f)},
+		"partialFingerprints": fingerprints,
 		"properties":          object{"class": f.Rule.Class()},
 	}
 }
