@@ -1,5 +1,6 @@
-# The server runs in a job that has no key, and the key is in a job that runs no server.
-name: Sign the MCP surface
+# For a publisher: signs each release, and publishes the manifest inside the npm package.
+# The jobs that run the package's code have no key, and the job that has the key runs none of it.
+name: Publish with a signed MCP surface
 on:
   release:
     types: [published]
@@ -15,7 +16,7 @@ jobs:
       - run: npm ci
       - uses: ssx-mcp/ssx@main # or wherever your copy of ssx is
         with:
-          args: scan --expires 365d -o unsigned.json -- node server.js
+          args: scan --policy policy --package @acme/notes --expires 365d -o unsigned.json -- node server.js
       - uses: actions/upload-artifact@v4
         with:
           name: unsigned
@@ -23,19 +24,39 @@ jobs:
   sign:
     needs: scan
     runs-on: ubuntu-latest
-    environment: release
-    permissions:
-      contents: write
+    environment: release # holds SSX_KEY
     steps:
       - uses: actions/download-artifact@v5
         with:
           name: unsigned
+      - id: tag
+        run: echo "version=${GITHUB_REF_NAME#v}" >>"$GITHUB_OUTPUT"
+      # The server could have written that file, so say what it must hold.
       - uses: ssx-mcp/ssx@main
         with:
-          args: sign -o server.json unsigned.json
+          args: >-
+            sign --server-name acme-notes --package @acme/notes --server-version ${{ steps.tag.outputs.version }}
+            -o ssx-manifest.json unsigned.json
         env:
           SSX_KEY: ${{ secrets.SSX_KEY }}
-      - run: gh release upload "$TAG" server.json --repo "$GITHUB_REPOSITORY"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: signed
+          path: ssx-manifest.json
+  publish:
+    needs: sign
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          registry-url: https://registry.npmjs.org
+      - run: npm ci
+      - uses: actions/download-artifact@v5
+        with:
+          name: signed
+      - run: npm publish # package.json lists ssx-manifest.json under files
         env:
-          GH_TOKEN: ${{ github.token }}
-          TAG: ${{ github.event.release.tag_name }}
+          NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}

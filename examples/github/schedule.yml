@@ -1,3 +1,4 @@
+# For those who use servers: checks the ones in ssx.yaml against their pins, and sends alerts.
 name: Watch MCP servers
 on:
   schedule:
@@ -22,8 +23,9 @@ jobs:
       - uses: ssx-mcp/ssx@main # or wherever your copy of ssx is
         with:
           args: watch --once --state .ssx
+          summary: "true"
         env:
-          SSX_TRUST: ${{ vars.SSX_TRUST }}
+          SSX_TRUST: ${{ vars.SSX_TRUST }} # the public keys of those who may pin
           SLACK_WEBHOOK_URL: ${{ secrets.SLACK_WEBHOOK_URL }}
       - if: ${{ always() }} # a run that finds drift fails, and has the most to remember
         uses: actions/cache/save@v4
