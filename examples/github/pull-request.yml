@@ -27,7 +27,6 @@ jobs:
           args: check --policy policy mcp-surface.json
           summary: "true"
       - name: Does the version number declare the changes since the last release?
-        if: ${{ !cancelled() }}
         uses: ssx-mcp/ssx@main
         with:
           args: diff --versioned --policy policy npm:@acme/notes mcp-surface.json

@@ -88,9 +88,9 @@ func (j *job) holds(condition string) bool {
 	switch condition {
 	case "":
 		return !j.failed
-	case "${{ always() }}", "${{ !cancelled() }}": //nolint:misspell // GitHub spells it so.
+	case "${{ always() }}":
 		return true
-	case "${{ !cancelled() && hashFiles('ssx.sarif') != '' }}": //nolint:misspell // GitHub spells it so.
+	case "${{ !cancelled() && hashFiles('ssx.sarif') != '' }}":
 		_, err := os.Stat(filepath.Join(j.workspace, "ssx.sarif"))
 		return err == nil
 	}
