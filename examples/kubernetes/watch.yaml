@@ -26,7 +26,11 @@ spec:
         spec:
           restartPolicy: Never
           automountServiceAccountToken: false
-          securityContext: {runAsNonRoot: true, runAsUser: 65532, fsGroup: 65532}
+          securityContext:
+            runAsNonRoot: true
+            runAsUser: 65532
+            fsGroup: 65532
+            seccompProfile: {type: RuntimeDefault}
           containers:
             - name: ssx
               # Your own image, with ssx on its PATH and ssx.yaml, manifests and trusted in /etc/ssx.
@@ -48,7 +52,9 @@ spec:
               resources:
                 requests: {cpu: 500m, memory: 256Mi}
                 limits: {memory: 512Mi}
-              securityContext: {allowPrivilegeEscalation: false}
+              securityContext:
+                allowPrivilegeEscalation: false
+                capabilities: {drop: [ALL]}
               volumeMounts:
                 - {name: state, mountPath: /state}
           volumes:
