@@ -26,6 +26,11 @@ func Keys(pointer string) []string {
 	return keys
 }
 
+// Parent returns a pointer without its last step. The whole document is its own parent.
+func Parent(pointer string) string {
+	return pointer[:max(strings.LastIndexByte(pointer, '/'), 0)]
+}
+
 // Within reports whether pointer is base or lies below it.
 func Within(pointer, base string) bool {
 	rest, ok := strings.CutPrefix(pointer, base)

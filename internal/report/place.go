@@ -1,8 +1,6 @@
 package report
 
 import (
-	"strings"
-
 	"github.com/ssx-mcp/ssx/internal/pointer"
 )
 
@@ -45,11 +43,6 @@ func placeOf(path string) schemaPlace {
 		rest = rest[steps:]
 	}
 	return place
-}
-
-// parentOf returns a path without its last step.
-func parentOf(path string) string {
-	return path[:max(strings.LastIndexByte(path, '/'), 0)]
 }
 
 // lastKey returns the last step of a path that has one.

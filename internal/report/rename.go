@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/pointer"
 	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
@@ -53,7 +54,7 @@ func addParameter(index map[parameterKey][]*finding.Finding, f *finding.Finding,
 	if schema == nil || !placeOf(f.Path).isProperty {
 		return
 	}
-	key := parameterKey{server: f.Server, tool: f.Name, parent: parentOf(f.Path), schema: string(schema)}
+	key := parameterKey{server: f.Server, tool: f.Name, parent: pointer.Parent(f.Path), schema: string(schema)}
 	index[key] = append(index[key], f)
 }
 

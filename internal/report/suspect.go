@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/pointer"
 )
 
 // maxSuspectContext is the longest text that is shown around a suspect sentence, unless it is new.
@@ -52,7 +53,7 @@ func textKeyOf(f *finding.Finding) textKey {
 // isShown reports whether a place is shown by itself, or inside a larger value.
 func isShown(shown map[textKey]bool, key textKey) bool {
 	for !shown[key] && key.path != "" {
-		key.path = parentOf(key.path)
+		key.path = pointer.Parent(key.path)
 	}
 	return shown[key]
 }

@@ -3,7 +3,6 @@ package review
 import (
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -56,7 +55,7 @@ func rejectsProperty(tool manifest.Definition, at string) bool {
 		return false
 	}
 	// The pointer ends in /properties/NAME.
-	parent, found := pointer.Get(map[string]any(tool), path.Dir(path.Dir(at)))
+	parent, found := pointer.Get(map[string]any(tool), pointer.Parent(pointer.Parent(at)))
 	if !found {
 		return anywhere(output, isClosed)
 	}

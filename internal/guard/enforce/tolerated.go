@@ -1,8 +1,6 @@
 package enforce
 
 import (
-	"path"
-
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/pointer"
 	"github.com/ssx-mcp/ssx/internal/schema"
@@ -32,7 +30,7 @@ func newTolerated(signed manifest.Definition, changes []finding.Finding) *tolera
 		if stricter == nil {
 			stricter = deepCopy(map[string]any(signed)).(map[string]any)
 		}
-		place, _ := pointer.Get(stricter, path.Dir(change.Path))
+		place, _ := pointer.Get(stricter, pointer.Parent(change.Path))
 		if properties, ok := place.(map[string]any); ok && properties[name] == nil {
 			properties[name] = false
 		}
