@@ -144,7 +144,8 @@ func (s *search) noteLink(name string) {
 
 // passesLink reports whether a folder is reached through a link, which could lead back to the root.
 func (s *search) passesLink(folder string) bool {
-	for at := strings.ToLower("/" + folder); at != "/"; at = path.Dir(at) {
+	// path.Dir would clean the whole path again at each step, which is slow for a deep one.
+	for at := strings.ToLower("/" + folder); at != ""; at = at[:strings.LastIndexByte(at, '/')] {
 		if s.links[at] {
 			return true
 		}

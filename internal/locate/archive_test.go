@@ -180,6 +180,18 @@ func TestBadZips(t *testing.T) {
 	}
 }
 
+func BenchmarkManifestsDeepInAnArchive(b *testing.B) {
+	names := []string{"package/link -> .", "package/ssx-manifest.json"}
+	for i := range 1000 {
+		names = append(names, fmt.Sprintf("package/%d/%s%s", i, strings.Repeat("a/", 2000), ManifestName))
+	}
+	archive := tarball(b, names...)
+	for b.Loop() {
+		_, err := readTarball(archive)
+		must(b, err)
+	}
+}
+
 func FuzzArchives(f *testing.F) {
 	f.Add(plainTar(f, "package/a -> .", "package/ssx-manifest.json", "package/b/ssx-manifest.json"))
 	f.Add(zipped(f, "a -> .", "ssx-manifest.json", "b/ssx-manifest.json"))
