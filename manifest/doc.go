@@ -37,7 +37,7 @@
 //	previous_signers  optional: the raw keys that had signed that pin, in standard base64
 //	reason      optional: a string
 //	release     optional: the publisher's release that a pin came from
-//	forms       optional: further approved tools, whole, sorted as the surface's are
+//	forms       optional: further approved tools, whole, sorted as the surface's are; at most 32 share a name
 //
 // In the surface, instructions is a string and the others are arrays of whole
 // definitions. Each array is sorted by name, then by Matrix Scroll encoding.

@@ -3,6 +3,7 @@ package manifest
 import (
 	"crypto/ed25519"
 	"reflect"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -75,5 +76,17 @@ func TestDigestCoversTheContentAndNoSignature(t *testing.T) {
 	other.Reason = "ticket 8"
 	if got, _ := buildPin(t, other).Digest(); got == want {
 		t.Error("the reason is not covered")
+	}
+}
+
+func TestTheFormsOfOneToolAreLimited(t *testing.T) {
+	release := pinRelease
+	for i := range maxFormsOfATool {
+		release.Forms = append(release.Forms, Definition{"name": "t", "title": strconv.Itoa(i)}, Definition{"name": "u"})
+	}
+	buildPin(t, release)
+	release.Forms = append(release.Forms, Definition{"name": "t"})
+	if _, err := Build(&Surface{}, release); err == nil || !strings.Contains(err.Error(), "limit") {
+		t.Errorf("got %v", err)
 	}
 }

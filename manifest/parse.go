@@ -150,9 +150,9 @@ func decodeRelease(ssx map[string]any) (Release, error) {
 		}
 	}
 	if forms, present := ssx["forms"]; present {
-		release.Forms, err = decodeDefinitions("tools", forms)
+		release.Forms, err = decodeForms(forms)
 		if err != nil {
-			return Release{}, fmt.Errorf("/ssx/forms must be a list of tools: %w", err)
+			return Release{}, err
 		}
 	}
 	if launch, present := ssx["launch"]; present {
