@@ -7,6 +7,7 @@ package gateway
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/document"
@@ -83,10 +84,15 @@ func New(manifestFile []byte, options Options) (*Guard, error) {
 	if err != nil {
 		return nil, fmt.Errorf("Options.Tolerate: %w", err)
 	}
+	// A guard reads these again for each offer, when the caller may have put its slices to another use.
+	trust := slices.Clone(options.Trust)
+	allow := slices.Clone(options.Allow)
+	deny := slices.Clone(options.Deny)
+	options.Expect.Artifacts = slices.Clone(options.Expect.Artifacts)
 	g := &Guard{
-		reviewer: review.Reviewer{Trust: options.Trust, Expect: options.Expect, Strict: true, Policy: options.Policy.definitions},
-		file:     review.File{Name: manifestName, Data: manifestFile},
-		settings: enforce.Settings{Tolerance: tolerance, Allow: [][]string{options.Allow}, Deny: options.Deny},
+		reviewer: review.Reviewer{Trust: trust, Expect: options.Expect, Strict: true, Policy: options.Policy.definitions},
+		file:     review.File{Name: manifestName, Data: slices.Clone(manifestFile)},
+		settings: enforce.Settings{Tolerance: tolerance, Allow: [][]string{allow}, Deny: deny},
 	}
 	if _, err := g.reviewer.Admit(g.file); err != nil {
 		return nil, err

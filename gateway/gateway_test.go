@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/ssx-mcp/ssx/canon"
@@ -63,8 +64,12 @@ func TestTolerance(t *testing.T) {
 	nested := func(properties string) string {
 		return input(`"properties":{"list":{"type":"array","items":{"type":"object","properties":{` + properties + `}}}}`)
 	}
-	union := func(more string) string {
-		return input(`"oneOf":[{"required":["k"],"properties":{"k":{"const":1}` + more + `}},{"required":["k"],"properties":{"k":{"const":2},` + b + `}}]`)
+	// below gives an object one property, whose name a file path would lose.
+	below := func(name, members string) string {
+		return `"properties":{"` + name + `":{"type":"object",` + members + `}}`
+	}
+	cases := func(more string) string {
+		return `"oneOf":[{"required":["k"],"properties":{"k":{"const":1}` + more + `}},{"required":["k"],"properties":{"k":{"const":2},` + b + `}}]`
 	}
 	for name, test := range map[string]struct {
 		before, after string
@@ -76,7 +81,7 @@ func TestTolerance(t *testing.T) {
 		"any other argument":  {input(`"properties":{` + a + `}`), input(`"properties":{` + a + `},"title":"T"`), `{"a":""}`, `{"z":""}`},
 		"a nested parameter":  {nested(a), nested(a + "," + b), `{"list":[{"a":""}]}`, `{"list":[{"b":""}]}`},
 		"a wider parameter":   {input(`"properties":{"a":{"enum":[1]}}`), input(`"properties":{"a":{"enum":[1,2]}}`), `{"a":1}`, `{"a":2}`},
-		"one case of a union": {union(""), union("," + b), `{"k":2,"b":""}`, `{"k":1,"b":""}`},
+		"one case of a union": {input(cases("")), input(cases("," + b)), `{"k":2,"b":""}`, `{"k":1,"b":""}`},
 		"an open object": {
 			input(`"additionalProperties":true,"properties":{` + a + `}`),
 			input(`"additionalProperties":true,"properties":{` + a + `,` + b + `}`), `{"z":""}`, `{"B":""}`,
@@ -86,6 +91,17 @@ func TestTolerance(t *testing.T) {
 		"a closed output": {
 			before: output(`"additionalProperties":false,"properties":{` + a + `}`),
 			after:  output(`"additionalProperties":false,"properties":{` + a + `,` + b + `}`),
+		},
+		"a closed output below an empty name": {
+			before: output(below("", `"additionalProperties":false,"properties":{`+a+`}`)),
+			after:  output(below("", `"additionalProperties":false,"properties":{`+a+`,`+b+`}`)),
+		},
+		"a closed output below two dots": {
+			before: output(below("..", `"additionalProperties":false,"properties":{`+a+`}`)),
+			after:  output(below("..", `"additionalProperties":false,"properties":{`+a+`,`+b+`}`)),
+		},
+		"a union below two dots": {
+			input(below("..", cases(""))), input(below("..", cases(","+b))), `{"..":{"k":2,"b":""}}`, `{"..":{"k":1,"b":""}}`,
 		},
 		"a changed default": {before: input(`"properties":{"a":{"default":1}}`), after: input(`"properties":{"a":{"default":2}}`)},
 		"a first default":   {before: input(`"properties":{"a":{}}`), after: input(`"properties":{"a":{"default":2}}`)},
@@ -153,6 +169,35 @@ func TestNothingPassesWithoutTrust(t *testing.T) {
 	_, err := gateway.New(file, gateway.Options{})
 	if failure, ok := errors.AsType[*verify.Error](err); !ok || failure.Rule != finding.SignerUntrusted {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnOfferEndsWithTheManifestsAge(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		live := surfaceOf(`[{"name":"t"}]`)
+		offer := offerOf(live, live, gateway.Options{Expect: verify.Expect{MaxAge: time.Hour}})
+		if err := offer.CheckCall("t", nil); err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(2 * time.Hour)
+		if offer.CheckCall("t", nil) == nil {
+			t.Error("a call passes on a manifest that is too old")
+		}
+	})
+}
+
+func TestAGuardKeepsItsOwnCopies(t *testing.T) {
+	live := surfaceOf(`[{"name":"a"},{"name":"b"},{"name":"c"}]`)
+	file := signed(live, manifest.Release{})
+	options := gateway.Options{Trust: slices.Clone(trust), Allow: []string{"a", "b"}, Deny: []string{"b"}}
+	guard := must(gateway.New(file, options))
+	clear(file)
+	clear(options.Trust)
+	clear(options.Deny)
+	options.Allow[0] = "*"
+	offer, err := guard.Offer(live, gateway.Caller{})
+	if err != nil || len(offer.Tools) != 1 {
+		t.Errorf("got %v, %v", offer, err)
 	}
 }
 

@@ -23,7 +23,7 @@ type Trusted struct {
 	Signers []Signer
 	// Mark is set for a pin that was read with its history.
 	Mark Mark
-	// Until is when the manifest, the trust in a signer, or a waiver runs out. It is zero for never.
+	// Until is when the manifest expires or gets too old, or the trust in a signer or a waiver runs out. It is zero for never.
 	Until time.Time
 }
 
@@ -42,8 +42,7 @@ func (r Reviewer) Admit(file File) (*Trusted, error) {
 	}
 	m, err := verify.Manifest(file.Data, r.Trust, r.Expect)
 	if failure, ok := errors.AsType[*verify.Error](err); ok && file.History != nil {
-		// A pin is the user's own, and has no publisher to ask.
-		failure.Message = strings.Replace(failure.Message, "ask its publisher for a new one", "review the server again with ssx pin", 1)
+		return nil, explainPinFailure(file, failure)
 	}
 	if err != nil {
 		return nil, err
@@ -62,6 +61,22 @@ func (r Reviewer) Admit(file File) (*Trusted, error) {
 	// The digest makes each further change to the launch a new alert.
 	return nil, r.unpinned("its command, folder, URL or variables have changed since it was pinned " +
 		"(the launch is now " + shortDigest(r.Launches[0]) + ")")
+}
+
+// explainPinFailure says what is wrong with a pin that did not pass verification.
+func explainPinFailure(file File, failure *verify.Error) error {
+	// An expired pin may be renewed, and its log still holds. Neither is true if a later pin is known.
+	if failure.Rule == finding.ManifestExpired {
+		if expired, err := manifest.Parse(file.Data); err == nil {
+			pin := Trusted{Manifest: expired, File: file}
+			if err := pin.checkHistory(); err != nil {
+				return err
+			}
+		}
+	}
+	// A pin is the user's own, and has no publisher to ask.
+	failure.Message = strings.Replace(failure.Message, "ask its publisher for a new one", "review the server again with ssx pin", 1)
+	return failure
 }
 
 // checkBelongs keeps a publisher's manifest for one server or package from passing for that of another.
@@ -120,22 +135,26 @@ func (r Reviewer) unpinned(why string) error {
 	}
 }
 
-// trustedUntil returns the next moment at which the clock alone could change the decision.
+// trustedUntil returns the next moment at which the clock alone could change the decision, or zero if there is none.
 func (r Reviewer) trustedUntil(m *manifest.Manifest) time.Time {
-	until := m.Release().ExpiresAt
+	ends := []time.Time{m.Release().ExpiresAt}
+	if r.Expect.MaxAge != 0 {
+		ends = append(ends, m.Release().ScannedAt.Add(r.Expect.MaxAge))
+	}
 	for _, entry := range r.Trust {
-		hasSigned := slices.ContainsFunc(m.Signatures(), func(s manifest.Signature) bool { return s.Key.Equal(entry.Key) })
-		isAhead := hasSigned && !entry.ValidBefore.Before(r.Expect.Now)
-		if isAhead && (until.IsZero() || entry.ValidBefore.Before(until)) {
-			until = entry.ValidBefore
+		if slices.ContainsFunc(m.Signatures(), func(s manifest.Signature) bool { return s.Key.Equal(entry.Key) }) {
+			ends = append(ends, entry.ValidBefore)
 		}
 	}
 	for _, waiver := range r.Gate.waivers.all {
-		if waiver.Until.After(r.Expect.Now) && (until.IsZero() || waiver.Until.Before(until)) {
-			until = waiver.Until
-		}
+		ends = append(ends, waiver.Until)
 	}
-	return until
+	// This also drops each zero time, which stands for no end.
+	ends = slices.DeleteFunc(ends, func(end time.Time) bool { return end.Before(r.Expect.Now) })
+	if len(ends) == 0 {
+		return time.Time{}
+	}
+	return slices.MinFunc(ends, time.Time.Compare)
 }
 
 func (r Reviewer) now() time.Time {
