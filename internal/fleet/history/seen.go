@@ -44,7 +44,7 @@ func ReadSeen(stateDir string) (Seen, error) {
 }
 
 // Remember adds newer pins to s and to the state folder. Where another
-// run has recorded a pin of a server since s was read, that one stays.
+// run has recorded a pin of a server since s was read, the later of the two stays.
 func (s Seen) Remember(stateDir string, newer Seen) error {
 	if len(newer) == 0 {
 		return nil
@@ -61,7 +61,8 @@ func (s Seen) Remember(stateDir string, newer Seen) error {
 
 	saved, _ := ReadSeen(stateDir) // The run has warned of a damaged file already, and begins a new one.
 	for server, mark := range newer {
-		if saved[server].Digest == "" || saved[server].Digest == s[server].Digest {
+		isFromAnotherRun := saved[server].Digest != "" && saved[server].Digest != s[server].Digest
+		if !isFromAnotherRun || mark.Time.After(saved[server].Time) {
 			saved[server] = mark
 		}
 		s[server] = mark
