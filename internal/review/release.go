@@ -59,6 +59,12 @@ func (t *Trusted) Covers(surface *manifest.Surface) error {
 	return fmt.Errorf("%s, the release %s, differs from what the server offers", t.File.Name, describeRelease(t.origin()))
 }
 
+// Holds reports whether a pin has a surface, with the policy and the release of that content.
+func (t *Trusted) Holds(surface *manifest.Surface, content Content) bool {
+	hasRelease := content.From == nil || sameOrigin(content.From, t.Release().From)
+	return hasRelease && t.Policy().Equal(content.Policy) && t.Covers(surface) == nil
+}
+
 // origin returns what a pin remembers of the release. A key that is not trusted
 // is left out, or a thief could outlast a revocation by adding a key of its own.
 func (t *Trusted) origin() *manifest.Origin {

@@ -15,7 +15,7 @@ func (r *Run) decide(d *draft) (err error) {
 		d.verdict = d.server.Reviewer.MaySign(proposal)
 	}
 	if len(d.verdict.Sightings) > 0 {
-		proposal.Accepted, err = r.reviewSightings(d, d.verdict.Sightings)
+		proposal.Accepted, err = r.reviewSightings(d)
 		if err != nil {
 			return err
 		}

@@ -53,7 +53,11 @@ func (r *Run) begin(d *draft) (err error) {
 		return err
 	}
 	d.sighted = r.readSighted(d)
-	return r.openPins(d)
+	if err := r.openPins(d); err != nil {
+		return err
+	}
+	r.warnOfLostPolicy(d)
+	return nil
 }
 
 // openPins finds out what the server's files count for.
@@ -85,17 +89,23 @@ func (r *Run) openPins(d *draft) error {
 	if short := sameLaunch.AdmitWaiting(d.file); short != nil && d.waiting == nil {
 		d.waiting = short
 	}
-	r.warnOfUntrustedPin(d, err)
+	r.options.Warn(fmt.Sprintf("%s counts for nothing: %v", d.file.Name, err))
 	return nil
 }
 
-func (r *Run) warnOfUntrustedPin(d *draft, why error) {
-	r.options.Warn(fmt.Sprintf("%s counts for nothing: %v", d.file.Name, why))
-	// The manifest is read only to say what will be lost.
-	m, err := manifest.Parse(d.file.Data)
-	if err == nil && len(m.Release().Policy) > 0 && d.server.Reviewer.Policy == nil && d.waiting == nil {
-		r.options.Warn("the policy in " + d.file.Name + " is not carried over; " +
-			"configure one, or pin from a release that has one")
+// warnOfLostPolicy is for a policy that stands only in a pin which does not count, or only in the history.
+func (r *Run) warnOfLostPolicy(d *draft) {
+	if d.pinned != nil || d.waiting != nil || d.server.Reviewer.Policy != nil {
+		return
+	}
+	for _, file := range []review.File{d.file, d.file.History.Newest} {
+		// The manifest is read only to say what will be lost.
+		m, err := manifest.Parse(file.Data)
+		if err == nil && len(m.Release().Policy) > 0 {
+			r.options.Warn("the policy in " + file.Name + " is not carried over; " +
+				"configure one, or pin from a release that has one")
+			return
+		}
 	}
 }
 

@@ -194,7 +194,7 @@ func (r *Run) conclude(d *draft) {
 	}
 	// A cosigner has judged the forms of the waiting pin, and not its own.
 	if d.err == nil && !d.verdict.Cosign {
-		d.err = r.settleSightings(d, d.verdict.Sightings)
+		d.err = r.settleSightings(d)
 	}
 	if d.err != nil {
 		r.options.Console.Failed(d.server.Name, d.err)

@@ -4,7 +4,9 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/ssx-mcp/ssx/internal/fleet/pin"
 	"github.com/ssx-mcp/ssx/internal/testkit/fixture"
 	"github.com/ssx-mcp/ssx/internal/testkit/project"
 )
@@ -39,6 +41,16 @@ func TestTwoPinsAtOnce(t *testing.T) {
 				t.Errorf("beside the pin and its history, the folder holds %v", entries)
 			}
 		})
+	}
+}
+
+func TestAnotherRunsPinDoesNotStandForOneThatExpires(t *testing.T) {
+	p := pinned(t, 1)
+	p.Write("tools.json", `[{"name":"new"}]`)
+	finish := p.StartPinWith(func(options *pin.Options) { options.Lifetime = time.Hour })
+	p.Pin()
+	if err := finish(); err == nil || !strings.Contains(err.Error(), "another run changed") {
+		t.Errorf("the run ends with %v, though the pin has no expiry", err)
 	}
 }
 

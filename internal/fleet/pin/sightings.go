@@ -24,9 +24,9 @@ func (r *Run) readSighted(d *draft) []manifest.Definition {
 }
 
 // reviewSightings shows each form that only guard has seen, and returns those that a person accepts.
-func (r *Run) reviewSightings(d *draft, sightings []review.Sighting) ([]manifest.Definition, error) {
+func (r *Run) reviewSightings(d *draft) ([]manifest.Definition, error) {
 	var accepted []manifest.Definition
-	for _, sighting := range sightings {
+	for _, sighting := range d.verdict.Sightings {
 		name := sighting.Form.Name()
 		heading := fmt.Sprintf("Guard has seen a definition of %.80q on %s that this scan does not show.", name, d.server.Name)
 		text := "\n" + safetext.Defuse(safetext.Line(heading)) + "\n" + r.render(sighting.Findings) + "\n"
@@ -49,10 +49,10 @@ func (r *Run) reviewSightings(d *draft, sightings []review.Sighting) ([]manifest
 
 // settleSightings forgets what needs no more attention, and says what is left.
 // It fails only if the user asked for something to be signed that was not.
-func (r *Run) settleSightings(d *draft, sightings []review.Sighting) error {
+func (r *Run) settleSightings(d *draft) error {
 	var left []review.Sighting
 	settled := slices.Clone(d.sighted)
-	for _, sighting := range sightings {
+	for _, sighting := range d.verdict.Sightings {
 		// What a person has declined comes back only if guard sees it again.
 		if sighting.Doubt == "" || r.canAsk() && sighting.Doubt != review.ErrBreaksPolicy {
 			continue

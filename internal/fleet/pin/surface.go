@@ -24,7 +24,7 @@ func (r *Run) signWithConsent(group []*draft) {
 	for _, d := range group {
 		d.err = err
 		if err == nil {
-			d.err = r.write(d, d.verdict)
+			d.err = r.write(d)
 		}
 	}
 }
@@ -82,7 +82,7 @@ func (r *Run) show(group []*draft) error {
 	if err := showLong("\n" + r.describe(d) + "\n"); err != nil {
 		return err
 	}
-	said := remarks(d, d.verdict)
+	said := remarks(d)
 	if len(group) > 1 {
 		said = append(said, "This is the same for "+namesOf(group)+".")
 	}
@@ -119,7 +119,7 @@ func sameQuestion(d *draft) string {
 		surface.Server = manifest.Server{}
 	}
 	shown, err := json.Marshal([]any{
-		surface, withoutPlaces(verdict.Changes), withoutPlaces(verdict.CheckFindings), remarks(d, verdict), verdict.Doubt,
+		surface, withoutPlaces(verdict.Changes), withoutPlaces(verdict.CheckFindings), remarks(d), verdict.Doubt,
 	})
 	if err != nil {
 		return "only " + d.server.Name
@@ -143,7 +143,8 @@ func withoutPlaces(result *review.Result) [][]finding.Finding {
 }
 
 // remarks says who has vouched for the surface so far, and who has not.
-func remarks(d *draft, verdict review.Verdict) []string {
+func remarks(d *draft) []string {
+	verdict := d.verdict
 	var said []string
 	switch {
 	case verdict.Cosign:

@@ -16,8 +16,8 @@ import (
 var ErrKeyNotTrusted = errors.New("ssx watch would refuse a manifest that it signs")
 
 // write signs what the verdict allows. The pin takes effect if it has enough signatures, and otherwise waits.
-func (r *Run) write(d *draft, verdict review.Verdict) error {
-	pin, err := r.sign(d, verdict)
+func (r *Run) write(d *draft) error {
+	pin, err := r.sign(d)
 	if err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func (r *Run) write(d *draft, verdict review.Verdict) error {
 		return err
 	}
 	if !bytes.Equal(current.Data, d.file.Data) || !bytes.Equal(waiting.Data, d.waitingFile.Data) {
-		return r.acceptIfSame(current, d, verdict)
+		return r.acceptIfSame(current, d)
 	}
 	if missing := d.server.Reviewer.Missing(pin); missing > 0 {
 		return r.leaveWaiting(d, pin, missing)
@@ -78,8 +78,8 @@ func (r *Run) install(d *draft, pin *review.Trusted) error {
 }
 
 // sign returns the pin with this run's signature. It fails if the project does not trust the key.
-func (r *Run) sign(d *draft, verdict review.Verdict) (*review.Trusted, error) {
-	m, err := r.manifestToSign(d, verdict)
+func (r *Run) sign(d *draft) (*review.Trusted, error) {
+	m, err := r.manifestToSign(d)
 	if err != nil {
 		return nil, err
 	}
@@ -102,8 +102,8 @@ func (r *Run) sign(d *draft, verdict review.Verdict) (*review.Trusted, error) {
 	return d.server.Reviewer.JustSigned(signed)
 }
 
-func (r *Run) manifestToSign(d *draft, verdict review.Verdict) (*manifest.Manifest, error) {
-	if verdict.Cosign {
+func (r *Run) manifestToSign(d *draft) (*manifest.Manifest, error) {
+	if d.verdict.Cosign {
 		if r.options.Reason != "" || r.options.Lifetime > 0 {
 			r.options.Warn("the waiting pin of " + d.server.Name + " keeps its own reason and expiry, since a cosigner signs the same bytes")
 		}
@@ -116,10 +116,10 @@ func (r *Run) manifestToSign(d *draft, verdict review.Verdict) (*manifest.Manife
 	release := manifest.Release{
 		ScannedAt: now,
 		Launch:    d.launches[0],
-		Policy:    verdict.Policy.Values(),
+		Policy:    d.verdict.Policy.Values(),
 		Reason:    r.options.Reason,
-		From:      verdict.From,
-		Forms:     verdict.Forms,
+		From:      d.verdict.From,
+		Forms:     d.verdict.Forms,
 	}
 	if r.options.Lifetime > 0 {
 		release.ExpiresAt = now.Add(r.options.Lifetime)
@@ -132,12 +132,13 @@ func (r *Run) manifestToSign(d *draft, verdict review.Verdict) (*manifest.Manife
 }
 
 // acceptIfSame leaves in place what another run has pinned meanwhile. That is a success if it says the same.
-func (r *Run) acceptIfSame(current review.File, d *draft, verdict review.Verdict) error {
+func (r *Run) acceptIfSame(current review.File, d *draft) error {
 	name := d.server.Name
 	theirs, err := d.server.Reviewer.For(name, d.launches...).Admit(current)
 	isNew := !bytes.Equal(current.Data, d.file.Data)
-	addsNoForm := len(verdict.Sightings) == 0 && !r.options.DropForms
-	if err == nil && isNew && addsNoForm && theirs.Policy().Equal(verdict.Policy) && theirs.Covers(d.surface) == nil {
+	addsNoForm := len(d.verdict.Sightings) == 0 && !r.options.DropForms
+	addsNoExpiry := r.options.Lifetime == 0
+	if err == nil && isNew && addsNoForm && addsNoExpiry && theirs.Holds(d.surface, d.verdict.Content) {
 		r.say("%s: Another run has just pinned the same.", current.Name)
 		return nil
 	}

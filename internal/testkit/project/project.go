@@ -93,16 +93,17 @@ func (p *Project) Options(names ...string) fleet.Options {
 // StartPin scans for a pin that is agreed beforehand. The function that it returns finishes the pin.
 func (p *Project) StartPin(tools ...string) (finish func() error) {
 	p.t.Helper()
-	return p.startPin(func(options *pin.Options) { options.Tools = tools })
+	return p.StartPinWith(func(options *pin.Options) { options.Tools = tools })
 }
 
 // PinWith pins every server, after a change to the options of a pin that is agreed beforehand.
 func (p *Project) PinWith(change func(*pin.Options)) error {
 	p.t.Helper()
-	return p.startPin(change)()
+	return p.StartPinWith(change)()
 }
 
-func (p *Project) startPin(change func(*pin.Options)) (finish func() error) {
+// StartPinWith is [Project.StartPin] after such a change.
+func (p *Project) StartPinWith(change func(*pin.Options)) (finish func() error) {
 	p.t.Helper()
 	show := func(text string) error {
 		p.Say(text)
