@@ -54,6 +54,7 @@ func Load(path string) (*Project, error) {
 		return nil, err
 	}
 	p.linkEntries(entries)
+	p.linkGuards()
 	return p, nil
 }
 

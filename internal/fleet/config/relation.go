@@ -24,7 +24,7 @@ const (
 	Observed
 )
 
-// A ClientEntry is an imported entry that has the name of one of the project's own servers.
+// A ClientEntry is an imported entry, compared with the server that it stands for.
 type ClientEntry struct {
 	clients.Origin
 	Place string
@@ -50,6 +50,22 @@ func (p *Project) linkEntries(entries []clients.Entry) {
 			if s.Own && !s.Disabled && !entry.Disabled {
 				s.ClientEntries = append(s.ClientEntries, s.compare(entry))
 			}
+		}
+	}
+}
+
+// linkGuards tells each imported server about the entries that hold its launch behind a guard.
+// The rest of such an entry is no part of the launch, so no pin would notice a change there.
+func (p *Project) linkGuards() {
+	byName := map[string]*Server{}
+	for _, s := range p.Servers {
+		byName[s.Name] = s
+	}
+	for _, entry := range p.imported {
+		s := byName[entry.server.Name]
+		hasLaunch := entry.Guard != nil && entry.Guard.HasLaunch
+		if hasLaunch && !entry.Disabled && s != nil && !s.Own && s.Problem == "" {
+			s.ClientEntries = append(s.ClientEntries, s.compare(entry.Entry))
 		}
 	}
 }

@@ -23,7 +23,7 @@ type Server struct {
 	Problem string
 
 	// ClientEntries are the enabled imported entries that have the name of this
-	// server. Only an enabled server of the project's own has any.
+	// server, if it is one of the project's own. An imported server has those that ssx protect wrote.
 	ClientEntries []ClientEntry
 
 	project *Project

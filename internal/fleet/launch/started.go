@@ -28,6 +28,10 @@ func (l Launch) AsStarted(start Start) (Launch, error) {
 		return Launch{}, ErrAnotherLaunch
 	}
 	f := filler{expander: l.expander(), Start: start}
+	// A config in the user's home applies everywhere, even if the project is there too.
+	if home, _ := os.UserHomeDir(); f.workspace == home {
+		f.InAnyWorkspace = true
+	}
 	if l.URL != "" {
 		return f.remote(l)
 	}
@@ -137,12 +141,16 @@ func (f filler) patternFor(reference string) string {
 	case reference == "$${":
 		return `\$\{`
 	case reference == "${workspaceFolder}" && !f.InAnyWorkspace:
-		return `(.*)`
+		// The group is for another spelling of the folder, as through a link.
+		return `(?:` + regexp.QuoteMeta(f.workspace) + `|(.+))`
 	}
 	return `.*`
 }
 
 func (f filler) isAnotherWorkspace(path string) bool {
+	if path == "" {
+		return false // It has the folder's own spelling.
+	}
 	given, givenErr := os.Stat(path)
 	own, ownErr := os.Stat(f.workspace)
 	return givenErr != nil || ownErr != nil || !os.SameFile(given, own)

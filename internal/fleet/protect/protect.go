@@ -14,6 +14,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/internal/atomicfile"
 	"github.com/ssx-mcp/ssx/internal/fleet"
+	"github.com/ssx-mcp/ssx/internal/fleet/clients"
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
 )
 
@@ -137,10 +138,13 @@ func PrepareUndo(options fleet.Options) (*Plan, error) {
 		case len(options.Names) > 0 && !slices.Contains(options.Names, entry.Server):
 		case entry.Unreadable:
 			plan.leave(entry.Server, entry.Place, errors.New(entry.Problem))
-		case entry.Guard != nil && entry.Guard.HasLaunch && !entry.Guard.Wrapped:
-			jobs = append(jobs, restoringJob(entry, remembered[keyOf(project, entry)]))
-		default:
+		case entry.Guard == nil || !entry.Guard.HasLaunch:
 			plan.Done++
+		case entry.Guard.Wrapped && !clients.IsSSX(entry.Launch.Command[0]):
+			// A path with a space that is gone only looks like a line with another program.
+			plan.leave(entry.Server, entry.Place, errors.New("it runs guard through another program"))
+		default:
+			jobs = append(jobs, restoringJob(entry, remembered[keyOf(project, entry)]))
 		}
 	}
 	plan.edit(jobs)
@@ -190,11 +194,15 @@ func (p *Plan) Apply() error {
 	return nil
 }
 
+// writeFiles goes on after a client's file that cannot be written, so that it holds up no other.
 func (p *Plan) writeFiles() error {
+	var errs []error
 	for _, file := range p.files {
-		if err := file.Write(); err != nil {
+		err := file.Write()
+		if err != nil && file.Path == p.project.File {
 			return err
 		}
+		errs = append(errs, err)
 	}
-	return nil
+	return errors.Join(errs...)
 }
