@@ -25,8 +25,8 @@ type Editor struct {
 
 	text string
 	root *node
-	// head and tail stand around the text, where only a part of a file is edited.
-	head, tail string
+	// kept are the drafts whose texts replace parts of this one.
+	kept []*Draft
 	// base is where the places start.
 	base string
 
@@ -54,31 +54,12 @@ func Open(path string, data []byte) (*Editor, error) {
 	return e, e.err
 }
 
-// Within returns an editor for the value at a place, whose own places start there.
-// It leaves this editor as it is.
-func (e *Editor) Within(at string) *Editor {
-	inner := &Editor{
-		syntax: e.syntax, encoding: e.encoding, newline: e.newline,
-		text: e.text, root: e.root, head: e.head, tail: e.tail, base: e.base + at, err: e.err,
-	}
-	n := inner.find("")
-	if n == nil || !e.syntax.hasWholeValues {
-		return inner
-	}
-	// Each edit parses the text again, and a client's file may be far larger than one entry.
-	inner.head += e.text[:n.value.start]
-	inner.tail = e.text[n.value.end:] + e.tail
-	inner.base = ""
-	inner.setText(e.text[n.value.start:n.value.end])
-	return inner
-}
-
 // Bytes returns the whole file, or the error of the first edit that failed.
 func (e *Editor) Bytes() ([]byte, error) {
 	if e.err != nil {
 		return nil, e.err
 	}
-	return e.encoding.encode(e.head + e.text + e.tail)
+	return e.encoding.encode(e.withDrafts())
 }
 
 // Undo returns the steps that take all edits back, for [Editor.Replay].

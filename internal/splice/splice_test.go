@@ -33,17 +33,19 @@ func editAndUndo(file string, text []byte, edit func(*Editor)) (edited, restored
 	if err != nil {
 		return nil, nil, err
 	}
-	editor := whole.Within("/o")
-	edit(editor)
-	if edited, err = editor.Bytes(); err != nil {
+	editor := whole.Draft("/o")
+	edit(&editor.Editor)
+	whole.Keep(editor)
+	if edited, err = whole.Bytes(); err != nil {
 		return nil, nil, err
 	}
 	if whole, err = Open(file, edited); err != nil {
 		return edited, nil, err
 	}
-	undoer := whole.Within("/o")
+	undoer := whole.Draft("/o")
 	undoer.Replay(editor.Undo())
-	restored, err = undoer.Bytes()
+	whole.Keep(undoer)
+	restored, err = whole.Bytes()
 	return edited, restored, err
 }
 

@@ -110,9 +110,9 @@ func (p *Plan) editFile(path string, jobs []*job) (config.FileEdit, error) {
 		return config.FileEdit{}, errors.New("its file has changed since it was read; run this again")
 	}
 	for {
-		after := before
-		for _, j := range jobs {
-			after = p.editEntry(after, j)
+		after, err := p.editEntries(path, before, jobs)
+		if err != nil {
+			return config.FileEdit{}, err
 		}
 		havePassed, err := p.checkFile(path, old, after, jobs)
 		if err != nil || havePassed {
@@ -121,40 +121,39 @@ func (p *Plan) editFile(path string, jobs []*job) (config.FileEdit, error) {
 	}
 }
 
-// editEntry returns the content as it is if no attempt works.
-func (p *Plan) editEntry(content []byte, j *job) []byte {
-	for j.isOpen() {
-		edited, undo, err := apply(content, j.entry.Entry, j.attempts[0].edit)
-		if err == nil && !p.isUndo {
-			j.undo = undo
-			err = checkUndo(content, edited, j)
-		}
-		if err == nil {
-			return edited
-		}
-		j.fail(err)
-	}
-	return content
-}
-
-func apply(content []byte, entry clients.Entry, edit func(*splice.Editor) error) ([]byte, []splice.Step, error) {
-	file, err := splice.Open(entry.File, content)
+// editEntries keeps the first attempt of each job that can be carried out.
+func (p *Plan) editEntries(path string, content []byte, jobs []*job) ([]byte, error) {
+	file, err := splice.Open(path, content)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	editor := file.Within(shapeOf(entry).at)
-	if err := edit(editor); err != nil {
-		return nil, nil, err
+	for _, j := range jobs {
+		for j.isOpen() {
+			err := p.try(file, j)
+			if err == nil {
+				break
+			}
+			j.fail(err)
+		}
 	}
-	edited, err := editor.Bytes()
-	return edited, editor.Undo(), err
+	return file.Bytes()
 }
 
-func checkUndo(content, edited []byte, j *job) error {
-	restored, _, err := apply(edited, j.entry.Entry, replaying(j.undo))
-	if err != nil || !bytes.Equal(restored, content) {
-		return errors.New("it is written in a way that could not be restored to the byte")
+func (p *Plan) try(file *splice.Editor, j *job) error {
+	draft := file.Draft(shapeOf(j.entry.Entry).at)
+	if err := j.attempts[0].edit(&draft.Editor); err != nil {
+		return err
 	}
+	if err := draft.Err(); err != nil {
+		return err
+	}
+	if !p.isUndo {
+		if !draft.CanBeUndone() {
+			return errors.New("it is written in a way that could not be restored to the byte")
+		}
+		j.undo = draft.Undo()
+	}
+	file.Keep(draft)
 	return nil
 }
 
