@@ -2,6 +2,7 @@ package cli
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -92,6 +93,9 @@ func (in *invocation) guardOptions(c *cli.Context) (guard.Options, error) {
 		options.Names = c.Args().Slice()
 		options.Source.Command = in.command
 		return options, nil
+	}
+	if first := c.Args().First(); !isPublished(first) && !isFile(first) && !strings.ContainsAny(first, "./\\") {
+		return guard.Options{}, usage(c, "there is no manifest %s; a NAME with its command needs --config", quotable(first))
 	}
 	if c.IsSet("state") {
 		return guard.Options{}, usage(c, "--state is for a NAME, since only a project's pins are remembered")

@@ -105,8 +105,13 @@ func (in *invocation) askForAddress(page string) string {
 	in.say("Sign in on this page, in a browser on any machine:\n%s", safetext.Line(page))
 	in.say("The browser then goes to an address that may not load. Paste that address here:")
 	lines := bufio.NewScanner(in.stdin)
-	lines.Scan() // Without a line, the text is empty.
-	return lines.Text()
+	for lines.Scan() {
+		// A stray Enter must not cost the whole sign-in.
+		if line := strings.TrimSpace(lines.Text()); line != "" {
+			return line
+		}
+	}
+	return ""
 }
 
 // browse opens a page. If that fails, its address is still on the screen.

@@ -57,9 +57,14 @@ func (s *Server) Store() history.Store {
 	return history.Store{Pin: s.ManifestFile()}
 }
 
-// Withheld returns the file of what guard has withheld from the server, under one of these launches.
-func (s *Server) Withheld(launches []string) withheld.Store {
-	return withheld.Store{Path: filepath.Join(s.stateDir, "withheld", config.FileName(s.Name)), Launches: launches}
+// Withheld returns the file of what guard has withheld from the server, under one of these launches and that version.
+func (s *Server) Withheld(launches []string, version string) withheld.Store {
+	const longestVersion = 200 // The server chooses it.
+	return withheld.Store{
+		Path:     filepath.Join(s.stateDir, "withheld", config.FileName(s.Name)),
+		Launches: launches,
+		Version:  fmt.Sprintf("%.*s", longestVersion, version),
+	}
 }
 
 // ReadPin returns the server's manifest with its history, unchecked. It has no data if there is none.

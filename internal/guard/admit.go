@@ -13,6 +13,7 @@ import (
 	"github.com/ssx-mcp/ssx/internal/fleet"
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
 	"github.com/ssx-mcp/ssx/internal/fleet/launch"
+	"github.com/ssx-mcp/ssx/internal/fleet/withheld"
 	"github.com/ssx-mcp/ssx/internal/guard/enforce"
 	"github.com/ssx-mcp/ssx/internal/locate"
 	"github.com/ssx-mcp/ssx/internal/policy"
@@ -129,7 +130,7 @@ func (g *Guard) chooseLaunch(server *fleet.Server, digests []string) error {
 	if err != nil {
 		return err
 	}
-	g.running = launched{source: source, timeout: server.ScanTimeout, digests: digests, withheld: new(server.Withheld(digests))}
+	g.running = launched{source: source, timeout: server.ScanTimeout, digests: digests, withheld: func(version string) withheld.Store { return server.Withheld(digests, version) }}
 	return nil
 }
 

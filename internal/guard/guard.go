@@ -57,6 +57,8 @@ type Guard struct {
 	running launched
 	// unapproved is why the first decision failed, for a guard that stays up to explain that.
 	unapproved error
+	// warnOfKeeping keeps a full disk from filling the log.
+	warnOfKeeping sync.Once
 
 	mu       sync.Mutex        // It guards the fields below.
 	approval *enforce.Approval // It is nil after a decision that failed.
@@ -73,8 +75,8 @@ type launched struct {
 	timeout time.Duration
 	// digests are those of its launch. Only a server of a project has any.
 	digests []string
-	// withheld is where the project keeps what guard withholds. It is nil without a project.
-	withheld *withheld.Store
+	// withheld gives the file in which the project keeps what guard withholds. It is nil without a project.
+	withheld func(version string) withheld.Store
 }
 
 // New makes the first decision, and starts nothing. It fails unless the manifest
@@ -133,12 +135,12 @@ func whoAndWhere() (name, host string) {
 }
 
 // keep stores withheld tools for ssx pin. They stay withheld if that fails.
-func (g *Guard) keep(tools []manifest.Definition) {
+func (g *Guard) keep(version string, tools []manifest.Definition) {
 	if g.running.withheld == nil {
 		return
 	}
-	if err := g.running.withheld.Add(tools); err != nil {
-		g.options.Say("what guard withholds cannot be kept for a review: " + err.Error())
+	if err := g.running.withheld(version).Add(tools); err != nil {
+		g.warnOfKeeping.Do(func() { g.options.Say("what guard withholds cannot be kept for a review: " + err.Error()) })
 	}
 }
 
@@ -192,6 +194,9 @@ func (g *Guard) decide(warn func(string)) (*enforce.Approval, error) {
 		return nil, err
 	}
 	approval.ListLimit = fleet.ListLimit(trusted.File)
+	for _, pattern := range approval.IdlePatterns() {
+		warn(fmt.Sprintf("the pattern %q, to allow or deny, matches no signed tool", pattern))
+	}
 	g.until = trusted.Until
 	g.approval = approval
 	return approval, nil

@@ -18,7 +18,7 @@ import (
 // that is neither here nor in guardCheck.flag makes an entry differ, so a new one is safe by default.
 var harmlessFlags = []string{
 	"audit", "timeout", "observe", "state", "threshold",
-	"tolerate", "allow", "deny", "contact",
+	"allow", "deny", "contact",
 	"context", "permission", "role", "max-data-class", "agent-policy", "assignment",
 }
 
@@ -62,6 +62,9 @@ func (s *Server) checkGuard(entry clients.Entry) error {
 func (c guardCheck) target(upstream launch.Launch) error {
 	if name := c.guard.Name(); name != "" {
 		return c.namedTarget(name, upstream)
+	}
+	if settings := c.server.GuardSettings(); settings != nil && len(settings.Allow)+len(settings.Deny) > 0 {
+		return errors.New("its guard reads no project, and so skips the allow and deny lists; give it the server's NAME")
 	}
 	manifests := c.guard.Operands
 	if upstream.URL != "" {
@@ -129,6 +132,8 @@ func (c guardCheck) flag(name string, values []string) error {
 		allowed = c.sameSources(values, s.project.Trust)
 	case "policy":
 		allowed = c.sameSources(values, s.Policy)
+	case "tolerate":
+		allowed = s.GuardSettings().tolerates(values)
 	case "ca", "cert", "cert-key":
 		allowed = c.sameTLSFile(name)
 	case "oauth-issuer":

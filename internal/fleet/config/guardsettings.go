@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/ssx-mcp/ssx/internal/document"
 )
@@ -65,4 +66,15 @@ func (s *Server) GuardSettings() *GuardSettings {
 	merged.Deny = slices.Concat(shared.Deny, own.Deny)
 	merged.Contact = cmp.Or(own.Contact, shared.Contact)
 	return &merged
+}
+
+// tolerates reports whether a flag's classes stay within the settings, which may be nil. Without a tolerance there, any do.
+func (g *GuardSettings) tolerates(lists []string) bool {
+	if g == nil || len(g.Tolerate) == 0 {
+		return true
+	}
+	isComma := func(r rune) bool { return r == ',' || r == ' ' }
+	own := strings.FieldsFunc(strings.Join(g.Tolerate, ","), isComma)
+	given := strings.FieldsFunc(strings.Join(lists, ","), isComma)
+	return !slices.ContainsFunc(given, func(class string) bool { return class != "none" && !slices.Contains(own, class) })
 }

@@ -11,7 +11,7 @@ import (
 
 // The ways in which consent can be missing.
 const (
-	ErrDeclined    = review.Refusal("it is not pinned")
+	ErrDeclined    = review.Refusal("nothing new is pinned")
 	ErrNobodyToAsk = review.Refusal("it is not pinned, because there is no terminal to ask on")
 )
 

@@ -52,7 +52,6 @@ func (r *Run) begin(d *draft) (err error) {
 	if err != nil {
 		return err
 	}
-	d.sighted = r.readSighted(d)
 	if err := r.openPins(d); err != nil {
 		return err
 	}

@@ -111,6 +111,7 @@ func (r *Run) capture(ctx context.Context, d *draft) (err error) {
 	if err != nil {
 		return err
 	}
+	d.sighted = r.readSighted(d)
 	d.surface = d.live
 	if len(r.options.Tools) > 0 {
 		d.surface, err = d.withOnly(r.options.Tools)

@@ -11,7 +11,7 @@ import (
 
 // readSighted returns what guard has withheld from the server, as far as this run is about it.
 func (r *Run) readSighted(d *draft) []manifest.Definition {
-	sighted, err := d.server.Withheld(d.launches).Read()
+	sighted, err := d.server.Withheld(d.launches, d.live.Server.Version).Read()
 	if err != nil {
 		r.options.Warn("what guard has withheld from " + d.server.Name + " is not known: " + err.Error())
 	}
@@ -61,7 +61,7 @@ func (r *Run) settleSightings(d *draft) error {
 		settled = slices.DeleteFunc(settled, sighting.Is)
 	}
 	if len(settled) > 0 {
-		if err := d.server.Withheld(d.launches).Remove(settled); err != nil {
+		if err := d.server.Withheld(d.launches, d.live.Server.Version).Remove(settled); err != nil {
 			r.options.Warn("what guard has withheld from " + d.server.Name + " cannot be cleared: " + err.Error())
 		}
 	}

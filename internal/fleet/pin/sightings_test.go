@@ -40,7 +40,7 @@ func withhold(t *testing.T, p *project.Project, tools ...string) {
 	server := serverOf(p)
 	launches, err := server.Launches()
 	p.Must(err)
-	p.Must(server.Withheld(launches).Add(surface.Tools))
+	p.Must(server.Withheld(launches, "1.0.0").Add(surface.Tools))
 }
 
 // formsOf lists the further forms of the pin in force.

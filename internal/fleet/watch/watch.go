@@ -5,6 +5,7 @@ package watch
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -83,6 +84,12 @@ func (w *Watcher) load() error {
 	for _, server := range loaded.Servers {
 		for _, warning := range observingClients(server) {
 			w.options.Warn(warning)
+		}
+	}
+	// Otherwise nobody would learn of this before the first alert is due.
+	for _, channel := range loaded.Project.Channels {
+		if _, err := loaded.Project.Expand(channel.Target); err != nil {
+			w.options.Warn(fmt.Sprintf("the %s at %s can get no alert: %v", channel.Kind, channel.Place, err))
 		}
 	}
 	w.fleet = loaded

@@ -31,6 +31,15 @@ type Store struct {
 	Path string
 	// Launches are the digests of the server's launch. What another launch has shown is passed over.
 	Launches []string
+	// Version is the one that the server gives now. What another version has shown is passed over too,
+	// or the tools of an upgrade that was rolled back would wait for approval.
+	Version string
+}
+
+// content is what a file holds.
+type content struct {
+	launch, version string
+	tools           []manifest.Definition
 }
 
 // Read returns the tools, newest first.
@@ -50,31 +59,34 @@ func (s Store) Read() ([]manifest.Definition, error) {
 	if err != nil {
 		return nil, err
 	}
-	launch, tools, err := decode(data)
+	saved, err := decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Path, err)
 	}
-	if !slices.Contains(s.Launches, launch) {
+	isOtherVersion := saved.version != "" && saved.version != s.Version
+	if isOtherVersion || !slices.Contains(s.Launches, saved.launch) {
 		return nil, nil
 	}
-	return withinBounds(tools), nil
+	return withinBounds(saved.tools), nil
 }
 
-func decode(data []byte) (launch string, tools []manifest.Definition, err error) {
+func decode(data []byte) (content, error) {
 	value, err := canon.Parse(data)
 	if err != nil {
-		return "", nil, err
+		return content{}, err
 	}
 	members, _ := value.(map[string]any)
 	if members["format"] != format {
-		return "", nil, errors.New("it is damaged or from a newer ssx")
+		return content{}, errors.New("it is damaged or from a newer ssx")
 	}
 	surface, err := manifest.NewSurface(map[string]any{"tools": members["tools"]})
 	if err != nil {
-		return "", nil, err
+		return content{}, err
 	}
-	launch, _ = members["launch"].(string)
-	return launch, surface.Tools, nil
+	saved := content{tools: surface.Tools}
+	saved.launch, _ = members["launch"].(string)
+	saved.version, _ = members["version"].(string)
+	return saved, nil
 }
 
 // Add keeps tools that are not kept yet.
@@ -111,7 +123,7 @@ func (s Store) update(change func(kept []manifest.Definition) []manifest.Definit
 	for _, tool := range tools {
 		items = append(items, map[string]any(tool))
 	}
-	data, err := canon.Scroll(map[string]any{"format": format, "launch": s.Launches[0], "tools": items})
+	data, err := canon.Scroll(map[string]any{"format": format, "launch": s.Launches[0], "version": s.Version, "tools": items})
 	if err != nil {
 		return err
 	}

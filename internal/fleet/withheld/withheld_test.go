@@ -59,6 +59,7 @@ func TestBounds(t *testing.T) {
 
 func TestGuardsTakeTurns(t *testing.T) {
 	s := newStore(t)
+	s.Version = "1.1.0"
 	var group sync.WaitGroup
 	for i := range 8 {
 		group.Go(func() {
@@ -70,6 +71,10 @@ func TestGuardsTakeTurns(t *testing.T) {
 	group.Wait()
 	if got := len(read(t, s)); got != 8 {
 		t.Errorf("it keeps %d", got)
+	}
+	rolledBack := Store{Path: s.Path, Launches: s.Launches, Version: "1.0.0"}
+	if got := len(read(t, rolledBack)); got != 0 {
+		t.Errorf("another version has %d", got)
 	}
 	s.Launches = []string{"another"}
 	if got := len(read(t, s)); got != 0 {
@@ -94,11 +99,11 @@ func TestADamagedFileIsNamedAndThenReplaced(t *testing.T) {
 func FuzzDecode(f *testing.F) {
 	f.Add([]byte(`{"format":1,"launch":"one","tools":[{"name":"a","description":null}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		_, tools, err := decode(data)
+		saved, err := decode(data)
 		if err != nil {
 			return
 		}
-		if _, err := manifest.Build(&manifest.Surface{}, manifest.Release{ScannedAt: time.Unix(1, 0), Forms: withinBounds(tools)}); err != nil {
+		if _, err := manifest.Build(&manifest.Surface{}, manifest.Release{ScannedAt: time.Unix(1, 0), Forms: withinBounds(saved.tools)}); err != nil {
 			t.Errorf("a pin cannot hold what was kept: %v", err)
 		}
 	})

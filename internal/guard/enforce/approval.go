@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/glob"
@@ -49,7 +50,9 @@ type Settings struct {
 
 // exclusion says why the settings leave a tool out, or returns "".
 func (s Settings) exclusion(name string) string {
-	matches := func(pattern string) bool { return glob.Match(pattern, name) }
+	matches := func(patterns string) bool {
+		return slices.ContainsFunc(splitPatterns(patterns), func(pattern string) bool { return glob.Match(pattern, name) })
+	}
 	if slices.ContainsFunc(s.Deny, matches) {
 		return "it is on guard's deny list"
 	}
@@ -59,6 +62,26 @@ func (s Settings) exclusion(name string) string {
 		}
 	}
 	return ""
+}
+
+// splitPatterns lets one entry hold several patterns, as one of Tolerance may. MCP allows no comma in a name.
+func splitPatterns(entry string) []string {
+	patterns := strings.Split(entry, ",")
+	for i := range patterns {
+		patterns[i] = strings.TrimSpace(patterns[i])
+	}
+	return patterns
+}
+
+// IdlePatterns returns the patterns that match no signed tool, and so may be misspelt.
+func (a *Approval) IdlePatterns() []string {
+	entries := slices.Concat(slices.Concat(a.Allow...), a.Deny)
+	if len(entries) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(splitPatterns(strings.Join(entries, ",")), func(pattern string) bool {
+		return slices.ContainsFunc(a.Decisions, func(d policy.Decision) bool { return glob.Match(pattern, d.Tool.Name()) })
+	})
 }
 
 // Approve works out what a trusted manifest allows a caller. A policy of the reviewer's takes the place of the manifest's own.

@@ -56,7 +56,7 @@ func explainSuspension(cause error) *Refusal {
 	failure, isUntrusted := errors.AsType[*verify.Error](cause)
 	switch {
 	case !isUntrusted:
-		return refusef("the server's manifest or its policy no longer passes")
+		return refusef("the server's project, manifest or policy cannot be read, and so no longer passes")
 	case failure.Rule == finding.ServerUnpinned:
 		return &Refusal{Reason: "nobody has approved the server as it is launched now (server-unpinned)", NeedsReview: true}
 	}

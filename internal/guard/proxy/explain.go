@@ -115,6 +115,9 @@ func (g *guard) serverName() string {
 // nextStep says how the user gets back what is withheld.
 func (g *guard) nextStep() string {
 	step := "A person can review that with: " + g.config.ReviewCommand
+	if suspension := g.rules().Suspension(); suspension != nil && !suspension.NeedsReview {
+		step = "Guard's log says more."
+	}
 	if contact := g.rules().Approval().Contact; contact != "" {
 		step += "\nWhom to ask: " + contact
 	}

@@ -100,11 +100,9 @@ func TestWithheldToolsAreKeptUnlessTheyRepeatACredential(t *testing.T) {
 	script := listing(findTool + `,{"name":"more"},{"name":"echo","title":"s3cret-token"}`)
 	b := setup{script: script, adjust: func(c *Config) {
 		c.Server.Header = map[string][]string{"Authorization": {"Bearer s3cret-token"}}
-		c.Keep = func(tools []manifest.Definition) { _, _ = fmt.Fprintln(&kept, tools) }
+		c.Keep = func(version string, tools []manifest.Definition) { _, _ = fmt.Fprintln(&kept, version, tools) }
 	}}.connect(t)
 	b.ask(listTools)
-	b.ask(listTools)
-	if got := kept.String(); got != "[map[name:more]]\n" {
-		t.Errorf("it keeps %s", got)
-	}
+	wantText(t, kept.String(), "1.0.0 [map[name:more]]\n")
+	wantNoText(t, kept.String(), "echo")
 }

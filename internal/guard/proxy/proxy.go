@@ -55,7 +55,7 @@ type Config struct {
 	// User and Host go into each line of the audit log.
 	User, Host string
 	// Keep is given the server's tools that are withheld until someone reviews them. It may be nil.
-	Keep func(tools []manifest.Definition)
+	Keep func(serverVersion string, tools []manifest.Definition)
 	// Say writes a line to the log. The message may hold the server's text, unescaped.
 	Say func(message string)
 	// ReviewCommand is the command with which a person reviews what is withheld.

@@ -3,6 +3,7 @@ package proxy
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -83,9 +84,8 @@ func (g *guard) fetch(ctx context.Context, c *connection, l *list, when fetchMod
 	}
 	l.last.Store(current)
 	g.reportWithheld(l, previous, current.offer)
-	if previous == nil || previous.offer != current.offer {
-		g.keepUnapproved(c, current.offer.Unapproved)
-	}
+	// This is done for each listing, so that what a person has declined can be reviewed again.
+	g.keepUnapproved(c, current.offer.Unapproved)
 	return previous, current
 }
 
@@ -152,6 +152,10 @@ func (g *guard) keepUnapproved(c *connection, tools []manifest.Definition) {
 	leaks := func(tool manifest.Definition) bool { return c.Leak(map[string]any(tool)) != "" }
 	tools = slices.DeleteFunc(slices.Clone(tools), leaks)
 	if len(tools) > 0 && g.config.Keep != nil {
-		g.config.Keep(tools)
+		version := ""
+		if given := c.Info["version"]; given != nil {
+			version = fmt.Sprint(given)
+		}
+		g.config.Keep(version, tools)
 	}
 }

@@ -3,6 +3,7 @@ package proxy
 import (
 	"context"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 )
@@ -92,7 +93,8 @@ func (g *guard) keepConnected(ctx context.Context) error {
 			return fmt.Errorf("guard gives up after %d failures in a row: %w", failures, err)
 		}
 		pause := reopenPauses[failures]
-		g.config.Say(fmt.Sprintf("guard connects again in %v, after this: %v", pause, err))
+		cause := strings.ReplaceAll(err.Error(), "\n", " ")
+		g.config.Say(fmt.Sprintf("guard connects again in %v, after this: %s", pause, cause))
 		sleep(ctx, pause)
 		g.awaitApproval(ctx)
 		if ctx.Err() != nil {

@@ -122,7 +122,9 @@ func errNobodySignedIn(cause error) error {
 
 // readPasted does not quote the text, which may hold a code.
 func readPasted(text, state string) answer {
-	u, err := url.Parse(strings.TrimSpace(text))
+	// Only the query matters, so quotes around the address or a missing scheme do no harm.
+	_, query, _ := strings.Cut(strings.Trim(text, " \t\r\n\"'<>"), "?")
+	u, err := url.Parse("?" + query)
 	if err != nil || (!u.Query().Has("code") && !u.Query().Has("error")) {
 		return answer{err: errors.New("the address at which the browser ended was not pasted; sign in again, and paste all of it")}
 	}
