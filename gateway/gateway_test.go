@@ -303,3 +303,20 @@ func TestAManifestsOwnPolicy(t *testing.T) {
 		t.Errorf("got %v", found)
 	}
 }
+
+func BenchmarkManyNewPropertiesInALargeOutput(b *testing.B) {
+	withProperties := func(count int) *manifest.Surface {
+		properties := make([]string, count)
+		for i := range properties {
+			properties[i] = fmt.Sprintf(`"p%d":{"type":"string"}`, i)
+		}
+		return surfaceOf(`[{"name":"t","outputSchema":{"type":"object","properties":{` + strings.Join(properties, ",") + `}}}]`)
+	}
+	guard := must(gateway.New(signed(withProperties(1000), manifest.Release{}), gateway.Options{Trust: trust, Tolerate: harmless}))
+	live := withProperties(6000)
+	for b.Loop() {
+		if offer := must(guard.Offer(live, gateway.Caller{})); len(offer.Tools) != 1 {
+			b.Fatal(offer.Withheld)
+		}
+	}
+}

@@ -36,19 +36,16 @@ func (o *Offer) compare(signed []manifest.Definition, live []any) (map[string][]
 	}
 
 	approval := o.Rules.approval
-	signedTools := map[string]manifest.Definition{}
-	for _, tool := range before.Tools {
-		signedTools[tool.Name()] = tool
-	}
+	withholding := review.NewWithholding(before.Tools, approval.Tolerance, approval.Waives)
 	o.Withheld = compareNames(o.kind, signed, live)
 	tolerated := map[string][]finding.Finding{}
 	for _, change := range diff.Surfaces(before, after) {
 		name := change.Name
 		switch {
 		case o.Withheld[name] != nil:
-		case review.Withholds(change, signedTools[name], approval.Waives, approval.Tolerance):
+		case withholding.Withholds(change):
 			o.Withheld[name] = changed(change.Rule)
-		case approval.Tolerance.Tolerates(change, signedTools[name]):
+		case withholding.Tolerates(change):
 			tolerated[name] = append(tolerated[name], change)
 		}
 	}
