@@ -107,7 +107,7 @@ func roundsOf(forms []manifest.Definition) [][]manifest.Definition {
 	return rounds
 }
 
-// checkEachForm returns the findings on each form, when it stands in the surface.
+// checkEachForm returns the findings on each form, when it stands in the surface. They are in the order of the forms.
 func checkEachForm(s *manifest.Surface, forms []manifest.Definition, check func(*manifest.Surface) []finding.Finding) [][]finding.Finding {
 	var rounds []map[string][]finding.Finding
 	for _, round := range roundsOf(forms) {

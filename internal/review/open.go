@@ -22,6 +22,7 @@ type Opened struct {
 	Trusted *Trusted
 }
 
+// dropText forgets the bytes of the manifest's file, which can be as large as the surface itself.
 func (o Opened) dropText() {
 	if o.Trusted != nil {
 		o.Trusted.File.Data = nil

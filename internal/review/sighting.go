@@ -36,7 +36,7 @@ func (r Reviewer) chooseForms(p Proposal, chosen policy.Policy, changes []findin
 		return nil, nil
 	}
 	changed := changedTools(changes)
-	forms := keepingTo(chosen, p.Surface, p.carriedForms(changed))
+	forms := withoutViolators(chosen, p.Surface, p.carriedForms(changed))
 	// What guard saw of a tool that has changed may be from before the change.
 	fresh := slices.DeleteFunc(slices.Clone(p.Sighted), func(form manifest.Definition) bool { return changed[form.Name()] })
 	sightings := r.judgeSightings(p, chosen, forms, fresh)
@@ -74,8 +74,8 @@ func changedTools(changes []finding.Finding) map[string]bool {
 	return changed
 }
 
-// keepingTo drops the forms that violate a policy. Guard then withholds them, and they come back as sightings.
-func keepingTo(chosen policy.Policy, s *manifest.Surface, forms []manifest.Definition) []manifest.Definition {
+// withoutViolators drops the forms that violate a policy. Guard then withholds them, and they come back as sightings.
+func withoutViolators(chosen policy.Policy, s *manifest.Surface, forms []manifest.Definition) []manifest.Definition {
 	var kept []manifest.Definition
 	for i, found := range checkEachForm(s, forms, chosen.Check) {
 		if len(only(found, finding.Violation)) == 0 {

@@ -21,6 +21,9 @@ func (r *Run) decide(d *draft) (err error) {
 		}
 		d.verdict = d.server.Reviewer.MaySign(proposal)
 	}
+	if d.waiting != nil && !d.verdict.Cosign {
+		r.warnOfLostPolicy(d)
+	}
 	r.options.Console.Note(d.verdict.ReleaseMismatch)
 	r.options.Console.Note(d.verdict.PolicyFindings)
 	return d.verdict.Refusal

@@ -55,7 +55,10 @@ func (r *Run) begin(d *draft) (err error) {
 	if err := r.openPins(d); err != nil {
 		return err
 	}
-	r.warnOfLostPolicy(d)
+	// A waiting pin may yet be cosigned with its policy. Only the verdict will tell.
+	if d.waiting == nil {
+		r.warnOfLostPolicy(d)
+	}
 	return nil
 }
 
@@ -94,7 +97,7 @@ func (r *Run) openPins(d *draft) error {
 
 // warnOfLostPolicy is for a policy that stands only in a pin which does not count, or only in the history.
 func (r *Run) warnOfLostPolicy(d *draft) {
-	if d.pinned != nil || d.waiting != nil || d.server.Reviewer.Policy != nil {
+	if d.pinned != nil || d.server.Reviewer.Policy != nil {
 		return
 	}
 	for _, file := range []review.File{d.file, d.file.History.Newest} {

@@ -80,7 +80,7 @@ func Start(options Options) (*Run, error) {
 
 // Scan captures the surfaces. It fails only if the context ends.
 func (r *Run) Scan(ctx context.Context) error {
-	drafts := r.goingOn()
+	drafts := r.remaining()
 	servers := make([]*fleet.Server, len(drafts))
 	for i, d := range drafts {
 		servers[i] = d.server
@@ -93,8 +93,8 @@ func (r *Run) Scan(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// goingOn returns the drafts that have not failed.
-func (r *Run) goingOn() []*draft {
+// remaining returns the drafts that have not failed.
+func (r *Run) remaining() []*draft {
 	return slices.DeleteFunc(slices.Clone(r.drafts), func(d *draft) bool { return d.err != nil })
 }
 
@@ -143,17 +143,17 @@ func hasResources(m *review.Trusted) bool {
 // Finish signs each surface that may be signed. The servers that fail are named last, where they stay in sight.
 func (r *Run) Finish() {
 	proposed := map[string]*manifest.Surface{}
-	for _, d := range r.goingOn() {
+	for _, d := range r.remaining() {
 		proposed[d.server.Name] = d.surface
 	}
 	pinned := r.pinnedSurfaces()
 	across := review.AcrossProject(pinned, proposed)
 
-	for _, d := range r.goingOn() {
+	for _, d := range r.remaining() {
 		d.across = across[d.server.Name]
 		d.err = r.decide(d)
 	}
-	for _, group := range groupBy(r.goingOn(), sameQuestion) {
+	for _, group := range groupBy(r.remaining(), sameQuestion) {
 		r.signWithConsent(group)
 	}
 	// A new tool can give a meaning to words in a pin that this run does not touch.

@@ -1,6 +1,16 @@
 package pin
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ssx-mcp/ssx/internal/review"
+)
+
+// The ways in which consent can be missing.
+const (
+	errDeclined    = review.Refusal("nothing new is pinned")
+	ErrNobodyToAsk = review.Refusal("it is not pinned, because there is no terminal to ask on")
+)
 
 // An Answer is what a person says to a question.
 type Answer int
@@ -53,7 +63,7 @@ func (r *Run) agree(q question) error {
 	case !r.canAsk():
 		return ErrNobodyToAsk
 	case !r.ask(q):
-		return ErrDeclined
+		return errDeclined
 	}
 	return nil
 }

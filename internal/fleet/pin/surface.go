@@ -162,7 +162,3 @@ func remarks(d *draft) []string {
 	}
 	return said
 }
-
-func (r *Run) render(result *review.Result) string {
-	return report.Text.Render(result, r.options.Console.Style)
-}
