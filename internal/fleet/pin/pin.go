@@ -105,7 +105,7 @@ func (r *Run) capture(ctx context.Context, d *draft) (err error) {
 	if follows {
 		d.release, d.unvouched = published(ctx, d.server)
 	}
-	withResources := hasResources(d.pinned) || hasResources(d.release)
+	withResources := hasResources(d.pinned) || hasResources(d.release) || hasResources(d.waiting)
 	// There is no lower limit on size here, or a server that has outgrown its pin could never get a new one.
 	d.live, err = d.server.Scan(ctx, withResources, 0)
 	if err != nil {
