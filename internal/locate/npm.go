@@ -27,7 +27,7 @@ var (
 	tarballName = lazy.Regexp(`(?i)\.(tgz|tar|tar.gz)$`)
 
 	errNotRegistrySpec = errors.New("npm: takes a package's name in the registry and perhaps a version or tag, " +
-		"as in npm:@acme/server@1.2.0; give a file, a folder or a URL without npm:")
+		"as in npm:@acme/server@1.2.0; a file, a folder or a URL takes no such prefix")
 )
 
 func parseNPM(text string) (Reference, error) {

@@ -44,7 +44,7 @@ func TestWhatNPMIsGiven(t *testing.T) {
 	given, err := os.ReadFile(filepath.Join(project, "given"))
 	must(t, err)
 	for text, want := range map[string]bool{
-		"pack @acme/a@1.0.0 ": true, "--ignore-scripts": true, "NPM_TOKEN=passed": true, "withheld": false,
+		"pack @acme/a@1.0.0 --": true, "--ignore-scripts": true, "NPM_TOKEN=passed": true, "withheld": false,
 	} {
 		if strings.Contains(string(given), text) != want {
 			t.Errorf("given %q: want %v", text, want)

@@ -87,7 +87,7 @@ func TestFailedDownloads(t *testing.T) {
 	}{
 		"missing":        {handler: http.NotFound, words: wellKnownPath, notPublished: true},
 		"a page":         {handler: answer("\n<!doctype html>"), words: "web page", notPublished: true},
-		"refused":        {handler: func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "secret", 503) }, words: "503"},
+		"refused":        {handler: func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "secret", http.StatusBadGateway) }, words: "502"},
 		"to http":        {handler: redirect(plain.URL + "/secret"), words: "from https to " + plain.URL},
 		"a loop":         {handler: redirect("/secret"), words: "limit of 10"},
 		"a bad redirect": {handler: redirect("/other-secret%zz"), words: "invalid URL"},

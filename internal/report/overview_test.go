@@ -94,7 +94,7 @@ func TestEveryOverviewNamesTheToolsThatAreGone(t *testing.T) {
 		}
 		for _, f := range r.Findings {
 			isGone := f.Rule == finding.ToolRemoved || f.Rule == finding.ToolRenamed
-			if isGone && !(strings.Contains(out, f.Name) && strings.Contains(out, oldName(&f))) {
+			if isGone && (!strings.Contains(out, f.Name) || !strings.Contains(out, oldName(&f))) {
 				t.Fatalf("%s is missing:\n%s", f.Name, out)
 			}
 		}

@@ -27,8 +27,8 @@ var (
 // maxPageFindings is about how many bytes of findings the page of one server shows.
 const maxPageFindings = 4 << 20
 
-// StatusPolicy returns the content security policy under which the status pages are to be served.
-func StatusPolicy() string {
+// StatusSecurityPolicy returns the content security policy under which the status pages are to be served.
+func StatusSecurityPolicy() string {
 	const policy = "default-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; style-src %s; script-src %s"
 	css, script := statusAssets()
 	return fmt.Sprintf(policy, hashSource(css), hashSource(script))

@@ -36,7 +36,7 @@ func (p *Page) Listen(address string) (actual *net.TCPAddr, stop func(), err err
 }
 
 func (p *Page) handler(onLoopback bool) http.Handler {
-	policy := report.StatusPolicy()
+	policy := report.StatusSecurityPolicy()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", policy)
 		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
