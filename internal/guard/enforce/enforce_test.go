@@ -152,7 +152,7 @@ func TestSuspension(t *testing.T) {
 	for want, cause := range map[string]error{
 		"needs a restart":                   fmt.Errorf("Unsigned: %w", ErrRestartNeeded),
 		"no longer passes (signer-revoked)": fmt.Errorf("Unsigned: %w", revoked),
-		"or policy cannot be read":    errors.New("Unsigned"),
+		"or policy cannot be read":          errors.New("Unsigned"),
 	} {
 		suspended := rules.Suspend(cause)
 		offer := suspended.Offer(finding.Tool, items(t, find), Connection{})
