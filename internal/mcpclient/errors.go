@@ -44,6 +44,14 @@ func (e unreadableError) Unwrap() error { return e.cause }
 // ErrTryLater marks a failure to get a token that may pass by itself.
 var ErrTryLater = errors.New("try again later")
 
+// ErrSignInAgain marks a failure to get a token that only a new sign-in mends.
+var ErrSignInAgain = errors.New("sign in again with ssx login URL")
+
+// NeedsSignIn reports whether a sign-in is missing, has expired or lacks a scope.
+func NeedsSignIn(err error) bool {
+	return errors.Is(err, ErrNeedsSignIn) || errors.Is(err, ErrSignInAgain) || errors.Is(err, ErrNeedsScope)
+}
+
 // A tokenError is a failure to get an OAuth token.
 type tokenError struct {
 	message string

@@ -155,7 +155,7 @@ func (o *Offer) CheckUse(name string) *Refusal {
 // checkListed refuses everything if there is no approval, or no list.
 func (o *Offer) checkListed() *Refusal {
 	if o.Rules.suspension == nil && o.Err != nil {
-		return refusef("the server's %s could not be listed", listNames[o.kind])
+		return &Refusal{Reason: "the server's " + listNames[o.kind] + " could not be listed", ListErr: o.Err}
 	}
 	return o.Rules.suspension
 }

@@ -15,6 +15,8 @@ type Refusal struct {
 	InArguments bool
 	// Absent is set for a signed definition that the server does not list.
 	Absent bool
+	// ListErr is set if a list could not be fetched. It may quote the server, so no model must read it.
+	ListErr error
 }
 
 func refusef(format string, args ...any) *Refusal {

@@ -43,6 +43,17 @@ func unavailable(why string) *jsonrpc.Error {
 	return ownError(jsonrpc.CodeInternalError, why+"; its log says more")
 }
 
+// signInStep does not give the URL, which may hold a secret.
+const signInStep = "The sign-in is missing, has expired or lacks a scope. The user must run ssx login with the server's URL."
+
+// unavailableAfter also says what to do, if a sign-in would mend the cause. It quotes nothing of the cause.
+func unavailableAfter(cause error, why string) *jsonrpc.Error {
+	if mcpclient.NeedsSignIn(cause) {
+		return ownError(jsonrpc.CodeInternalError, why+". "+signInStep)
+	}
+	return unavailable(why)
+}
+
 func invalid(why string) *jsonrpc.Error { return ownError(jsonrpc.CodeInvalidParams, why) }
 
 func methodNotFound() *jsonrpc.Error {
@@ -66,14 +77,14 @@ func (x *exchange) errorForClient(err error) *jsonrpc.Error {
 	if notAccepted && !x.begun && x.attempts < maxAttempts {
 		return errTryAgain
 	}
-	if sent := mcpclient.Sent(err); sent != nil && !notAccepted {
+	if sent := mcpclient.Sent(err); sent != nil && !notAccepted && !mcpclient.NeedsSignIn(err) {
 		return sent
 	}
 	// The end of a connection gets a line of its own.
 	if x.ctx.Err() == nil && !x.server.isLost() {
 		x.config.Say(x.method + ": " + err.Error())
 	}
-	return unavailable(x.describeFailure(err))
+	return unavailableAfter(err, x.describeFailure(err))
 }
 
 // describeFailure says whether the request may have run, so that a model knows if it is safe to repeat.

@@ -140,7 +140,7 @@ func (x *exchange) answer() (any, *jsonrpc.Error) {
 		}
 		x.queue.join(x.ticket)
 		if !x.awaitNextConnection() {
-			return nil, unavailable("the request did not run, because the server is not connected")
+			return nil, unavailableAfter(x.upstream.lastFailure(), "the request did not run, because the server is not connected")
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/guard/enforce"
+	"github.com/ssx-mcp/ssx/internal/mcpclient"
 )
 
 // statusTool is the name of the one tool that guard offers of its own.
@@ -58,6 +59,9 @@ func (g *guard) explanation(tools *enforce.Offer) map[string]any {
 	if lines := g.withheldLines(tools); len(lines) > 0 {
 		text = fmt.Sprintf("ssx guard withholds this of the server %s:\n- %s\n%s",
 			g.serverName(), strings.Join(lines, "\n- "), g.nextStep())
+	}
+	if tools.Err != nil {
+		text = g.refusalText("ssx guard withholds every tool", tools.CheckUse(statusTool))
 	}
 	return g.completeResult("tools/call", map[string]any{"content": []any{map[string]any{"type": "text", "text": text}}})
 }
@@ -133,6 +137,8 @@ func (g *guard) refusalText(what string, refusal *enforce.Refusal) string {
 	text += ". This concerns the server " + g.serverName() + "."
 	contact := g.rules().Approval().Contact
 	switch {
+	case mcpclient.NeedsSignIn(refusal.ListErr):
+		return text + " " + signInStep
 	case refusal.NeedsReview:
 		return text + " " + g.nextStep()
 	case refusal.InArguments:

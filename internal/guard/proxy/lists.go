@@ -102,7 +102,7 @@ func (x *exchange) answerList(l *list) (any, *jsonrpc.Error) {
 	case current.offer.Err != nil && x.server.isLost():
 		return nil, errTryAgain
 	case current.offer.Err != nil:
-		return nil, unavailable("the server's " + l.Member + " could not be listed, so none is offered")
+		return nil, unavailableAfter(current.offer.Err, "the server's "+l.Member+" could not be listed, so none is offered")
 	}
 	items := x.shown(current)
 	if l.kind == finding.Tool && !x.config.Observe {

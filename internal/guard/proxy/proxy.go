@@ -165,7 +165,7 @@ func (g *guard) serve(ctx context.Context) {
 	}
 	if g.upstream.latest() == nil {
 		if !g.wasGreetedAlone {
-			g.client.fail(g.firstRequest.id, unavailable("the server could not be started or reached"))
+			g.client.fail(g.firstRequest.id, unavailableAfter(g.upstream.lastFailure(), "the server could not be started or reached"))
 		}
 		return
 	}

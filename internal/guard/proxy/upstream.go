@@ -30,6 +30,8 @@ type upstream struct {
 	current *connection
 	// replaced is closed when current gives way to a new connection.
 	replaced chan struct{}
+	// failure is why the last connection ended, or could not be opened.
+	failure error
 }
 
 func newUpstream() *upstream {
@@ -49,6 +51,18 @@ func (u *upstream) replace(c *connection) {
 	u.current = c
 	close(u.replaced)
 	u.replaced = make(chan struct{})
+}
+
+func (u *upstream) noteFailure(err error) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	u.failure = err
+}
+
+func (u *upstream) lastFailure() error {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	return u.failure
 }
 
 // after waits for a newer connection than the given one. It returns nil if none comes.
@@ -75,6 +89,7 @@ func (g *guard) keepConnected(ctx context.Context) error {
 	failures := 0
 	for {
 		served, err := g.connect(ctx)
+		g.upstream.noteFailure(err)
 		if ctx.Err() != nil {
 			if err != nil {
 				g.config.Say("the connection ended before the client left: " + err.Error())

@@ -13,12 +13,11 @@ import (
 
 	"github.com/ssx-mcp/ssx/internal/atomicfile"
 	"github.com/ssx-mcp/ssx/internal/home"
+	"github.com/ssx-mcp/ssx/internal/mcpclient"
 )
 
 // fileFormat is the version of both stored files. Members are only added, so it stays the same.
 const fileFormat = 1
-
-const signInAgain = "sign in again with ssx login URL"
 
 // files are the paths of what is stored for one server.
 type files struct {
@@ -58,7 +57,7 @@ func load[T any](path string) (*T, error) {
 	var content T
 	err = errors.Join(json.Unmarshal(data, &version), json.Unmarshal(data, &content))
 	if err != nil || version.Format != fileFormat {
-		return nil, fmt.Errorf("%s is damaged, or from a newer ssx; %s", path, signInAgain)
+		return nil, fmt.Errorf("%s is damaged, or from a newer ssx; %w", path, mcpclient.ErrSignInAgain)
 	}
 	return &content, nil
 }

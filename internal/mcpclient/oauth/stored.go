@@ -112,7 +112,8 @@ func (w *web) compareWithServer(ctx context.Context, g *grant, metadataURL strin
 	}
 	g.Resource = cmp.Or(g.Resource, r.Name)
 	if g.Issuer != "" && len(r.Issuers) > 0 && !listsIssuer(r.Issuers, g.Issuer) {
-		return fmt.Errorf("the server has changed to another issuer, %s; %s", placeOf(r.Issuers[0], g.Issuer), signInAgain)
+		return fmt.Errorf("the server has changed to another issuer, %s; %w",
+			placeOf(r.Issuers[0], g.Issuer), mcpclient.ErrSignInAgain)
 	}
 	return nil
 }
@@ -120,12 +121,12 @@ func (w *web) compareWithServer(ctx context.Context, g *grant, metadataURL strin
 // refresh trades a grant's refresh token for new tokens. It advises a sign-in only where that would help.
 func (w *web) refresh(ctx context.Context, g *grant) error {
 	if g.RefreshToken == "" {
-		return errors.New("the token has expired or was revoked, and came with no way to refresh it; " + signInAgain)
+		return fmt.Errorf("the token has expired or was revoked, and came with no way to refresh it; %w", mcpclient.ErrSignInAgain)
 	}
 	form := url.Values{"grant_type": {"refresh_token"}, "refresh_token": {g.RefreshToken}}
 	token, err := w.requestToken(ctx, g.endpoint, form)
 	if errors.Is(err, errRefused) {
-		return fmt.Errorf("%w; %s", err, signInAgain)
+		return fmt.Errorf("%w; %w", err, mcpclient.ErrSignInAgain)
 	}
 	if err != nil {
 		return err
