@@ -130,7 +130,16 @@ func (g *Guard) chooseLaunch(server *fleet.Server, digests []string) error {
 	if err != nil {
 		return err
 	}
-	g.running = launched{source: source, timeout: server.ScanTimeout, digests: digests, withheld: func(version string) withheld.Store { return server.Withheld(digests, version) }}
+	if g.unapproved != nil {
+		// The first decision found no launch, so guard is serving without one.
+		return enforce.ErrRestartNeeded
+	}
+	g.running = launched{
+		source:   source,
+		timeout:  server.ScanTimeout,
+		digests:  digests,
+		withheld: func(version string) withheld.Store { return server.Withheld(digests, version) },
+	}
 	return nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/ssx-mcp/ssx/internal/document"
+	"github.com/ssx-mcp/ssx/internal/fleet/launch"
 	"github.com/ssx-mcp/ssx/internal/guard/enforce"
 	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/internal/testkit/fixture"
@@ -145,6 +146,21 @@ func TestAChangedLaunchNeedsARestart(t *testing.T) {
 	p.Pin()
 	if got := outcome(g); got != "add find" {
 		t.Errorf("with the running launch pinned again, got %q", got)
+	}
+}
+
+func TestALaunchThatIsPinnedOnlyAfterTheStartNeedsARestart(t *testing.T) {
+	p, url, _ := start(t, true)
+	t.Setenv(launch.URLCarrier, url+"/other")
+	g, err := New(Options{Options: p.Options("notes"), Settings: enforce.Settings{Contact: "Ann"}, Say: p.Say})
+	p.Must(err)
+	if got := outcome(g); got != "server-unpinned" {
+		t.Errorf("while the project has another launch, got %q", got)
+	}
+	p.Write("ssx.yaml", projectFile, url+"/other")
+	p.Pin()
+	if got := outcome(g); got != "restart" {
+		t.Errorf("once the client's launch is pinned, got %q", got)
 	}
 }
 
