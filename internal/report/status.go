@@ -48,7 +48,9 @@ type ServerStatus struct {
 	Check *CheckStatus
 	// MissingSignatures is how many keys have yet to sign a pin that waits.
 	MissingSignatures int
-	Clients           []ClientStatus
+	// Withheld is how many tools guard has kept for a review, which the pin does not approve yet.
+	Withheld int
+	Clients  []ClientStatus
 }
 
 // A PinStatus is what was approved, by whom and when.
@@ -156,6 +158,9 @@ func (s ServerStatus) notes() []string {
 	}
 	if s.MissingSignatures > 0 {
 		notes = append(notes, "a pin waits for "+plural(s.MissingSignatures, "more signature"))
+	}
+	if s.Withheld > 0 {
+		notes = append(notes, "guard has withheld "+plural(s.Withheld, "tool")+"; review that with ssx pin "+s.Name)
 	}
 	return notes
 }

@@ -17,6 +17,7 @@ type jsonServer struct {
 	ApprovedBy        []jsonSigner `json:"approved_by"`
 	ApprovedAt        string       `json:"approved_at,omitempty"`
 	MissingSignatures int          `json:"missing_signatures"`
+	Withheld          int          `json:"withheld"`
 
 	CheckedAt      string                `json:"checked_at,omitempty"`
 	CheckedVersion *string               `json:"checked_version,omitempty"`
@@ -61,6 +62,7 @@ func newJSONServer(s ServerStatus) jsonServer {
 		Clients:           []jsonClient{},
 		ApprovedBy:        []jsonSigner{},
 		MissingSignatures: s.MissingSignatures,
+		Withheld:          s.Withheld,
 	}
 	for _, c := range s.Clients {
 		server.Clients = append(server.Clients, jsonClient{Name: c.Name, Place: c.Place, Guard: c.Guarding, Why: c.Why})

@@ -30,6 +30,18 @@ func (s Sighting) Is(tool manifest.Definition) bool {
 	return hasForm([]manifest.Definition{s.Form}, tool)
 }
 
+// CountUnapproved returns how many tools have a form among these that the manifest does not approve.
+func (t *Trusted) CountUnapproved(forms []manifest.Definition) int {
+	approved := byName(slices.Concat(t.Surface().Tools, t.Release().Forms))
+	names := map[string]bool{}
+	for _, form := range forms {
+		if !hasForm(approved[form.Name()], form) {
+			names[form.Name()] = true
+		}
+	}
+	return len(names)
+}
+
 // chooseForms returns the further forms to sign with the surface, and what has come of each sighting.
 func (r Reviewer) chooseForms(p Proposal, chosen policy.Policy, changes []finding.Finding) ([]manifest.Definition, []Sighting) {
 	if p.DropForms {

@@ -52,6 +52,7 @@ func (v *View) readServer(s *fleet.Server, entries []config.ClientEntry) server 
 		return server{s, row}
 	}
 	row.State = report.Unchecked
+	row.Withheld = v.countWithheld(s, launches, pin)
 	row.Pin = &report.PinStatus{
 		Digest:    pin.Mark.Digest,
 		Version:   pin.Surface().Server.Version,
@@ -101,6 +102,20 @@ func (v *View) missingSignatures(s *fleet.Server, reviewer review.Reviewer, file
 		return 0 // Another pin has taken effect since, so this one never will.
 	}
 	return reviewer.Missing(waiting)
+}
+
+// countWithheld leaves out what the pin approves, since that may have been signed on another machine.
+func (v *View) countWithheld(s *fleet.Server, launches []string, pin *review.Trusted) int {
+	// Only what the running version has shown waits for a review. The last check knows best which that is.
+	version := pin.Surface().Server.Version
+	if record := v.records[s.Name]; record.Pin == pin.Mark.Digest {
+		version = cmp.Or(record.Version, version)
+	}
+	tools, err := s.Withheld(launches, version).Read()
+	if err != nil {
+		v.warnings.add("what guard has withheld from " + s.Name + " is not known: " + err.Error())
+	}
+	return pin.CountUnapproved(tools)
 }
 
 // rowWith adds what a record says, if that is about the pin in force.

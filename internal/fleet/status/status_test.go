@@ -7,11 +7,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ssx-mcp/ssx/internal/fleet"
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
 	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/testkit/fixture"
 	"github.com/ssx-mcp/ssx/internal/testkit/project"
+	"github.com/ssx-mcp/ssx/manifest"
 )
 
 func read(p *project.Project, stateDirs ...string) report.Status {
@@ -72,6 +74,38 @@ func TestWhatEndsACleanState(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestWithheldToolsAreCountedUntilThePinApprovesThem(t *testing.T) {
+	p := project.New(t)
+	p.Write("ssx.yaml", "servers: {a: {url: %q}}", p.Serve("a.json", `[{"name":"add"}]`))
+	p.Pin()
+	loaded, err := fleet.Load(p.Options())
+	p.Must(err)
+	launches, err := loaded.Servers[0].Launches()
+	p.Must(err)
+	store := loaded.Servers[0].Withheld(launches, read(p).Servers[0].Pin.Version)
+	p.Must(store.Add([]manifest.Definition{
+		{"name": "add"}, {"name": "find"}, {"name": "find", "description": "Another form."}, {"name": "drop"},
+	}))
+
+	current := read(p)
+	if text := current.Text(report.Style{}); !strings.Contains(text, "guard has withheld 2 tools; review that with ssx pin a\n") {
+		t.Errorf("got:\n%s", text)
+	}
+	if text := current.JSON(); !strings.Contains(text, `"withheld": 2`) {
+		t.Errorf("got:\n%s", text)
+	}
+
+	p.Must(Records{"a": {Time: time.Now(), State: review.Clean, Pin: current.Servers[0].Pin.Digest, Version: "later"}}.save(".ssx"))
+	if row := read(p).Servers[0]; row.Withheld != 0 {
+		t.Errorf("once the server has another version, got %+v", row)
+	}
+
+	p.Write(store.Path, "{")
+	if warnings := read(p).Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], "withheld from a is not known") {
+		t.Errorf("with a damaged file, got the warnings %q", warnings)
 	}
 }
 
