@@ -28,7 +28,7 @@ func judge(server *fleet.Server, entry clients.Entry) (isGuarded bool, err error
 	case entry.Launch.WantsSandbox && entry.Launch.URL == "":
 		return false, errors.New("it has sandboxEnabled, and guard would start inside that sandbox")
 	}
-	return false, cmp.Or(checkSignIn(server.Name, entry), checkHome(entry), checkPinned(server))
+	return false, cmp.Or(checkSignIn(entry), checkHome(entry), checkPinned(server))
 }
 
 // checkProgramIsThere notices that ssx has moved since it wrote an entry.
@@ -43,13 +43,13 @@ func checkProgramIsThere(entry clients.Entry) error {
 // signInMembers tell a client how to sign in. They may hold secrets, and some clients refuse them beside a command.
 var signInMembers = []string{"oauth", "auth", "authProviderType", "oauth_resource", "scopes", "apiKey"}
 
-func checkSignIn(name string, entry clients.Entry) error {
+func checkSignIn(entry clients.Entry) error {
 	members := shapeOf(entry).members
 	for _, key := range signInMembers {
 		at := pointer.Join("", key)
 		if entry.Launch.URL != "" && members.Get(at).Value != nil && !members.IsFalse(at) {
 			return fmt.Errorf("its client signs in by itself, which guard cannot use; "+
-				"run ssx login %s, and take %q out of the entry", name, key)
+				"run ssx login with its URL, and take %q out of the entry", key)
 		}
 	}
 	return nil
@@ -77,7 +77,7 @@ func checkPinned(server *fleet.Server) error {
 	}
 	_, err := server.Reviewer.For(server.Name, launches...).Admit(pin)
 	if err != nil && server.URL != "" && len(server.Headers) == 0 {
-		return fmt.Errorf("%w; if your client signs in to it, run ssx login %s first", err, server.Name)
+		return fmt.Errorf("%w; if your client signs in to it, first run ssx login with its URL", err)
 	}
 	return err
 }

@@ -33,7 +33,7 @@ func (g guardLine) jobFor(server *fleet.Server, entry config.Entry) *job {
 	}
 	only := attempt{edit: func(e *splice.Editor) error { return rewrite(e, entry) }}
 	if entry.Launch.URL != "" && len(entry.Launch.Headers) == 0 {
-		only.note = "If it needs a sign-in, guard cannot use the client's: run ssx login " + server.Name + "."
+		only.note = "If it needs a sign-in, guard cannot use the client's: run ssx login with its URL."
 	}
 	check := func(after clients.Entry) error {
 		if after.Guard == nil || !after.Guard.HasLaunch || !isSameLaunch(entry.Launch, after.Upstream) {
