@@ -45,7 +45,10 @@ func (r Reviewer) mayCosign(p Proposal) bool {
 		return true
 	}
 	waiting := p.Waiting.Release()
-	dropsOrigin := waiting.From == nil && p.Predecessor.origin() != nil
+	// Without its keys, a later revocation of the publisher would not reach the pin.
+	origin := r.chooseOrigin(p)
+	dropsKeys := sameRelease(origin, waiting.From) && !sameOrigin(origin, waiting.From)
+	dropsOrigin := dropsKeys || waiting.From == nil && p.Predecessor.origin() != nil
 	vouchesForOthers := slices.ContainsFunc(waiting.PreviousSigners, func(key ed25519.PublicKey) bool {
 		return p.Predecessor == nil || !hasKey(p.Predecessor.Signers, key)
 	})

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/policy"
 	"github.com/ssx-mcp/ssx/manifest"
 	"github.com/ssx-mcp/ssx/verify"
 )
@@ -34,6 +35,20 @@ func (r Reviewer) PredecessorOf(server string, current File) *Predecessor {
 		return newest
 	}
 	return own
+}
+
+// PolicyToCarry returns the stored policy that a new pin starts from. The trusted pin may be nil.
+// A pin that has only expired still gives its policy, or each renewal would lift the limits.
+func (r Reviewer) PolicyToCarry(pinned *Trusted, predecessor *Predecessor) policy.Policy {
+	if pinned != nil || predecessor == nil {
+		return pinned.Policy()
+	}
+	expiry := predecessor.Release().ExpiresAt
+	hasExpired := !expiry.IsZero() && !r.now().Before(expiry)
+	if hasExpired && len(predecessor.Signers) >= max(r.Expect.Threshold, 1) {
+		return storedPolicy(predecessor)
+	}
+	return nil
 }
 
 // CheckChainGoesOn returns an error if a server has a history, and no pin of it can be read for a new one to follow.

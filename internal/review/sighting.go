@@ -130,6 +130,8 @@ func (r Reviewer) judgeSightings(p Proposal, chosen policy.Policy, carried, sigh
 			sightings[i].Doubt = ErrAnotherForm
 		case isFlagged:
 			sightings[i].Doubt = ErrFlaggedText
+		case r.Publisher != nil:
+			sightings[i].Doubt = ErrUnvouched
 		case !p.TakeNewTools:
 			sightings[i].Doubt = ErrOnlySighted
 		}

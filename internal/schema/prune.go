@@ -23,9 +23,8 @@ func (d *Document) prunedFor(value any) any {
 	for section, definitions := range p.reached {
 		pruned[section] = definitions
 	}
-	// Without references, a plain schema means the same in both drafts, and draft-07 compiles much faster.
-	if d.draft == draft7 || len(p.reached) == 0 {
-		pruned["$schema"] = "http://json-schema.org/draft-07/schema"
+	if dialect := root["$schema"]; dialect != nil {
+		pruned["$schema"] = dialect
 	}
 	return pruned
 }

@@ -30,7 +30,7 @@ func TestAPrunedSchemaJudgesItsValueAsTheWholeDoes(t *testing.T) {
 		}
 		for _, valueText := range values {
 			value := fixture.JSON(t, valueText)
-			pruned, err := compileWith(newCompiler(), doc.prunedFor(value))
+			pruned, err := newPrunedValidator(doc.prunedFor(value))
 			if err != nil || accepts(pruned, value) != accepts(whole, value) {
 				t.Errorf("%s on %s: the whole says %v; %v", text, valueText, accepts(whole, value), err)
 			}

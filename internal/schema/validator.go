@@ -17,6 +17,17 @@ func newValidator(schema any) (*jsonschema.Schema, error) {
 	return compileWith(newCompilerWithoutFormats(), schema)
 }
 
+// newPrunedValidator is for a pruned schema, which has no formats and is known to be valid. The library
+// checks no schema at this host against its meta-schema, and that is most of the work. It loads nothing from there.
+func newPrunedValidator(schema any) (*jsonschema.Schema, error) {
+	const address = "https://json-schema.org/ssx-pruned"
+	c := newCompiler()
+	if err := c.AddResource(address, schema); err != nil {
+		return nil, err
+	}
+	return c.Compile(address)
+}
+
 func compileWith(c *jsonschema.Compiler, schema any) (*jsonschema.Schema, error) {
 	if err := c.AddResource(rootURL, schema); err != nil {
 		return nil, err

@@ -62,8 +62,7 @@ func (s *side) compileFor(value any, nth int) (err error) {
 		return nil
 	}
 	if nth <= maxPruned && s.doc.plainlyValid() {
-		// A pruned schema has no formats.
-		s.validator, err = compileWith(newCompiler(), canon.Normalize(s.doc.prunedFor(value)))
+		s.validator, err = newPrunedValidator(canon.Normalize(s.doc.prunedFor(value)))
 		return err
 	}
 	s.isWhole = true

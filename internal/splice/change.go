@@ -29,7 +29,7 @@ func (e *Editor) Set(at, value string, moves Moves) {
 
 // Rename gives a member another key.
 func (e *Editor) Rename(at, key string) {
-	parent := parentOf(at)
+	parent := pointer.Parent(at)
 	if e.err == nil && e.lookUp(pointer.Join(parent, key)) != nil {
 		e.err = fmt.Errorf("it already has %q", key)
 	}
@@ -56,7 +56,7 @@ var errComment = errors.New("a comment inside it would be lost; move that commen
 
 // Remove takes out a member or an item. It fails if a comment would go with it.
 func (e *Editor) Remove(at string, moves Moves) {
-	parentAt := parentOf(at)
+	parentAt := pointer.Parent(at)
 	parent, n := e.find(parentAt), e.findPlain(at)
 	if n == nil {
 		return

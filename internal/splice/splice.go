@@ -144,8 +144,3 @@ func (e *Editor) setText(text string) {
 	e.text = text
 	e.root = root
 }
-
-// parentOf returns the place of the container.
-func parentOf(at string) string {
-	return at[:max(strings.LastIndexByte(at, '/'), 0)]
-}

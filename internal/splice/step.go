@@ -104,7 +104,7 @@ func (e *Editor) restore(step Step, text string) {
 
 // anchorOf returns the offset from which a step's Skip counts.
 func (e *Editor) anchorOf(step Step) int {
-	parentAt := parentOf(step.At)
+	parentAt := pointer.Parent(step.At)
 	if step.After != "" {
 		if previous := e.findPlain(pointer.Join(parentAt, step.After)); previous != nil {
 			return previous.value.end

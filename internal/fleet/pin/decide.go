@@ -33,7 +33,7 @@ func (r *Run) propose(d *draft) review.Proposal {
 	return review.Proposal{
 		Name:        d.server.Name,
 		Surface:     d.surface,
-		Stored:      d.pinned.Policy(),
+		Stored:      d.server.Reviewer.PolicyToCarry(d.pinned, d.predecessor),
 		Pinned:      d.pinnedDefinitions(),
 		Predecessor: d.predecessor,
 		Waiting:     d.waiting,

@@ -97,7 +97,8 @@ func (r *Run) openPins(d *draft) error {
 
 // warnOfLostPolicy is for a policy that stands only in a pin which does not count, or only in the history.
 func (r *Run) warnOfLostPolicy(d *draft) {
-	if d.pinned != nil || d.server.Reviewer.Policy != nil {
+	reviewer := d.server.Reviewer
+	if d.pinned != nil || reviewer.Policy != nil || reviewer.PolicyToCarry(nil, d.predecessor) != nil {
 		return
 	}
 	for _, file := range []review.File{d.file, d.file.History.Newest} {

@@ -76,8 +76,10 @@ func saying(answers ...pin.Answer) func(*pin.Options) { return answering(new([]s
 
 func pinnedNotes(t *testing.T, settings string) *project.Project {
 	p := project.New(t)
-	p.Write("ssx.yaml", "servers: {notes: {url: %q%s}}", p.Serve("tools.json", toolsOf("find=Find.")), settings)
+	url := p.Serve("tools.json", toolsOf("find=Find."))
+	p.Write("ssx.yaml", "servers: {notes: {url: %q}}", url)
 	p.Pin()
+	p.Write("ssx.yaml", "servers: {notes: {url: %q%s}}", url, settings)
 	return p
 }
 
@@ -102,6 +104,7 @@ func TestConsentToWhatOnlyGuardSees(t *testing.T) {
 		"the scanned form":             {sighted: []string{"find=Find."}, options: withPending},
 		"suspect text":                 {sighted: []string{suspect}, options: withPending, wantErr: review.ErrFlaggedText},
 		"hidden text":                  {sighted: []string{"a=A.\u202e"}, options: withPending, wantErr: review.ErrFlaggedText},
+		"a followed publisher":         {sighted: []string{"more=More."}, settings: ", publisher: {trust: key.pub, manifest: manifests/notes.json}", options: withPending, wantErr: review.ErrUnvouched},
 		"suspect text, waived":         {sighted: []string{suspect}, settings: ", ignore: 'more:text-suspect'", options: withPending, want: suspect},
 	} {
 		t.Run(name, func(t *testing.T) {
