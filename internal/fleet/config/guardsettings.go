@@ -56,7 +56,8 @@ func (s *Server) GuardSettings() *GuardSettings {
 		return cmp.Or(own, shared)
 	}
 	merged := *own
-	if len(own.Tolerate) == 0 {
+	if !own.hasTolerance {
+		merged.hasTolerance = shared.hasTolerance
 		merged.Tolerate = shared.Tolerate
 		merged.Place = shared.Place
 	}
@@ -70,7 +71,7 @@ func (s *Server) GuardSettings() *GuardSettings {
 
 // tolerates reports whether a flag's classes stay within the settings, which may be nil. Without a tolerance there, any do.
 func (g *GuardSettings) tolerates(lists []string) bool {
-	if g == nil || len(g.Tolerate) == 0 {
+	if g == nil || !g.hasTolerance {
 		return true
 	}
 	isComma := func(r rune) bool { return r == ',' || r == ' ' }
