@@ -77,7 +77,7 @@ func TestClientIsToldWhenTheUserMustSignIn(t *testing.T) {
 }
 
 func TestStatusToolAdmitsThatTheToolsCannotBeListed(t *testing.T) {
-	withContact := func(c *Config) { c.Approval.Contact = "Ann" }
+	withContact := func(c *Config) { c.Contact = "Ann" }
 	b := setup{script: "tools/list\n status 500", adjust: withContact}.connect(t)
 	answer := b.ask(`"method":"tools/call","params":{"name":"ssx_status"}`)
 	wantText(t, answer, "withholds every tool, because the server's tools could not be listed")

@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-oauth2/oauth2/v4"
 
+	"github.com/ssx-mcp/ssx/internal/mcpclient"
 	"github.com/ssx-mcp/ssx/internal/testkit/fixture"
 )
 
@@ -58,6 +59,10 @@ func TestARefreshThatFails(t *testing.T) {
 			c.change(w)
 			before := fixture.Read(t, w.files().grant)
 			w.says(w.scan(Client{}), c.want)
+			// Guard goes by this to tell its client.
+			if err := w.call(Client{}); mcpclient.NeedsSignIn(err) != strings.Contains(c.want, "sign in again") {
+				t.Errorf("NeedsSignIn is wrong about: %v", err)
+			}
 			if !bytes.Equal(fixture.Read(t, w.files().grant), before) {
 				t.Error("the stored tokens changed")
 			}
