@@ -3,6 +3,7 @@ package splice
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ssx-mcp/ssx/internal/pointer"
@@ -74,7 +75,7 @@ func (e *Editor) Replay(steps []Step) {
 		case doSet:
 			e.Set(step.At, text.String(), nil)
 		case doRename:
-			e.setKey(step.At, text.String())
+			e.renameBack(step.At, text.String())
 		case doRemove:
 			e.Remove(step.At, nil)
 		case doRestore:
@@ -85,12 +86,43 @@ func (e *Editor) Replay(steps []Step) {
 	}
 }
 
+// renameBack refuses a key that has been added since, which JSON would otherwise hold twice.
+func (e *Editor) renameBack(at, written string) {
+	member := e.find(at)
+	if member == nil {
+		return
+	}
+	parent := pointer.Parent(at)
+	position := slices.Index(e.lookUp(parent).children, member)
+	e.setKey(at, written)
+	if keys := e.Keys(parent); e.err == nil && position < len(keys) {
+		key := keys[position]
+		if slices.Contains(slices.Delete(keys, position, position+1), key) {
+			e.err = fmt.Errorf("it already has %q", key)
+		}
+	}
+}
+
+// ValueSteps returns those steps that give a place its old value back.
+func ValueSteps(steps []Step, at string) []Step { return only(steps, doSet, at) }
+
+// KeySteps returns those steps that give a member its old key back.
+func KeySteps(steps []Step, at string) []Step { return only(steps, doRename, at) }
+
+func only(steps []Step, do, at string) []Step {
+	return slices.DeleteFunc(slices.Clone(steps), func(s Step) bool { return s.Do != do || s.At != at })
+}
+
 var errMoved = errors.New("the text around a member has changed")
 
 // restore puts a member back, if only space and comments lie between its place and its anchor.
 func (e *Editor) restore(step Step, text string) {
 	anchor := e.anchorOf(step)
 	if e.err != nil {
+		return
+	}
+	if added := e.lookUp(step.At); added != nil && added.keys != nil {
+		e.err = fmt.Errorf("it already has %q", added.name)
 		return
 	}
 	at := anchor + step.Skip

@@ -76,6 +76,7 @@ func (e *Entry) read(doc document.Doc, t translator) {
 		return
 	}
 	e.Guard.HasLaunch = e.Guard.HasLaunch || e.Guard.carriesURL(l)
+	e.Guard.MissesHeaders = e.Guard.carriesURL(l) && len(l.Headers) > 0
 	e.Upstream = withoutUnusedFields(e.Guard.upstream(l))
 	if !e.Guard.namesServer() {
 		e.Problem = "it runs ssx guard in a way that names no server"

@@ -23,6 +23,9 @@ type Guard struct {
 	// HasLaunch is set if the guard takes a NAME, and its entry still holds that
 	// server's launch: as the Command, or in variables. Such is an entry after ssx protect.
 	HasLaunch bool
+	// MissesHeaders is set if the variables hold a remote launch, and the entry has headers beside them.
+	// A client gives those to no command.
+	MissesHeaders bool
 }
 
 // ParseGuard returns the guard that a command runs, or nil if it runs none.

@@ -83,6 +83,9 @@ func (s *Server) compare(entry clients.Entry) ClientEntry {
 
 // RelationTo says what an entry runs. It returns an error exactly when the entry differs.
 func (s *Server) RelationTo(entry clients.Entry) (Relation, error) {
+	if err := CheckStrays(entry); err != nil {
+		return Differs, err
+	}
 	if entry.Problem != "" {
 		return Differs, errors.New(entry.Problem)
 	}

@@ -143,6 +143,8 @@ func PrepareUndo(options fleet.Options) (*Plan, error) {
 		case entry.Guard.Wrapped && !clients.IsSSX(entry.Launch.Command[0]):
 			// A path with a space that is gone only looks like a line with another program.
 			plan.leave(entry.Server, entry.Place, errors.New("it runs guard through another program"))
+		case config.CheckStrays(entry.Entry) != nil:
+			plan.leave(entry.Server, entry.Place, config.CheckStrays(entry.Entry))
 		default:
 			jobs = append(jobs, restoringJob(entry, remembered[keyOf(project, entry)]))
 		}

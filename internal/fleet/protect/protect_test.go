@@ -239,11 +239,15 @@ func TestEachFormIsRestoredWithoutTheMemory(t *testing.T) {
 
 func TestUndoKeepsLaterEdits(t *testing.T) {
 	const remote = `{"mcpServers": {"s": {"type": "http", "url": "https://h/", "headers": {"A": "old"}}}}`
+	const sse = `{"mcpServers": {"s": {"type": "sse", "url": "https://h/"}}}`
 	const local = `{"mcpServers": {"s": {"command": "srv"}}}`
 	for _, c := range []struct{ before, old, edited, want string }{
 		{remote, `"old"`, `"new"`, strings.Replace(remote, "old", "new", 1)},
 		{remote, `"old"`, `"old", "SSX_HEADER_B": "b"`, strings.Replace(remote, `"old"`, `"old", "B": "b"`, 1)},
 		{remote, `{"s"`, `{"a": {"command": "a"}, "s"`, strings.Replace(remote, `{"s"`, `{"a": {"command": "a"}, "s"`, 1)},
+		{sse, `"https://h/"`, `"https://h/", "T": "t"`, strings.Replace(sse, `/"`, `/", "env": {"T": "t"}`, 1)},
+		{remote, `"old"`, `"old", "T": "t"`, strings.Replace(remote, `"old"}`, `"old"}, "env": {"T": "t"}`, 1)},
+		{sse, `"https://h/"`, `"https://h/", "SSX_HEADER_B": "b"`, strings.Replace(sse, `/"`, `/", "headers": {"B": "b"}`, 1)},
 		{local, `"srv"]`, `"srv", "more"]`, `{"mcpServers": {"s": {"command": "srv", "args": ["more"]}}}`},
 		{local, `"guard", `, `"guard", "--observe", `, local},
 		{local, `, "args"`, `, /* why */ "args"`, `{"mcpServers": {"s": {"command": "srv" /* why */ }}}`},
@@ -253,6 +257,37 @@ func TestUndoKeepsLaterEdits(t *testing.T) {
 		s.write(strings.Replace(s.read(s.file), c.old, c.edited, 1))
 		s.undo()
 		s.expect(c.want)
+	}
+}
+
+// Gemini tells SSE from streamable HTTP by the key of the URL.
+func TestUndoKeepsTheKeyOfTheURL(t *testing.T) {
+	s := newSite(t, ".gemini/settings.json", `{"mcpServers": {"s": {"url": "https://h/"}}}`)
+	s.protect()
+	s.write(strings.Replace(s.read(s.file), `"SSX_URL"`, `"SSX_HEADER_B": "b", "SSX_URL"`, 1))
+	s.undo()
+	s.expect(`{"mcpServers": {"s": {"url": "https://h/", "headers": {"B": "b"}}}}`)
+}
+
+func TestUndoRefusesToLoseALaterEdit(t *testing.T) {
+	const remote = `{"mcpServers": {"s": {"url": "https://h/", "headers": {"A": "old"}}}}`
+	const table = "[mcp_servers.s]\nurl = 'https://h/'\nbearer_token_env_var = 'T'\n"
+	for _, c := range []struct{ file, before, old, edited, reason string }{
+		{".mcp.json", remote, `"env"`, `"headers": {"A": "new"}, "env"`, "it has headers"},
+		{".mcp.json", remote, `"command"`, `"headers": {}, "command"`, `already has "headers"`},
+		{".mcp.json", remote, `"env"`, `"url": "https://h/", "env"`, "it has a URL"},
+		{".mcp.json", remote, `"command"`, `"url": "", "command"`, `already has "url"`},
+		{".codex/config.toml", table, "['T']", "['T', 'MORE']", "variable MORE"},
+		{".codex/config.toml", table, "SSX_URL", "MORE = 'm', SSX_URL", "variable MORE"},
+	} {
+		s := newSite(t, c.file, c.before)
+		s.protect()
+		s.write(strings.Replace(s.read(s.file), c.old, c.edited, 1))
+		plan, err := PrepareUndo(fleet.Options{ConfigFile: s.project})
+		s.check(err)
+		if !plan.IsEmpty() || len(plan.Left) != 1 || !strings.Contains(plan.Left[0].Reason, c.reason) {
+			t.Errorf("%s: got %v, want %s", c.edited, plan.Left, c.reason)
+		}
 	}
 }
 

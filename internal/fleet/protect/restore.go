@@ -3,6 +3,8 @@ package protect
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,25 +22,64 @@ func restoringJob(entry config.Entry, steps []splice.Step) *job {
 	if steps != nil {
 		j.attempts = append(j.attempts, attempt{edit: replaying(steps)})
 	}
-	j.attempts = append(j.attempts, usualForm(entry.Entry))
+	j.attempts = append(j.attempts, usualForm(entry.Entry, steps))
 	j.check = func(after clients.Entry) error {
 		if after.Guard != nil || !isSameLaunch(entry.Upstream, after.Launch) {
 			return errors.New("its client would read another launch from the restored entry")
+		}
+		kept := otherVariables(after)
+		for _, name := range otherVariables(entry.Entry) {
+			if !slices.Contains(kept, name) {
+				return errLostVariable(name)
+			}
 		}
 		return nil
 	}
 	return j
 }
 
-func usualForm(entry clients.Entry) attempt {
-	restore, note := restoreLocal, ""
-	if entry.Upstream.URL != "" {
-		restore, note = restoreRemote, "Its transport is not remembered, and is taken to be streamable HTTP."
+// otherVariables returns the names of those that are written in an entry, and carry no URL or header.
+func otherVariables(entry clients.Entry) []string {
+	members := shapeOf(entry).members
+	variables := map[string]string{}
+	maps.Copy(variables, members.Get("/env").ScalarMembers())
+	maps.Copy(variables, members.Get("/environment").ScalarMembers())
+	passedOn := members.Texts("/env_vars")
+	var names []string
+	for name, value := range variables {
+		if launch.IsCarrier(name) {
+			passedOn = slices.DeleteFunc(passedOn, func(passed string) bool { return passed == value })
+		} else {
+			names = append(names, name)
+		}
 	}
-	return attempt{note: note, edit: func(e *splice.Editor) error {
-		restore(e, entry)
+	return slices.Sorted(slices.Values(append(names, passedOn...)))
+}
+
+func errLostVariable(name string) error {
+	return fmt.Errorf("its variable %s has no place in the restored entry; take it out first", name)
+}
+
+// usualForm still takes a remote entry's transport and the key of its URL from the steps, if they have them.
+func usualForm(entry clients.Entry, steps []splice.Step) attempt {
+	if entry.Upstream.URL == "" {
+		return attempt{edit: func(e *splice.Editor) error {
+			restoreLocal(e, entry)
+			return nil
+		}}
+	}
+	usual := attempt{edit: func(e *splice.Editor) error {
+		// Codex refuses a config that has variables beside a URL.
+		if others := otherVariables(entry); others != nil && entry.Client == "codex" {
+			return errLostVariable(others[0])
+		}
+		restoreRemote(e, entry, steps)
 		return nil
 	}}
+	if len(splice.KeySteps(steps, "/command")) == 0 {
+		usual.note = "Its transport is not remembered, and is taken to be streamable HTTP."
+	}
+	return usual
 }
 
 func restoreLocal(e *splice.Editor, entry clients.Entry) {
@@ -75,7 +116,7 @@ var remoteForms = map[string]remoteForm{
 	"windsurf":    {url: "serverUrl"},
 }
 
-func restoreRemote(e *splice.Editor, entry clients.Entry) {
+func restoreRemote(e *splice.Editor, entry clients.Entry, steps []splice.Step) {
 	s := shapeOf(entry)
 	form := remoteForms[entry.Client]
 	env := "/env"
@@ -85,6 +126,7 @@ func restoreRemote(e *splice.Editor, entry clients.Entry) {
 	for _, at := range transportKeys {
 		if s.members.Get(at).IsText() {
 			e.Set(at, splice.Quote(cmp.Or(form.transport, "http")), nil)
+			e.Replay(splice.ValueSteps(steps, at))
 		}
 	}
 	e.Set("/command", e.Raw(pointer.Join(env, launch.URLCarrier)), nil)
@@ -100,7 +142,11 @@ func restoreRemote(e *splice.Editor, entry clients.Entry) {
 		restoreHeaders(e, env, entry.Client, headers)
 		removeCarriers(e, env)
 	}
-	e.Rename("/command", cmp.Or(form.url, "url"))
+	if remembered := splice.KeySteps(steps, "/command"); len(remembered) > 0 {
+		e.Replay(remembered)
+	} else {
+		e.Rename("/command", cmp.Or(form.url, "url"))
+	}
 }
 
 // holdsOnlyHeaders reports whether some variables carry headers, and nothing else but the URL.
