@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -50,7 +49,10 @@ func (in *invocation) protect(c *cli.Context) error {
 		return err
 	}
 	for _, left := range plan.Left {
-		in.warn(fmt.Sprintf("%s (%s) is left as it is: %s", left.Server, left.Place, left.Reason))
+		in.warn(left.String())
+	}
+	for _, warning := range plan.Warnings {
+		in.warn(warning)
 	}
 	if !plan.IsEmpty() && !c.Bool("dry-run") {
 		if err := in.applyPlan(c, plan); err != nil {
@@ -60,7 +62,7 @@ func (in *invocation) protect(c *cli.Context) error {
 	in.sayText(planOutcome(c, plan))
 	// Among many servers, some that are left are usual. It fails if one was asked for, or if all are left.
 	wasAskedFor := len(in.operands(c)) > 0 || c.Bool("undo") || len(plan.Edits)+plan.Done == 0
-	if len(plan.Left) > 0 && wasAskedFor && !c.Bool("dry-run") {
+	if len(plan.Left) > 0 && wasAskedFor {
 		return exitFindings
 	}
 	return nil
@@ -93,15 +95,7 @@ func (in *invocation) applyPlan(c *cli.Context, plan *protect.Plan) error {
 	case ask("Make these edits?", false) != pin.Yes:
 		return errEditDeclined
 	}
-	if err := plan.Apply(); err != nil {
-		return err
-	}
-	for _, name := range []string{"SSX_HOME", "SSX_TRUST"} {
-		if os.Getenv(name) != "" && !c.Bool("undo") {
-			in.warn(name + " is set here, and a client may not pass it on to guard; ssx.yaml can name whom to trust")
-		}
-	}
-	return nil
+	return plan.Apply()
 }
 
 func describePlan(plan *protect.Plan, projectFile string) string {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ssx-mcp/ssx/internal/review"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
@@ -28,7 +29,7 @@ func (s *Server) AsPinned(pin review.File) *Server {
 		return s
 	}
 	s.warn(s.Name + " is checked as it was pinned, which is not quite as its client starts it; " +
-		"ssx pin " + s.Name + " shows how it runs now")
+		"ssx pin " + safetext.ShellWord(s.Name) + " shows how it runs now")
 	entry := *s.Server
 	entry.Launch = earlier
 	asPinned := *s

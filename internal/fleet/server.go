@@ -80,8 +80,7 @@ func (s *Server) Source() (scan.Server, error) {
 // SourceAsStarted is [Server.Source] for a guard whose client has filled in the variables.
 // The command is nil for a remote server.
 func (s *Server) SourceAsStarted(command []string) (scan.Server, error) {
-	// One of the project's own servers may be in any client's entry.
-	return s.sourceOf(s.AsStarted(launch.Start{Command: command, InAnyWorkspace: s.Own || s.Everywhere}))
+	return s.sourceOf(s.StartedWith(command))
 }
 
 func (s *Server) sourceOf(expanded launch.Launch, err error) (scan.Server, error) {

@@ -151,6 +151,10 @@ func (g *Guard) sourceOf(server *fleet.Server) (scan.Server, error) {
 		return server.Source()
 	}
 	source, err := server.SourceAsStarted(command)
+	if fault, ok := errors.AsType[config.Fault](err); ok {
+		refusal := &verify.Error{Rule: finding.ServerUnpinned, Message: launch.ErrAnotherLaunch.Error()}
+		return scan.Server{}, fmt.Errorf("%w: %w", refusal, fault)
+	}
 	if errors.Is(err, launch.ErrAnotherLaunch) {
 		return scan.Server{}, &verify.Error{Rule: finding.ServerUnpinned, Message: err.Error()}
 	}
@@ -174,6 +178,11 @@ func (g *Guard) noteChangedLaunch(server *fleet.Server, digest string) {
 func (g *Guard) loadServer(options fleet.Options) (*fleet.Server, error) {
 	g.files.track(options.ConfigFile)
 	project, err := config.Load(options.ConfigFile)
+	isProtected := g.options.Source.Command != nil || os.Getenv(launch.URLCarrier) != ""
+	if isProtected && errors.Is(err, config.ErrNoProject) {
+		return nil, fmt.Errorf("this entry points at %s, which is not there; "+
+			"in the project's folder, run ssx protect --undo, then ssx protect", options.ConfigFile)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -19,12 +19,14 @@ import (
 	"time"
 
 	"github.com/ssx-mcp/ssx/internal/fleet"
+	"github.com/ssx-mcp/ssx/internal/fleet/config"
 	"github.com/ssx-mcp/ssx/internal/fleet/withheld"
 	"github.com/ssx-mcp/ssx/internal/guard/enforce"
 	"github.com/ssx-mcp/ssx/internal/guard/proxy"
 	"github.com/ssx-mcp/ssx/internal/home"
 	"github.com/ssx-mcp/ssx/internal/mcpclient"
 	"github.com/ssx-mcp/ssx/internal/policy"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 	"github.com/ssx-mcp/ssx/manifest"
 	"github.com/ssx-mcp/ssx/scan"
 	"github.com/ssx-mcp/ssx/verify"
@@ -146,8 +148,11 @@ func (g *Guard) keep(version string, tools []manifest.Definition) {
 
 // reviewCommand is how a person can see what guard withholds.
 func (g *Guard) reviewCommand() string {
+	if _, isFault := errors.AsType[config.Fault](g.unapproved); isFault {
+		return "ssx status" // A pin of this name would not help, and that says what does.
+	}
 	if len(g.options.Names) > 0 {
-		return "ssx pin " + g.options.Names[0]
+		return "ssx pin " + safetext.ShellWord(g.options.Names[0])
 	}
 	return "ssx diff " + g.options.Manifest + " SOURCE"
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/review"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 	"github.com/ssx-mcp/ssx/keys"
 )
 
@@ -153,6 +154,11 @@ func (s ServerStatus) notes() []string {
 	if s.Why != "" {
 		notes = append(notes, s.Why)
 	}
+	for _, client := range s.Clients {
+		if client.Why != "" {
+			notes = append(notes, "the entry at "+client.Place+" differs: "+client.Why)
+		}
+	}
 	if found := s.found(); found != "" {
 		notes = append(notes, found)
 	}
@@ -160,7 +166,7 @@ func (s ServerStatus) notes() []string {
 		notes = append(notes, "a pin waits for "+plural(s.MissingSignatures, "more signature"))
 	}
 	if s.Withheld > 0 {
-		notes = append(notes, "guard has withheld "+plural(s.Withheld, "tool")+"; review that with ssx pin "+s.Name)
+		notes = append(notes, "guard has withheld "+plural(s.Withheld, "tool")+"; review that with ssx pin "+safetext.ShellWord(s.Name))
 	}
 	return notes
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/policy"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 	"github.com/ssx-mcp/ssx/manifest"
 	"github.com/ssx-mcp/ssx/verify"
 )
@@ -131,7 +132,7 @@ func (r Reviewer) For(server string, launches ...string) Reviewer {
 func (r Reviewer) unpinned(why string) error {
 	return &verify.Error{
 		Rule:    finding.ServerUnpinned,
-		Message: fmt.Sprintf("%s, so it was not run; review it with ssx pin %s", why, r.Expect.ServerName),
+		Message: fmt.Sprintf("%s, so it was not run; review it with ssx pin %s", why, safetext.ShellWord(r.Expect.ServerName)),
 	}
 }
 

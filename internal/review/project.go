@@ -6,6 +6,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/check"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 	"github.com/ssx-mcp/ssx/manifest"
 	"github.com/ssx-mcp/ssx/verify"
 )
@@ -25,7 +26,7 @@ func (m Member) Admit() (*Trusted, error) {
 		return nil, m.Problem
 	}
 	if m.Pin.Data == nil {
-		message := "it is not pinned; review it with ssx pin " + m.Name
+		message := "it is not pinned; review it with ssx pin " + safetext.ShellWord(m.Name)
 		return nil, &verify.Error{Rule: finding.ServerUnpinned, Message: message}
 	}
 	return m.Reviewer.For(m.Name).Admit(m.Pin)

@@ -11,6 +11,7 @@ import (
 	"github.com/ssx-mcp/ssx/internal/fleet/channel"
 	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/internal/review"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 )
 
 // maxFindingsSize is about how many bytes of findings an alert holds at most.
@@ -132,10 +133,10 @@ func (f failures) words(server string, advice Advice) (summary, next string) {
 	switch {
 	case f.untrusted:
 		problems = append(problems, "was not checked, because it has no trusted pin")
-		steps = append(steps, "Find out who changed its launch or its manifest. If that is fine, run: ssx pin "+server)
+		steps = append(steps, "Find out who changed its launch or its manifest. If that is fine, run: ssx pin "+safetext.ShellWord(server))
 	case f.release != nil:
 		problems = append(problems, "now offers a release that its publisher has signed")
-		steps = append(steps, "Approve the release with: ssx pin "+server)
+		steps = append(steps, "Approve the release with: ssx pin "+safetext.ShellWord(server))
 	case f.changed:
 		problem := "no longer offers what was pinned"
 		if f.unsigned {
@@ -143,7 +144,7 @@ func (f failures) words(server string, advice Advice) (summary, next string) {
 		}
 		problems = append(problems, problem)
 		steps = append(steps, "Stop using it until someone has read the change. "+
-			"If it is fine, accept it with: ssx pin "+server)
+			"If it is fine, accept it with: ssx pin "+safetext.ShellWord(server))
 	case f.unreachable:
 		problems = append(problems, "could not be scanned")
 		steps = append(steps, recheckStep(server, advice))

@@ -148,7 +148,7 @@ func TestSlackMessageStandsAlone(t *testing.T) {
 	if strings.Contains(text, "<") || strings.Count(text, "`") != 8 || len(text) > 4000 {
 		t.Error(text)
 	}
-	for _, want := range []string{"Send &lt;!channel", "ssx pin no'tes", "RECHECK shows the rest"} {
+	for _, want := range []string{"Send &lt;!channel", "ssx pin 'no'tes'", "RECHECK shows the rest"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("%q is not in %s", want, text)
 		}

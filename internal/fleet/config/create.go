@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/ssx-mcp/ssx/internal/atomicfile"
@@ -27,12 +28,18 @@ type Found struct {
 // Find reads the client configs in a project's folder and, if asked, the user's own.
 // Beside those that have servers, it returns an error for each that cannot be read.
 func Find(dir string, includeUser bool) (found []Found, unreadable []error) {
-	return read(dir, clients.Locate(dir, includeUser))
+	empty := &Project{File: filepath.Join(dir, DefaultFile), Dir: dir, Manifests: filepath.Join(dir, "manifests")}
+	return empty.readMore(clients.Locate(dir, includeUser))
 }
 
-func read(dir string, files []clients.File) (found []Found, unreadable []error) {
-	p := &Project{Dir: dir, Manifests: filepath.Join(dir, "manifests")}
+// readMore reads configs as the project would if it imported them too. It leaves the project as it is.
+func (p *Project) readMore(files []clients.File) (found []Found, unreadable []error) {
+	dir := p.Dir
+	trial := &Project{File: p.File, Dir: dir, Manifests: p.Manifests}
 	var all []*Server
+	for _, entry := range p.imported {
+		all = append(all, trial.importedServers([]clients.Entry{entry.Entry})...)
+	}
 	seen := map[string]bool{}
 	for _, file := range files {
 		// In the user's home, a project's config and the user's can be one file.
@@ -46,12 +53,13 @@ func read(dir string, files []clients.File) (found []Found, unreadable []error) 
 			unreadable = append(unreadable, err)
 			continue
 		}
-		if servers := p.importedServers(entries); servers != nil {
+		if servers := trial.importedServers(entries); servers != nil {
 			found = append(found, Found{Client: file.Client, Path: path, Servers: servers})
 			all = append(all, servers...)
 		}
 	}
-	merge(nil, all) // This gives the servers the names that they will have in the project.
+	own := slices.DeleteFunc(slices.Clone(p.Servers), func(s *Server) bool { return !s.Own })
+	merge(own, all) // This gives the servers the names that they will have in the project.
 	return found, unreadable
 }
 

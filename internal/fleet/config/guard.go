@@ -26,16 +26,17 @@ var harmlessFlags = []string{
 type guardCheck struct {
 	server *Server
 	guard  *clients.Guard
+	guardPlace
+}
+
+// A guardPlace is where a client starts guard.
+type guardPlace struct {
 	// workspace expands the entry's words, and the guard's relative paths start at dir.
 	workspace string
 	dir       string
 }
 
-// checkGuard returns why an entry that runs ssx guard does not protect this server, or nil.
-func (s *Server) checkGuard(entry clients.Entry) error {
-	if entry.Guard.Wrapped {
-		return errors.New("it runs another program, and only passes ssx guard to that")
-	}
+func placeOfGuard(entry clients.Entry) guardPlace {
 	started := entry.Launch
 	if entry.Everywhere {
 		// The client may start it in any folder, so only a full path is sure to lead here.
@@ -46,7 +47,18 @@ func (s *Server) checkGuard(entry clients.Entry) error {
 		// Only the client knows the folder, so again only a full path will do.
 		dir = string(filepath.Separator)
 	}
-	c := guardCheck{server: s, guard: entry.Guard, workspace: started.Workspace, dir: dir}
+	return guardPlace{workspace: started.Workspace, dir: dir}
+}
+
+// checkGuard returns why an entry that runs ssx guard does not protect this server, or nil.
+func (s *Server) checkGuard(entry clients.Entry) error {
+	if entry.Guard.Wrapped {
+		return errors.New("it runs another program, and only passes ssx guard to that")
+	}
+	if err := s.checkProtected(entry); err != nil {
+		return err
+	}
+	c := guardCheck{server: s, guard: entry.Guard, guardPlace: placeOfGuard(entry)}
 	if err := c.target(entry.Upstream); err != nil {
 		return err
 	}
@@ -195,7 +207,7 @@ func isOwnVariable(name string) bool {
 }
 
 // sameSources reports whether the guard's words name exactly the project's files or keys.
-func (c guardCheck) sameSources(words, wanted []string) bool {
+func (c guardPlace) sameSources(words, wanted []string) bool {
 	given, err := launch.Expand(c.workspace, words)
 	if err != nil {
 		return false

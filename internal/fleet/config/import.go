@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 
@@ -79,6 +78,9 @@ func (p *Project) importedServers(entries []clients.Entry) []*Server {
 		if entry.Guard != nil && (!entry.Guard.HasLaunch || entry.Guard.Wrapped) {
 			s.guardedName = entry.Guard.Name()
 		}
+		if p.isProtected(entry) {
+			s.protectedName = entry.Guard.Name()
+		}
 		// Whatever such an entry runs, it must not pass in silence for the guarded server.
 		if s.guardedName != "" && entry.Guard.Wrapped {
 			s.Problem = "it runs another program, and only passes ssx guard " + s.guardedName + " to that"
@@ -92,14 +94,18 @@ func (p *Project) importedServers(entries []clients.Entry) []*Server {
 
 // merge returns the project's servers, sorted by name. One of the project's own
 // wins over imported ones. Imported servers that share a name and differ are
-// renamed, from the second on, to NAME@CLIENT.
+// renamed, from the second on, to NAME@CLIENT. Protected entries have the first choice.
 func merge(own, imported []*Server) []*Server {
 	byName := map[string]*Server{}
 	for _, s := range own {
 		byName[s.Name] = s
 	}
+	isNamed := claimNames(imported, byName)
 	afterUnreadable := false
 	for _, s := range imported {
+		if isNamed[s] {
+			continue
+		}
 		afterUnreadable = afterUnreadable || s.Unreadable
 		if s.guardedName != "" {
 			if guarded := byName[s.guardedName]; guarded != nil && guarded.Own {
@@ -140,7 +146,7 @@ func join(holder, s *Server) *Server {
 
 // isPinnedAs reports whether the project has a manifest under a name.
 func (s *Server) isPinnedAs(name string) bool {
-	_, err := os.Lstat(filepath.Join(s.project.Manifests, FileName(name)))
+	_, err := os.Lstat(s.project.manifestFile(name))
 	return err == nil
 }
 
@@ -167,10 +173,15 @@ func canShareName(holder, s *Server) bool {
 	}
 	// The values count here: with another token, the same command may offer other tools.
 	sameValues := maps.Equal(holder.Env, s.Env) && maps.Equal(holder.Headers, s.Headers)
+	return sameValues && isSameServer(holder, s)
+}
+
+// isSameServer compares all but the values that a digest leaves out.
+func isSameServer(a, b *Server) bool {
 	// An unreadable env file is reported when the server is used.
-	holderDigest, _ := holder.Digest()
-	digest, _ := s.Digest()
-	return sameValues && holderDigest == digest && holder.Problem == s.Problem
+	first, _ := a.Digest()
+	second, _ := b.Digest()
+	return first == second && a.Problem == b.Problem
 }
 
 // givesWay reports whether a server leaves its name to another.

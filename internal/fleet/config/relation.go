@@ -14,7 +14,7 @@ import (
 type Relation int
 
 const (
-	// Differs is anything but the other three, including what cannot be read.
+	// Differs is anything but the others, including what cannot be read.
 	Differs Relation = iota
 	// SameLaunch is the server's own launch, in any spelling.
 	SameLaunch
@@ -22,6 +22,8 @@ const (
 	Guarded
 	// Observed is such a guard in observe mode, in which it refuses nothing.
 	Observed
+	// Stranded is an entry that ssx protect wrote, whose ssx is no longer there. Only a [ClientEntry] has it.
+	Stranded
 )
 
 // A ClientEntry is an imported entry, compared with the server that it stands for.
@@ -32,8 +34,10 @@ type ClientEntry struct {
 	Digest   string
 	Relation Relation
 	// Reason says why the entry differs, as in "it guards another server". It is
-	// empty for the other relations.
+	// empty for the other relations, apart from Stranded.
 	Reason string
+	// HasStep is set if Reason also says what to do.
+	HasStep bool
 }
 
 // linkEntries tells each server about the imported entries that bear on it.
@@ -74,9 +78,13 @@ func (p *Project) linkGuards() {
 func (s *Server) compare(entry clients.Entry) ClientEntry {
 	digest, _ := entry.Launch.Digest() // An unreadable env file also fails the comparison.
 	relation, err := s.RelationTo(entry)
+	if missing := CheckProgram(entry); err == nil && missing != nil {
+		relation, err = Stranded, missing
+	}
 	result := ClientEntry{Origin: entry.Origin, Place: entry.Place, Digest: digest, Relation: relation}
 	if err != nil {
 		result.Reason = err.Error()
+		_, result.HasStep = errors.AsType[Fault](err)
 	}
 	return result
 }

@@ -29,6 +29,8 @@ type Server struct {
 	project *Project
 	// guardedName is the NAME of an imported entry that runs ssx guard NAME.
 	guardedName string
+	// protectedName is the NAME that ssx protect wrote into an imported entry for this project.
+	protectedName string
 	// otherWorkspaces are those in which the server may have been pinned.
 	otherWorkspaces []string
 }
@@ -61,7 +63,11 @@ func (s *Server) Summary() string {
 
 // ManifestFile is where the server's manifest is kept.
 func (s *Server) ManifestFile() string {
-	return filepath.Join(s.project.Manifests, FileName(s.Name))
+	return s.project.manifestFile(s.Name)
+}
+
+func (p *Project) manifestFile(name string) string {
+	return filepath.Join(p.Manifests, FileName(name))
 }
 
 // Shard returns which of so many shards has the server, from 0. It goes by the

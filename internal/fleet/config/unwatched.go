@@ -18,7 +18,7 @@ func (p *Project) NotImported(includeUser bool) (found []Found, unreadable []err
 	files := slices.DeleteFunc(clients.Locate(p.Dir, includeUser), func(file clients.File) bool {
 		return p.imports(file.Path)
 	})
-	return read(p.Dir, files)
+	return p.readMore(files)
 }
 
 // imports also knows a file under another name.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ssx-mcp/ssx/internal/report"
 	"github.com/ssx-mcp/ssx/internal/review"
+	"github.com/ssx-mcp/ssx/internal/safetext"
 	"github.com/ssx-mcp/ssx/internal/signer"
 	"github.com/ssx-mcp/ssx/manifest"
 )
@@ -48,7 +49,7 @@ func (r *Run) leaveWaiting(d *draft, pin *review.Trusted, missing int) error {
 	if err := signer.WriteManifest(path, pin.File.Data); err != nil {
 		return err
 	}
-	next := "Another approver runs ssx pin " + d.server.Name
+	next := "Another approver runs ssx pin " + safetext.ShellWord(d.server.Name)
 	if r.options.AllowOlder {
 		next += ", and allows the way back too"
 	}
@@ -142,7 +143,8 @@ func (r *Run) acceptIfSame(current review.File, d *draft) error {
 		r.say("%s: Another run has just pinned the same.", current.Name)
 		return nil
 	}
-	return fmt.Errorf("another run changed %s meanwhile, so this one wrote nothing; run ssx pin %s again", current.Name, name)
+	return fmt.Errorf("another run changed %s meanwhile, so this one wrote nothing; run ssx pin %s again",
+		current.Name, safetext.ShellWord(name))
 }
 
 // repairNewest brings the copy of an unchanged pin up to date, as after a kill or an earlier release of ssx.

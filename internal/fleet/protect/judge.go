@@ -5,24 +5,27 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 
+	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/fleet"
 	"github.com/ssx-mcp/ssx/internal/fleet/clients"
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
 	"github.com/ssx-mcp/ssx/internal/pointer"
+	"github.com/ssx-mcp/ssx/internal/safetext"
+	"github.com/ssx-mcp/ssx/verify"
 )
 
 // judge says whether an entry goes through guard already. If not, an error says why it must stay as it is.
 func judge(server *fleet.Server, entry clients.Entry) (isGuarded bool, err error) {
 	relation, err := server.RelationTo(entry)
+	_, hasStep := errors.AsType[config.Fault](err)
 	switch {
-	case err != nil && entry.Guard != nil && entry.Guard.HasLaunch:
+	case err != nil && !hasStep && entry.Guard != nil && entry.Guard.HasLaunch:
 		return false, fmt.Errorf("%w; undo and protect it again", err)
 	case err != nil:
 		return false, err
 	case relation != config.SameLaunch:
-		return true, checkProgramIsThere(entry)
+		return true, config.CheckProgram(entry)
 	case entry.Keeper != "":
 		return false, fmt.Errorf("its file belongs to %s, and an update would undo the edit", entry.Keeper)
 	case entry.Launch.WantsSandbox && entry.Launch.URL == "":
@@ -31,13 +34,16 @@ func judge(server *fleet.Server, entry clients.Entry) (isGuarded bool, err error
 	return false, cmp.Or(checkSignIn(entry), checkHome(entry), checkPinned(server))
 }
 
-// checkProgramIsThere notices that ssx has moved since it wrote an entry.
-func checkProgramIsThere(entry clients.Entry) error {
-	program := entry.Launch.Argv()[0]
-	if _, err := os.Stat(program); err != nil && filepath.IsAbs(program) {
-		return fmt.Errorf("it starts %s, which is not there; undo and protect it again", program)
+// judgeUndo says why a protected entry must stay as it is, or returns nil.
+func judgeUndo(project *config.Project, entry config.Entry, isNamed bool) error {
+	// A path with a space that is gone only looks like a line with another program.
+	if entry.Guard.Wrapped && !clients.IsSSX(entry.Launch.Command[0]) {
+		return errors.New("it runs guard through another program")
 	}
-	return nil
+	if err := project.CheckKeeper(entry); err != nil && !isNamed {
+		return err
+	}
+	return config.CheckStrays(entry.Entry)
 }
 
 // signInMembers tell a client how to sign in. They may hold secrets, and some clients refuse them beside a command.
@@ -76,6 +82,14 @@ func checkPinned(server *fleet.Server) error {
 		return err
 	}
 	_, err := server.Reviewer.For(server.Name, launches...).Admit(pin)
+	if failure, ok := errors.AsType[*verify.Error](err); ok && failure.Rule == finding.ServerUnpinned {
+		// The reviewer's own words are for a command that would run the server.
+		why := "it is not pinned"
+		if pin.Data != nil {
+			why += " as it is launched now"
+		}
+		err = fmt.Errorf("%s; review it with ssx pin %s", why, safetext.ShellWord(server.Name))
+	}
 	if err != nil && server.URL != "" && len(server.Headers) == 0 {
 		return fmt.Errorf("%w; if your client signs in to it, first run ssx login with its URL", err)
 	}

@@ -14,7 +14,6 @@ import (
 
 	"github.com/ssx-mcp/ssx/internal/atomicfile"
 	"github.com/ssx-mcp/ssx/internal/fleet"
-	"github.com/ssx-mcp/ssx/internal/fleet/clients"
 	"github.com/ssx-mcp/ssx/internal/fleet/config"
 )
 
@@ -36,6 +35,8 @@ type Plan struct {
 	Done int
 	// Settings are those for guard that the project's file gains, each as a line of YAML.
 	Settings []string
+	// Warnings are about the whole project.
+	Warnings []string
 
 	project *config.Project
 	memory  memory
@@ -57,6 +58,13 @@ type Left struct {
 	Reason        string
 }
 
+func (l Left) String() string {
+	if l.Server == "" && l.Place == "" {
+		return "a file is left as it is: " + l.Reason
+	}
+	return fmt.Sprintf("%s (%s) is left as it is: %s", l.Server, l.Place, l.Reason)
+}
+
 // Prepare plans to put guard into the entry of each pinned server. It runs and writes nothing.
 func Prepare(options Options) (*Plan, error) {
 	loaded, err := fleet.Load(options.Options)
@@ -74,6 +82,12 @@ func Prepare(options Options) (*Plan, error) {
 		jobs = append(jobs, plan.jobsFor(server, guard, len(options.Names) > 0)...)
 	}
 	plan.edit(jobs)
+	for _, f := range loaded.Unwatched() {
+		plan.Warnings = append(plan.Warnings, fmt.Sprintf("%s: %s (%s)", f.File, f.Message, f.Rule))
+	}
+	if warning := trustWarning(loaded.Project); warning != "" && len(plan.Edits)+plan.Done > 0 {
+		plan.Warnings = append(plan.Warnings, warning)
+	}
 	if len(plan.Edits) == 0 && options.Contact == "" {
 		return plan, nil
 	}
@@ -93,6 +107,8 @@ func (p *Plan) jobsFor(server *fleet.Server, guard guardLine, isNamed bool) []*j
 		}
 		isGuarded, err := judge(server, entry.Entry)
 		switch {
+		case entry.Unreadable:
+			p.leaveFile(entry)
 		case err != nil:
 			p.leave(server.Name, entry.Place, err)
 		case isGuarded:
@@ -119,6 +135,10 @@ func (p *Plan) addSettings(contact string) error {
 // It needs no pin and no trust list, so it also works where guard does not.
 func PrepareUndo(options fleet.Options) (*Plan, error) {
 	project, err := config.Load(options.ConfigFile)
+	if errors.Is(err, config.ErrNoProject) {
+		return nil, fmt.Errorf("%s is not there, and undo finds the entries through it; "+
+			"first run ssx init, or ssx init --user if your own configs are protected", options.ConfigFile)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -137,15 +157,14 @@ func PrepareUndo(options fleet.Options) (*Plan, error) {
 		switch {
 		case len(options.Names) > 0 && !slices.Contains(options.Names, entry.Server):
 		case entry.Unreadable:
-			plan.leave(entry.Server, entry.Place, errors.New(entry.Problem))
+			plan.leaveFile(entry)
 		case entry.Guard == nil || !entry.Guard.HasLaunch:
 			plan.Done++
-		case entry.Guard.Wrapped && !clients.IsSSX(entry.Launch.Command[0]):
-			// A path with a space that is gone only looks like a line with another program.
-			plan.leave(entry.Server, entry.Place, errors.New("it runs guard through another program"))
-		case config.CheckStrays(entry.Entry) != nil:
-			plan.leave(entry.Server, entry.Place, config.CheckStrays(entry.Entry))
 		default:
+			if err := judgeUndo(project, entry, len(options.Names) > 0); err != nil {
+				plan.leave(entry.Server, entry.Place, err)
+				continue
+			}
 			jobs = append(jobs, restoringJob(entry, remembered[keyOf(project, entry)]))
 		}
 	}
@@ -155,6 +174,11 @@ func PrepareUndo(options fleet.Options) (*Plan, error) {
 
 func (p *Plan) leave(server, place string, reason error) {
 	p.Left = append(p.Left, Left{Server: server, Place: place, Reason: reason.Error()})
+}
+
+// leaveFile is for a file that cannot be read. Its problem names it already.
+func (p *Plan) leaveFile(file config.Entry) {
+	p.Left = append(p.Left, Left{Reason: file.Problem})
 }
 
 // TurnsOnTolerance reports whether a tolerance is among the settings.

@@ -32,6 +32,9 @@ func (g guardLine) jobFor(server *fleet.Server, entry config.Entry) *job {
 		rewrite = g.rewriteRemote
 	}
 	only := attempt{edit: func(e *splice.Editor) error { return rewrite(e, entry) }}
+	if entry.Launch.URL == "" {
+		only.note = folderNote(entry.Entry)
+	}
 	if entry.Launch.URL != "" && len(entry.Launch.Headers) == 0 {
 		only.note = "If it needs a sign-in, guard cannot use the client's: run ssx login with its URL."
 	}

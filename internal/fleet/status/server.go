@@ -23,6 +23,7 @@ var guarding = map[config.Relation]report.Guarding{
 	config.Guarded:    report.Guarded,
 	config.Observed:   report.Observed,
 	config.SameLaunch: report.Unguarded,
+	config.Stranded:   report.Differs,
 	config.Differs:    report.Differs,
 }
 

@@ -45,9 +45,10 @@ func differingClients(server *fleet.Server) []finding.Finding {
 		if entry.Relation != config.Differs {
 			continue
 		}
-		message := fmt.Sprintf("the entry of %s at %s is not what was pinned, because %s; "+
-			"it should be the same launch, or ssx guard %s with the project's own settings",
-			entry.Client, entry.Place, entry.Reason, server.Name)
+		message := fmt.Sprintf("the entry of %s at %s is not what was pinned, because %s", entry.Client, entry.Place, entry.Reason)
+		if !entry.HasStep {
+			message += fmt.Sprintf("; it should be the same launch, or ssx guard %s with the project's own settings", server.Name)
+		}
 		// With the digest, each further change to the entry is a new alert, and moving it within its file is not.
 		digest := json.RawMessage(strconv.Quote(entry.Digest))
 		findings = append(findings, finding.Finding{Rule: finding.ClientDiffers, Message: message, After: digest})
@@ -55,10 +56,13 @@ func differingClients(server *fleet.Server) []finding.Finding {
 	return findings
 }
 
-// observingClients returns a warning for each client whose guard enforces nothing.
-func observingClients(server *fleet.Server) []string {
+// clientWarnings returns one for each client whose guard enforces nothing, or cannot start.
+func clientWarnings(server *fleet.Server) []string {
 	var warnings []string
 	for _, entry := range server.ClientEntries {
+		if entry.Relation == config.Stranded {
+			warnings = append(warnings, fmt.Sprintf("%s: the entry at %s cannot run, because %s", server.Name, entry.Place, entry.Reason))
+		}
 		if entry.Relation == config.Observed {
 			warnings = append(warnings, fmt.Sprintf("%s: the guard at %s only observes, so %s is not held to the pin",
 				server.Name, entry.Place, entry.Client))

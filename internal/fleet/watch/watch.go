@@ -82,7 +82,7 @@ func (w *Watcher) load() error {
 		return !w.options.Includes(server.Server)
 	})
 	for _, server := range loaded.Servers {
-		for _, warning := range observingClients(server) {
+		for _, warning := range clientWarnings(server) {
 			w.options.Warn(warning)
 		}
 	}
