@@ -2,7 +2,7 @@
 # The GitHub Action's one step; action.yml explains its inputs.
 set -euo pipefail
 
-# The status stays 1 unless ssx gets to run.
+# The status stays 1 unless ssx runs to its end.
 status=1
 trap 'echo "status=$status" >>"$GITHUB_OUTPUT"; exit "$status"' EXIT
 
@@ -48,8 +48,11 @@ command+=("${args[@]:1}")
 # ssx quotes a server's text, in which the runner must not look for workflow commands.
 token=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
 echo "::stop-commands::$token"
-status=0
-"${command[@]}" 2>&1 || status=$?
+if "${command[@]}" 2>&1; then
+  status=0
+else
+  status=$?
+fi
 printf '\n::%s::\n' "$token"
 
 if [[ -f $summary ]]; then
