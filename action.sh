@@ -40,6 +40,10 @@ rm -f "$summary"
 if [[ $INPUT_SUMMARY == true ]]; then
   command+=(--report "markdown=$summary")
 fi
+# An earlier file must not pass for the report of a run that writes none.
+if [[ -f $INPUT_SARIF ]]; then
+  rm -- "$INPUT_SARIF"
+fi
 if [[ -n $INPUT_SARIF ]]; then
   command+=(--report "sarif=$INPUT_SARIF")
 fi
