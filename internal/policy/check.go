@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -128,8 +127,8 @@ func (c *checker) checkText(def *definition) {
 func (c *checker) checkGuidance(def *definition, tool map[string]any) {
 	for _, guidance := range def.Guidance {
 		for _, spot := range c.server.NewIn(tool, guidance.Value, tool) {
-			if strings.HasPrefix(spot.Text, formats.Todo) {
-				continue // It speaks to the person who fills in a draft.
+			if spot.Text == todoLimits {
+				continue // These are ssx's own words. Any other TODO counts, because a model reads it too.
 			}
 			message := "suspect text in the policy's " + guidance.Name() + ": " + spot.Why()
 			f := c.finding(finding.TextSuspect, def.Source.Get(guidance.Pointer+spot.Path), "", message)

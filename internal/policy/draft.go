@@ -84,6 +84,9 @@ func nestedYAML(key string, v any) string {
 	return nested.String()
 }
 
+// todoLimits asks a person for the limits of a tool that may do harm.
+const todoLimits = formats.Todo + ": when it should not be used, even if the user asks"
+
 // A guess is what a draft assumes about a tool.
 type guess struct {
 	effect       string
@@ -125,7 +128,7 @@ func guessFromHints(tool manifest.Definition) guess {
 		access:       "destroy",
 		confirmation: "always",
 		useWhen:      whenAsked,
-		doNotUseWhen: formats.Todo + ": when it should not be used, even if the user asks",
+		doNotUseWhen: todoLimits,
 	}
 }
 
