@@ -18,7 +18,7 @@ func (w *walker) compareAnnotation(old, now view, s subject, key string) {
 	if !isObject(c.after) {
 		return
 	}
-	if w.isReferenced(w.old.targets, old.pointer(key)) || w.isReferenced(w.now.targets, now.pointer(key)) {
+	if w.old.referenced[old.pointer(key)] || w.now.referenced[now.pointer(key)] {
 		c.message = w.about(s, "a schema under "+key+" changed")
 		w.record(edit{change: c, apply: old.copyKeywords(now, key), revert: now.copyKeywords(old, key)})
 	}

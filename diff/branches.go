@@ -33,7 +33,7 @@ func (w *walker) compareBranches(old, now view, s subject, oldKey, newKey string
 
 	// The order of branches matters only to a reference that points among them.
 	onlyReordered := oldKey == newKey && len(lost) == 0 && len(gained) == 0
-	if onlyReordered && !w.isReferenced(w.now.targets, c.path) {
+	if onlyReordered && !w.now.referenced[c.path] {
 		w.report(c.as(finding.SameMeaning, w.about(s, newKey+" has the same branches in another order")))
 		return
 	}

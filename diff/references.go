@@ -13,10 +13,18 @@ import (
 type version struct {
 	root    view
 	targets map[string]any // of the references that it uses, by pointer
+	// referenced has the pointers to the targets, and to all that holds one.
+	referenced map[string]bool
 }
 
 func newVersion(doc *schema.Document) *version {
-	return &version{root: view{doc: doc, node: doc.Root}, targets: doc.Reach("", doc.Root)}
+	v := &version{root: view{doc: doc, node: doc.Root}, targets: doc.Reach("", doc.Root), referenced: map[string]bool{}}
+	for at := range v.targets {
+		for ; at != "" && !v.referenced[at]; at = at[:strings.LastIndexByte(at, '/')] {
+			v.referenced[at] = true
+		}
+	}
+	return v
 }
 
 // usesDefinitionWith reports whether the version has a value at a place, inside the target of a reference.
@@ -98,7 +106,7 @@ func (w *walker) recordMoved(old, now view, s subject, how string) {
 	w.record(edit{change: c, apply: changeNothing, revert: changeNothing})
 }
 
-// compareDefinitions compares $defs or definitions. One that is in use is
+// compareDefinitions compares $defs or definitions. One that both versions use is
 // compared as a schema, and any other as text.
 func (w *walker) compareDefinitions(old, now view, key string) {
 	whole := keywordChange(old, now, key)
@@ -113,12 +121,15 @@ func (w *walker) compareDefinitions(old, now view, key string) {
 			continue
 		}
 		inBoth := before.node != absent && after.node != absent
-		if inBoth && w.isReferenced(w.old.targets, before.at) && w.isReferenced(w.now.targets, after.at) {
+		if inBoth && w.old.referenced[before.at] && w.now.referenced[after.at] {
 			w.compare(before, after, subject{name: name})
 			continue
 		}
 		path := pointer.Join(whole.path, name)
 		label := "the unused definition " + name
+		if w.old.referenced[before.at] || w.now.referenced[after.at] {
+			label = "the definition " + name
+		}
 		w.report(compareValues(finding.MetadataChanged, path, label, before.node, after.node)...)
 	}
 }
@@ -129,20 +140,6 @@ func (w *walker) cameOrWentWithReference(before, after view) bool {
 	came := before.node == absent && w.now.targets[after.at] != nil
 	went := after.node == absent && w.old.targets[before.at] != nil
 	return came || went
-}
-
-// isReferenced reports whether any of the targets is at a place or below it.
-func (w *walker) isReferenced(targets map[string]any, at string) bool {
-	if targets[at] != nil {
-		return true
-	}
-	w.work += len(targets) / 16
-	for target := range targets {
-		if pointer.Within(target, at) {
-			return true
-		}
-	}
-	return false
 }
 
 // maxRepeatedBytes is how much of its new definitions one schema's findings may show again.

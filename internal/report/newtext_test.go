@@ -121,6 +121,16 @@ func TestUnusedDefinitionsAreFolded(t *testing.T) {
 	}
 }
 
+func TestADefinitionThatIsPartlyInUseIsNotCalledUnused(t *testing.T) {
+	const before = `[{"name":"t","inputSchema":{"properties":{}}}]`
+	const after = `[{"name":"t","inputSchema":{"properties":{"p":{"$ref":"#/$defs/A/properties/x"}},
+		"$defs":{"A":{"properties":{"x":{"maxLength":12345}}}}}}]`
+	out := render("text", compared(t, before, after), Style{})
+	if strings.Contains(out, "unused") || !strings.Contains(out, "12345") {
+		t.Error(out)
+	}
+}
+
 func TestWhatRepeatsIsShownOnce(t *testing.T) {
 	long := strings.Repeat("many words ", 30) + "END"
 	tool := func(name, text string) string {

@@ -10,12 +10,11 @@ import (
 )
 
 // isUnusedDefinition reports whether a finding is about a whole one of $defs that nothing refers to.
-// One that is in use comes and goes with its reference, under another rule.
+// Only the message tells it from one of which a part is in use.
 func isUnusedDefinition(f *finding.Finding) bool {
 	cameOrWent := (f.Before == nil) != (f.After == nil)
-	// The texts inside a changed schema are listed in an array.
-	isList := len(f.After) > 0 && f.After[0] == '[' || len(f.Before) > 0 && f.Before[0] == '['
-	return f.Rule == finding.MetadataChanged && cameOrWent && !isList && placeOf(f.Path).isDefinition
+	isUnused := strings.HasPrefix(f.Message, "the unused definition ")
+	return f.Rule == finding.MetadataChanged && cameOrWent && isUnused && placeOf(f.Path).isDefinition
 }
 
 // unusedLines folds unused definitions to their names and their words, since a model still reads those.
