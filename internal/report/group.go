@@ -50,6 +50,8 @@ func (g group) who(width int) string {
 // noun is the word for one of the things that the group is about.
 func (g group) noun() string {
 	switch f := g[0]; {
+	case slices.ContainsFunc(g, func(other *finding.Finding) bool { return other.Kind != f.Kind }):
+		return "item"
 	case f.Rule == finding.ClientDiffers:
 		return "server"
 	case f.Kind == "", f.Kind == finding.Instructions:

@@ -82,6 +82,24 @@ func TestEachRowIsTrueOfAllThatItCounts(t *testing.T) {
 	})
 }
 
+func TestARowDoesNotCountPromptsAsTools(t *testing.T) {
+	r := &review.Result{Compares: true, PerServer: true}
+	for i := range 40 {
+		r.Findings = append(r.Findings, finding.Finding{
+			Rule:    finding.DescriptionChanged,
+			Server:  "s",
+			Kind:    []finding.Kind{finding.Tool, finding.Prompt}[i%2],
+			Name:    fmt.Sprint("name", i),
+			Message: fmt.Sprint("message ", i),
+		})
+	}
+	for _, format := range []string{"text", "markdown", "summary", "changelog"} {
+		if out := render(format, r, Style{}); !strings.Contains(out, "40 items") {
+			t.Errorf("%s:\n%s", format, out)
+		}
+	}
+}
+
 func TestEveryOverviewNamesTheToolsThatAreGone(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := manyFindings(t)
