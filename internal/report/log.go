@@ -61,22 +61,31 @@ func stamp(moment time.Time) string { return moment.UTC().Format(time.RFC3339) }
 
 // summarizeLink says in one line what a pin changed.
 func summarizeLink(link review.Link) string {
+	return strings.Join(linkChanges(link), "; ")
+}
+
+// linkChanges has a phrase for each kind of change that a pin made. They are not escaped.
+func linkChanges(link review.Link) []string {
+	const maxNames = 5
 	switch {
 	case link.IsFirst:
-		return "first pin, with " + plural(link.Tools, "tool")
+		return []string{"first pin, with " + plural(link.Tools, "tool")}
 	case !link.Compared:
-		return "the pin before it cannot be read"
+		return []string{"the pin before it cannot be read"}
 	}
 	var parts []string
 	for _, rule := range finding.Rules() {
 		if names := namesWithRule(link.Changes, rule); len(names) > 0 {
-			parts = append(parts, string(rule)+": "+firstFew(names))
+			parts = append(parts, string(rule)+": "+someOf(names, maxNames))
 		}
 	}
 	if link.NewLaunch {
 		parts = append(parts, "a new launch")
 	}
-	return cmp.Or(strings.Join(parts, "; "), "the same surface")
+	if len(parts) == 0 {
+		return []string{"the same surface"}
+	}
+	return parts
 }
 
 // namesWithRule returns what the findings of one rule are about, each once.
@@ -89,14 +98,6 @@ func namesWithRule(findings []finding.Finding, rule finding.Rule) []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
-}
-
-func firstFew(names []string) string {
-	const most = 5
-	if len(names) <= most {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 }
 
 // A logEntry is a link as it stands in JSON.

@@ -159,7 +159,7 @@ func (h *htmlServer) setHistory(log *review.Log) {
 		h.Pins = append(h.Pins, htmlPin{
 			Time:     toTheMinute(link.Time),
 			Version:  safetext.Line(clip(link.Version, maxNameLength)),
-			Changes:  escapeEach(strings.Split(summarizeLink(link), "; ")),
+			Changes:  escapeEach(linkChanges(link)),
 			Approval: escapeEach(approvalLines(link.Signers, link.Reason, link.From, link.ExpiresAt)),
 		})
 	}
