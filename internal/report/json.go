@@ -113,9 +113,9 @@ func (r result) findingJSON(f *finding.Finding) string {
 	return strings.TrimSuffix(text, "\n}") + ",\n  \"waiver\": " + safetext.Compact(waiver) + "\n}"
 }
 
-func jsonSigners(s review.Subject) []jsonSigner {
-	var list []jsonSigner
-	for _, signer := range s.Signers {
+func jsonSigners(signers []review.Signer) []jsonSigner {
+	list := []jsonSigner{}
+	for _, signer := range signers {
 		list = append(list, jsonSigner{Key: keys.Fingerprint(signer.Key), Name: signer.Name, Trusted: signer.Trusted})
 	}
 	return list
@@ -151,7 +151,7 @@ func newJSONHead(r result, advice Advice) jsonHead {
 			ScannedAt: s.ScannedAt,
 
 			ComparedVersion: s.ComparedVersion,
-			Signers:         jsonSigners(s),
+			Signers:         jsonSigners(s.Signers),
 			Release:         releaseOf(s),
 			Withheld:        s.Withheld,
 		})

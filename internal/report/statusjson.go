@@ -2,7 +2,6 @@ package report
 
 import (
 	"github.com/ssx-mcp/ssx/finding"
-	"github.com/ssx-mcp/ssx/keys"
 )
 
 type jsonServer struct {
@@ -71,10 +70,7 @@ func newJSONServer(s ServerStatus) jsonServer {
 		server.Version = pin.Version
 		server.Tools = pin.Tools
 		server.ApprovedAt = stamp(pin.Time)
-		for _, signer := range pin.Approvers {
-			approver := jsonSigner{Key: keys.Fingerprint(signer.Key), Name: signer.Name, Trusted: signer.Trusted}
-			server.ApprovedBy = append(server.ApprovedBy, approver)
-		}
+		server.ApprovedBy = jsonSigners(pin.Approvers)
 	}
 	if check := s.Check; check != nil {
 		server.CheckedAt = stamp(check.Time)
