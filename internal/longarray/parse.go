@@ -44,14 +44,14 @@ func (a *Array) checkTail() error {
 	return nil
 }
 
-// A finding is an array, with the keys that lead to it.
-type finding struct {
+// A foundArray is an array, with the keys that lead to it.
+type foundArray struct {
 	path  []string
 	array *Array
 }
 
 // putIn puts the array in place of its head.
-func (f finding) putIn(root any) {
+func (f foundArray) putIn(root any) {
 	last := len(f.path) - 1
 	parent := root.(map[string]any)
 	for _, key := range f.path[:last] {
@@ -69,7 +69,7 @@ type finder struct {
 	sliceSize int
 
 	path  []string // the keys that lead to the value that is being read
-	found []finding
+	found []foundArray
 	// outline is the first copied bytes of the text, less the tails.
 	outline []byte
 	copied  int
@@ -128,7 +128,7 @@ func (f *finder) searchArray() error {
 	}
 	if len(array.tail) > 0 {
 		array.text = f.text[start:f.offset()]
-		f.found = append(f.found, finding{path: slices.Clone(f.path), array: array})
+		f.found = append(f.found, foundArray{path: slices.Clone(f.path), array: array})
 		f.outline = append(f.outline, f.text[f.copied:headEnd]...)
 		f.copied = tailEnd
 	}
