@@ -20,6 +20,9 @@ archives:
     files:
       - README.md
       - docs/*
+      - examples/github/*
+      - examples/systemd/*
+      - examples/kubernetes/watch.yaml
       - {src: build/completions/*, dst: completions}
       - {src: build/man/*, dst: man}
       - {src: build/third-party-licences.txt, strip_parent: true}
