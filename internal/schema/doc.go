@@ -37,7 +37,7 @@
 //	dialect.go      the drafts of JSON Schema
 //	keywords.go     which keywords each draft has
 //	mend.go         a valid copy of a flawed schema, for comparisons
-//	malformed.go    which keywords are flawed, and which slips have one reading
+//	malformed.go    which keywords are flawed, and which mistakes have one reading
 //
 // From JSON to a formula:
 //

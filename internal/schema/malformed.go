@@ -22,8 +22,8 @@ var annotationShapes = map[string]func(any) bool{
 	"examples":         hasType[[]any],
 }
 
-// mendSlips rewrites the mistakes that have only one reading.
-func (r repair) mendSlips() {
+// mendMistakes rewrites the mistakes that have only one reading.
+func (r repair) mendMistakes() {
 	for _, name := range sortedKeys(r.members) {
 		value := r.members[name]
 		fits, restricted := annotationShapes[name]
@@ -43,15 +43,15 @@ func (r repair) mendKeyword(name string, value any) {
 	role := r.doc.Role(name)
 	switch {
 	case value == nil && name != "const":
-		r.noteSlip(name, "is null")
+		r.noteMistake(name, "is null")
 		delete(r.members, name)
 	case name == "required" && value == false, name == "required" && isArray && len(items) == 0:
 		delete(r.members, name)
 	case name == "required" && value == true:
-		r.noteSlip(name, "is not an array of names")
+		r.noteMistake(name, "is not an array of names")
 		delete(r.members, name)
 	case isArray && len(items) == 0 && (role == Members || role == Definitions): // PHP writes {} so.
-		r.noteSlip(name, "is not an object")
+		r.noteMistake(name, "is not an object")
 		r.members[name] = map[string]any{}
 	case isArray && (name == "required" || name == "type" || name == "enum"):
 		r.members[name] = withoutRepeats(items)
@@ -64,7 +64,7 @@ func (r repair) mendBound(name, exclusiveName string) {
 	if !isBool || r.doc.draft == draft4 {
 		return
 	}
-	r.noteSlip(exclusiveName, "is not a number")
+	r.noteMistake(exclusiveName, "is not a number")
 	delete(r.members, exclusiveName)
 	if exclusive && hasType[json.Number](r.members[name]) {
 		r.members[exclusiveName] = r.members[name]
@@ -87,7 +87,7 @@ func (r repair) mendTuple() {
 	delete(r.members, "additionalItems")
 }
 
-func (r repair) noteSlip(name, problem string) {
+func (r repair) noteMistake(name, problem string) {
 	r.note(pointer.Join(r.at, name), problem, name+digest(r.members[name]))
 }
 

@@ -105,7 +105,7 @@ func (r repair) mend(original map[string]any) {
 		r.members[name] = r.below(name, original[name])
 	}
 	delete(r.members, flawsKey) // A server may have written one.
-	r.mendSlips()
+	r.mendMistakes()
 	for _, name := range sortedKeys(r.members) {
 		if problem := r.problemWith(name); problem != "" {
 			r.takeOut(name, problem, original)

@@ -1,6 +1,10 @@
 package schema
 
-import "fmt"
+import (
+	"fmt"
+	"maps"
+	"slices"
+)
 
 // CheckDeclared refuses a value with a key, at any depth, that the schema does not declare.
 // An object that allows other keys may have them, except those for which isReserved is true.
@@ -31,13 +35,14 @@ func (s *solver) undeclaredKey(declared *node, value any, isReserved func(string
 			}
 		}
 	case map[string]any:
-		for name, member := range value {
+		// In order, so that a refusal names the same key each time.
+		for _, name := range slices.Sorted(maps.Keys(value)) {
 			_, isNamed := s.scopeOf(declared).members[name]
 			below := s.declaredMember(declared, name)
 			if !isNamed && (below == s.nothing || isReserved(name)) {
 				return name, true
 			}
-			if key, found := s.undeclaredKey(below, member, isReserved); found {
+			if key, found := s.undeclaredKey(below, value[name], isReserved); found {
 				return key, true
 			}
 		}
