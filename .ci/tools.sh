@@ -2,6 +2,8 @@
 # The start of .ci/run and .ci/slow. It installs what both need on Debian, and builds $scratch/ssx.
 set -euo pipefail
 export CI=true
+# That is how a release is built. With one setting for every step, each package is compiled once.
+export CGO_ENABLED=0
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/ssx-ci
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -21,6 +23,8 @@ provide() {
 export PATH=$scratch:$PATH
 
 step install and build
+go build -o "$scratch/ssx" . &
+build=$!
 missing=()
 command -v chromium >/dev/null || missing+=(chromium)
 command -v ssh-agent >/dev/null || missing+=(openssh-client)
@@ -33,4 +37,4 @@ if ((${#missing[@]})); then
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
 fi
-CGO_ENABLED=0 go build -o "$scratch/ssx" .
+wait "$build"
