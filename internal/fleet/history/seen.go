@@ -12,9 +12,6 @@ import (
 	"github.com/ssx-mcp/ssx/internal/review"
 )
 
-// seenName is a file in the state folder. The files of servers all end in .json, so none has this name.
-const seenName = "newest-pins"
-
 const seenFormat = 1
 
 // Seen has the newest pin that watch has seen of each server. It lies outside the
@@ -26,9 +23,8 @@ type seenFile struct {
 	Pins   Seen `json:"pins"`
 }
 
-// ReadSeen returns what a state folder remembers. With an error, it remembers nothing.
-func ReadSeen(stateDir string) (Seen, error) {
-	path := filepath.Join(stateDir, seenName)
+// ReadSeen returns what the file remembers. With an error, it remembers nothing.
+func ReadSeen(path string) (Seen, error) {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Seen{}, nil
@@ -43,23 +39,22 @@ func ReadSeen(stateDir string) (Seen, error) {
 	return file.Pins, nil
 }
 
-// Remember adds newer pins to s and to the state folder. Where another
+// Remember adds newer pins to s and to the file. Where another
 // run has recorded a pin of a server since s was read, the later of the two stays.
-func (s Seen) Remember(stateDir string, newer Seen) error {
+func (s Seen) Remember(path string, newer Seen) error {
 	if len(newer) == 0 {
 		return nil
 	}
-	if err := os.MkdirAll(stateDir, 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	path := filepath.Join(stateDir, seenName)
 	unlock, err := atomicfile.Lock(path)
 	if err != nil {
 		return err
 	}
 	defer unlock()
 
-	saved, _ := ReadSeen(stateDir) // The run has warned of a damaged file already, and begins a new one.
+	saved, _ := ReadSeen(path) // The run has warned of a damaged file already, and begins a new one.
 	for server, mark := range newer {
 		isFromAnotherRun := saved[server].Digest != "" && saved[server].Digest != s[server].Digest
 		if !isFromAnotherRun || mark.Time.After(saved[server].Time) {

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -8,7 +9,7 @@ import (
 )
 
 func TestRunsThatShareAStateKeepTheNewestPin(t *testing.T) {
-	dir := t.TempDir()
+	path := filepath.Join(t.TempDir(), "state", "seen")
 	first, second := Seen{}, Seen{}
 	for _, step := range []struct {
 		run        Seen
@@ -20,10 +21,10 @@ func TestRunsThatShareAStateKeepTheNewestPin(t *testing.T) {
 		{run: first, sees: "2025-04-01", want: "2025-04-01"},
 	} {
 		day, _ := time.Parse(time.DateOnly, step.sees)
-		if err := step.run.Remember(dir, Seen{"notes": review.Mark{Digest: step.sees, Time: day}}); err != nil {
+		if err := step.run.Remember(path, Seen{"notes": review.Mark{Digest: step.sees, Time: day}}); err != nil {
 			t.Fatal(err)
 		}
-		saved, err := ReadSeen(dir)
+		saved, err := ReadSeen(path)
 		if err != nil || saved["notes"].Digest != step.want {
 			t.Errorf("after the pin of %s, the state has %v, %v", step.sees, saved, err)
 		}

@@ -53,12 +53,12 @@ func Read(project *config.Project, options Options) (*View, error) {
 	for _, f := range loaded.Unwatched() {
 		v.warnings.add(fmt.Sprintf("%s: %s (%s)", f.File, f.Message, f.Rule))
 	}
-	v.readState(loaded.StateDir())
+	v.readState(loaded, loaded.StateDir())
 	for i, dir := range options.StateDirs {
 		if _, err := os.Stat(dir); err != nil {
 			v.warnings.add("a state folder cannot be read: " + err.Error())
 		} else if i > 0 {
-			v.readState(dir)
+			v.readState(loaded, dir)
 		}
 	}
 
@@ -73,14 +73,14 @@ func Read(project *config.Project, options Options) (*View, error) {
 	return v, nil
 }
 
-func (v *View) readState(dir string) {
+func (v *View) readState(loaded *fleet.Fleet, dir string) {
 	records, err := readRecords(dir)
 	if err != nil {
 		v.warnings.add("the last checks are not known: " + err.Error())
 	}
 	v.records.add(records)
 
-	seen, err := history.ReadSeen(dir)
+	seen, err := history.ReadSeen(loaded.SeenFile(dir))
 	if err != nil {
 		v.warnings.add("the newest pins that watch has seen are not known: " + err.Error())
 	}
