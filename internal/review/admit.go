@@ -37,8 +37,7 @@ type Trusted struct {
 func (r Reviewer) Admit(file File) (*Trusted, error) {
 	// The clock is read once, so that no deadline can pass between the check and Until.
 	r.Expect.Now = r.now()
-	needsLaunch := len(r.Launches) > 0
-	if needsLaunch && file.Data == nil {
+	if len(r.Launches) > 0 && file.Data == nil {
 		return nil, r.unpinned("it is not pinned")
 	}
 	m, err := verify.Manifest(file.Data, r.Trust, r.Expect)
@@ -48,12 +47,28 @@ func (r Reviewer) Admit(file File) (*Trusted, error) {
 	if err != nil {
 		return nil, err
 	}
+	return r.admitVerified(m, file)
+}
+
+// wouldAdmit is [Reviewer.Admit] for a manifest that has been found intact, so that it is not read twice.
+// It is for a reviewer that sets no threshold.
+func (r Reviewer) wouldAdmit(m *manifest.Manifest, file File) bool {
+	r.Expect.Now = r.now()
+	if !r.trustsSigner(m) || r.Expect.Check(m) != nil {
+		return false
+	}
+	_, err := r.admitVerified(m, file)
+	return err == nil
+}
+
+// admitVerified makes the checks that package verify cannot.
+func (r Reviewer) admitVerified(m *manifest.Manifest, file File) (*Trusted, error) {
 	trusted := &Trusted{Manifest: m, File: file, Signers: r.signersOf(m), Until: r.trustedUntil(m)}
-	err = cmp.Or(checkBelongs(m, file, r.Expect.Now), trusted.checkHistory(), r.checkPublisherStands(m.Release().From))
+	err := cmp.Or(checkBelongs(m, file, r.Expect.Now), trusted.checkHistory(), r.checkPublisherStands(m.Release().From))
 	if err != nil {
 		return nil, err
 	}
-	if !needsLaunch || trusted.Pins(r.Launches) {
+	if len(r.Launches) == 0 || trusted.Pins(r.Launches) {
 		return trusted, nil
 	}
 	if m.Release().Launch == "" {

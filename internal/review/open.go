@@ -101,11 +101,8 @@ func (r Reviewer) describeBaseline(file File, opened Opened) Subject {
 		subject.Mark = opened.Trusted.Mark
 		return subject
 	}
-	if len(r.Trust) == 0 {
-		return r.subjectOf(file, m, Unverified)
-	}
 	// Nothing was required, but the report still says whether the user trusts the signer.
-	if _, err := r.Admit(file); err != nil {
+	if !r.wouldAdmit(m, file) {
 		return r.subjectOf(file, m, Unverified)
 	}
 	return r.subjectOf(file, m, Verified)

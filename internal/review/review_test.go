@@ -130,7 +130,10 @@ func TestDiffSaysWhoSignedAndRunsNothingUntrusted(t *testing.T) {
 	notes := surfaceOf(t, "notes", tool("add", "Add."))
 	signed := fileOf(t, ownKey, notes, manifest.Release{})
 	unsigned := fileOf(t, nil, notes, manifest.Release{})
+	expired := fileOf(t, ownKey, notes, manifest.Release{ExpiresAt: time.Now().Add(time.Hour)})
+	tomorrow := verify.Expect{Now: time.Now().AddDate(0, 0, 1)}
 	own := keys.TrustList{{Key: public(ownKey)}}
+	others := keys.TrustList{{Key: public(publisherKey)}}
 	for name, test := range map[string]struct {
 		reviewer Reviewer
 		baseline File
@@ -139,6 +142,8 @@ func TestDiffSaysWhoSignedAndRunsNothingUntrusted(t *testing.T) {
 		"a lock file":                    {Reviewer{}, unsigned, Unsigned},
 		"an unknown signer":              {Reviewer{}, signed, Unverified},
 		"a known signer":                 {Reviewer{Trust: own}, signed, Verified},
+		"a signer who is not listed":     {Reviewer{Trust: others}, signed, Unverified},
+		"a known signer, long ago":       {Reviewer{Trust: own, Expect: tomorrow}, expired, Unverified},
 		"a required signer":              {Reviewer{Trust: own, Strict: true}, signed, Verified},
 		"a lock file where trust is due": {Reviewer{Trust: own, Strict: true}, unsigned, Rejected},
 		"an expectation of a lock file":  {Reviewer{Expect: verify.Expect{ServerName: "notes"}}, unsigned, Rejected},
