@@ -3,12 +3,10 @@ package diff
 import (
 	"cmp"
 	"fmt"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/parallel"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
@@ -82,16 +80,7 @@ func compareSection(kind finding.Kind, before, after []manifest.Definition) []fi
 // Judging schemas is slow, so the pairs are compared in parallel.
 func compareLists(kind finding.Kind, before, after []manifest.Definition, compare memberComparer) []finding.Finding {
 	pairs := match(kind, before, after)
-	findings := make([][]finding.Finding, len(pairs))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, p := range pairs {
-		group.Go(func() error {
-			findings[i] = comparePair(kind, p, compare)
-			return nil
-		})
-	}
-	_ = group.Wait() // No comparison returns an error.
+	findings := parallel.Map(pairs, func(p pair) []finding.Finding { return comparePair(kind, p, compare) })
 	return slices.Concat(findings...)
 }
 

@@ -2,12 +2,11 @@ package diff
 
 import (
 	"encoding/json"
-	"runtime"
-
-	"golang.org/x/sync/errgroup"
+	"slices"
 
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/check/suspect"
+	"github.com/ssx-mcp/ssx/internal/parallel"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
@@ -16,6 +15,8 @@ type label struct {
 	kind finding.Kind
 	name string
 }
+
+func labelOf(f finding.Finding) label { return label{kind: f.Kind, name: f.Name} }
 
 // withSuspectText adds, after the findings on each definition, the suspect sentences that are new in it.
 // It takes whole surfaces, because what a sentence means depends on the tools that stand beside it.
@@ -28,34 +29,32 @@ func withSuspectText(findings []finding.Finding, baseline, current *manifest.Sur
 	after := byLabel(current)
 	last := map[label]int{}
 	for i, f := range findings {
-		here := label{kind: f.Kind, name: f.Name}
+		here := labelOf(f)
 		last[here] = i
 		var former string
 		if f.Rule == finding.ToolRenamed && json.Unmarshal(f.Before, &former) == nil {
 			before[here] = before[label{kind: f.Kind, name: former}]
 		}
 	}
-	added := make([][]finding.Finding, len(findings))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for here, i := range last {
-		// A part that was not compared has no text that is known to be new.
-		if findings[i].Rule == finding.NotCompared {
-			continue
-		}
-		group.Go(func() error {
-			added[i] = newSuspectText(server, here, before[here], after[here])
-			return nil
-		})
-	}
-	_ = group.Wait() // No search returns an error.
-
-	all := make([]finding.Finding, 0, len(findings))
+	// The findings are split after the last one on each definition.
+	var parts [][]finding.Finding
+	start := 0
 	for i, f := range findings {
-		all = append(all, f)
-		all = append(all, added[i]...)
+		if last[labelOf(f)] == i {
+			parts = append(parts, findings[start:i+1])
+			start = i + 1
+		}
 	}
-	return all
+	parts = parallel.Map(parts, func(part []finding.Finding) []finding.Finding {
+		f := part[len(part)-1]
+		// A section that was not compared has no text that is known to be new.
+		if f.Rule == finding.NotCompared {
+			return part
+		}
+		here := labelOf(f)
+		return append(slices.Clip(part), newSuspectText(server, here, before[here], after[here])...)
+	})
+	return slices.Concat(parts...)
 }
 
 // byLabel returns what a model reads on a surface. Only definitions that share a name share a list.

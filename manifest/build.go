@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/ssx-mcp/ssx/canon"
+	"github.com/ssx-mcp/ssx/internal/parallel"
 )
 
 // Build returns the unsigned manifest of a surface. Equal arguments give equal
@@ -119,19 +120,18 @@ func sortedJSON(list []Definition, member string) []any {
 		value   any
 		encoded []byte
 	}
-	rows := make([]row, len(list))
 	uses := make(map[string]int, len(list))
-	for i, definition := range list {
-		rows[i].name, _ = definition[member].(string)
-		uses[rows[i].name]++
+	for _, definition := range list {
+		name, _ := definition[member].(string)
+		uses[name]++
 	}
-	// An error here comes up again when the manifest is encoded.
-	_ = inParallel(len(list), func(i int) (err error) {
-		rows[i].value = canon.Normalize(map[string]any(list[i]))
-		if uses[rows[i].name] > 1 { // Only a tie needs the encoding.
-			rows[i].encoded, err = canon.Scroll(rows[i].value)
+	rows := parallel.Map(list, func(definition Definition) row {
+		r := row{value: canon.Normalize(map[string]any(definition))}
+		r.name, _ = definition[member].(string)
+		if uses[r.name] > 1 { // Only a tie needs the encoding.
+			r.encoded, _ = canon.Scroll(r.value) // An error comes up again when the manifest is encoded.
 		}
-		return err
+		return r
 	})
 	slices.SortFunc(rows, func(a, b row) int {
 		return cmp.Or(cmp.Compare(a.name, b.name), bytes.Compare(a.encoded, b.encoded))

@@ -2,12 +2,10 @@
 package check
 
 import (
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/parallel"
 	"github.com/ssx-mcp/ssx/manifest"
 )
 
@@ -57,32 +55,15 @@ func Text(s *manifest.Surface) []finding.Finding {
 	return run(textChecks, subjectsOf(s))
 }
 
-// batchSize subjects share a goroutine, which costs about as much as checking one.
-const batchSize = 64
-
 // run applies the checks in parallel, and returns the findings in the subjects' order.
 func run(checks []check, subjects []subject) []finding.Finding {
-	batches := slices.Collect(slices.Chunk(subjects, batchSize))
-	found := make([][]finding.Finding, len(batches))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, batch := range batches {
-		group.Go(func() error {
-			found[i] = runBatch(checks, batch)
-			return nil
-		})
-	}
-	_ = group.Wait() // No batch returns an error.
-	return slices.Concat(found...)
-}
-
-func runBatch(checks []check, subjects []subject) (findings []finding.Finding) {
-	for _, s := range subjects {
+	found := parallel.Map(subjects, func(s subject) (findings []finding.Finding) {
 		for _, c := range checks {
 			if c.appliesTo(s) {
 				findings = append(findings, c.find(s)...)
 			}
 		}
-	}
-	return findings
+		return findings
+	})
+	return slices.Concat(found...)
 }

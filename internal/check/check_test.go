@@ -84,7 +84,7 @@ func TestEveryHiddenStringGivesAFindingThatHoldsIt(t *testing.T) {
 
 func TestFindingsKeepTheOrderOfTheTools(t *testing.T) {
 	s := &manifest.Surface{}
-	for i := range 3*batchSize + 1 {
+	for i := range 200 {
 		s.Tools = append(s.Tools, manifest.Definition{"name": fmt.Sprint(i)})
 	}
 	findings := Surface(s)

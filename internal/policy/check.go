@@ -3,15 +3,13 @@ package policy
 import (
 	"encoding/json"
 	"fmt"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/ssx-mcp/ssx/finding"
 	"github.com/ssx-mcp/ssx/internal/check/hidden"
 	"github.com/ssx-mcp/ssx/internal/check/suspect"
 	"github.com/ssx-mcp/ssx/internal/document"
+	"github.com/ssx-mcp/ssx/internal/parallel"
 	"github.com/ssx-mcp/ssx/internal/pointer"
 	"github.com/ssx-mcp/ssx/internal/policy/formats"
 	"github.com/ssx-mcp/ssx/manifest"
@@ -41,22 +39,14 @@ func (p Policy) checkEach(s *manifest.Surface, bindings []*binding) [][]finding.
 	for _, def := range p {
 		required[def.Format] = def.Format.CoversAll
 	}
-	findings := make([][]finding.Finding, len(bindings))
 	server := suspect.NewServer(s)
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, b := range bindings {
-		group.Go(func() error {
-			c := checker{name: b.tool.Name(), hashOnly: s.HashOnly, server: server}
-			for _, format := range formats.All {
-				c.checkFormat(b, format, required[format])
-			}
-			findings[i] = c.findings
-			return nil
-		})
-	}
-	_ = group.Wait() // No check returns an error.
-	return findings
+	return parallel.Map(bindings, func(b *binding) []finding.Finding {
+		c := checker{name: b.tool.Name(), hashOnly: s.HashOnly, server: server}
+		for _, format := range formats.All {
+			c.checkFormat(b, format, required[format])
+		}
+		return c.findings
+	})
 }
 
 // A checker collects the findings on one tool.

@@ -5,13 +5,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/ssx-mcp/ssx/internal/document"
+	"github.com/ssx-mcp/ssx/internal/parallel"
 )
 
 var errNoDefinition = errors.New("it holds no ScopeRail definition or tool spec; ssx policy init drafts some")
@@ -69,17 +67,8 @@ func readPath(path string, read func(path string) ([]byte, error), warn func(str
 	if err := search.visit(path); err != nil {
 		return nil, err
 	}
-	files := make([]policyFile, len(search.found))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, name := range search.found {
-		group.Go(func() error {
-			files[i] = readFile(name, read)
-			return nil
-		})
-	}
-	_ = group.Wait() // Each file keeps its own error, so that every run reports the same one.
-
+	// Each file keeps its own error, so that every run reports the same one.
+	files := parallel.Map(search.found, func(name string) policyFile { return readFile(name, read) })
 	for _, file := range files {
 		if file.err != nil {
 			return nil, file.err

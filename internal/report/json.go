@@ -1,13 +1,11 @@
 package report
 
 import (
-	"runtime"
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/ssx-mcp/ssx/finding"
+	"github.com/ssx-mcp/ssx/internal/parallel"
 	"github.com/ssx-mcp/ssx/internal/review"
 	"github.com/ssx-mcp/ssx/internal/safetext"
 	"github.com/ssx-mcp/ssx/keys"
@@ -77,19 +75,9 @@ func jsonReport(r result, style Style) string {
 // appendJSONList appends the text of one more member of the report.
 func (r result) appendJSONList(parts []string, name string, findings []*finding.Finding) []string {
 	const newLine = "\n    "
-	items := make([]string, len(findings))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	const batchSize = 64 // One finding is too little work for a goroutine.
-	for start := 0; start < len(findings); start += batchSize {
-		group.Go(func() error {
-			for i := start; i < min(start+batchSize, len(findings)); i++ {
-				items[i] = strings.ReplaceAll(r.findingJSON(findings[i]), "\n", newLine)
-			}
-			return nil
-		})
-	}
-	_ = group.Wait() // No batch returns an error.
+	items := parallel.Map(findings, func(f *finding.Finding) string {
+		return strings.ReplaceAll(r.findingJSON(f), "\n", newLine)
+	})
 	parts = append(parts, ",\n  \""+name+"\": [")
 	for i, item := range items {
 		if i > 0 {

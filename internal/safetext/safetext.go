@@ -46,18 +46,23 @@ func codePoint(r rune) string {
 
 // escape replaces each invisible character by what spell gives for it, and each invalid byte by U+FFFD.
 func escape(text string, spell func(rune) string) string {
-	if utf8.ValidString(text) && !strings.ContainsFunc(text, canon.Invisible) {
-		return text
+	if !utf8.ValidString(text) {
+		text = string([]rune(text))
 	}
 	var out strings.Builder
-	out.Grow(len(text))
-	for _, r := range text {
+	copied := 0
+	for i, r := range text {
 		if canon.Invisible(r) {
+			out.Grow(len(text) - copied)
+			out.WriteString(text[copied:i])
 			out.WriteString(spell(r))
-		} else {
-			out.WriteRune(r)
+			copied = i + utf8.RuneLen(r)
 		}
 	}
+	if copied == 0 {
+		return text
+	}
+	out.WriteString(text[copied:])
 	return out.String()
 }
 
