@@ -67,7 +67,8 @@ func TestProtectOnADiskThatTakesNothing(t *testing.T) {
 	s.expect(s.command("init --update", disk...), 1, "no space left on device")
 	s.expect(s.command("protect --yes", disk...), 1, "no space left on device")
 	s.run(0, "protect --yes")
-	s.expect(s.command("protect --yes --undo", disk...), 1, "no space left on device")
+	// The copy on the disk is another project, which takes an entry only by name.
+	s.expect(s.command("protect --yes --undo a b c", disk...), 1, "no space left on device")
 }
 
 func TestProtectsAtOnceTakeEffectOrSayWhyNot(t *testing.T) {

@@ -20,8 +20,8 @@ import (
 // A parsedFile is a config in any of the syntaxes that clients use.
 type parsedFile struct {
 	document.Doc
-	text  []byte
-	slips []slip
+	text        []byte
+	ambiguities []ambiguity
 }
 
 // parseFile picks the syntax by the file's extension. An error names the file.
@@ -45,7 +45,7 @@ func parseContent(path string, data []byte) (parsedFile, error) {
 	case ".toml":
 		file.Doc, err = parseTOML(path, text)
 	default:
-		file.Doc, file.slips, err = parseJSONC(path, text)
+		file.Doc, file.ambiguities, err = parseJSONC(path, text)
 	}
 	if err != nil {
 		return parsedFile{}, fmt.Errorf("%s: %w", path, err)
@@ -55,8 +55,8 @@ func parseContent(path string, data []byte) (parsedFile, error) {
 }
 
 // parseJSONC reads JSON that may have comments and trailing commas.
-// Like the clients, it gets past a slip, which may be in an unrelated setting.
-func parseJSONC(path string, text []byte) (document.Doc, []slip, error) {
+// Like the clients, it gets past an ambiguity, which may be in an unrelated setting.
+func parseJSONC(path string, text []byte) (document.Doc, []ambiguity, error) {
 	text = jsonc.ToJSON(text) // It keeps every offset, so lines stay right.
 	if len(bytes.TrimSpace(text)) == 0 {
 		return document.Doc{}, nil, nil
@@ -65,11 +65,11 @@ func parseJSONC(path string, text []byte) (document.Doc, []slip, error) {
 	if err == nil {
 		return document.InJSON(path, text, value), nil, nil
 	}
-	value, slips, ok := parseWithSlips(text)
+	value, ambiguities, ok := parseLeniently(text)
 	if !ok {
 		return document.Doc{}, nil, err
 	}
-	return document.InJSON(path, text, value), slips, nil
+	return document.InJSON(path, text, value), ambiguities, nil
 }
 
 // parseYAML keeps scalars as they were typed. Clients read only the first document.

@@ -99,7 +99,7 @@ func (r *reader) entry(s section, server namedDoc) Entry {
 	}
 	entry.Earlier = r.earlierReading(entry, s, server)
 	entry.read(server.doc, translator{dialect: r.client.dialect, extras: r.client.extras, section: s})
-	entry.Problem = cmp.Or(s.file.slipWithin(server.at), entry.Problem)
+	entry.Problem = cmp.Or(s.file.ambiguityWithin(server.at), entry.Problem)
 	if entry.Disabled {
 		return entry
 	}

@@ -145,11 +145,11 @@ func TestFormsAndSettings(t *testing.T) {
 			files{".mcp.json": oneServer, ".gemini/settings.json": `{"hook": {"command": "x"}, "mcp": {"serverCommand": "y"}}`},
 			"s a",
 		},
-		"slips in unrelated settings": {
+		"ambiguities in unrelated settings": {
 			files{"~/.claude.json": `{"a": 1, "a": "\ud83d", "projects": {"/": {"b": 1, "b": 2}}, "mcpServers": {"s": {"command": "a", "args": [1.10]}}}`},
 			"s a|1.10",
 		},
-		"slips in entries": {
+		"ambiguities in entries": {
 			files{".mcp.json": `{"mcpServers": {"s": {"command": "a"}, "t": {}, "t": {"command": "b"}, "u": {"command": "\ud83d"}}}`},
 			`s a; t: the key "t" is repeated; u: a text in it is not valid Unicode; save the file as UTF-8`,
 		},

@@ -15,19 +15,19 @@ import (
 	"github.com/ssx-mcp/ssx/internal/pointer"
 )
 
-// A slip is a place in a JSON file that readers may understand differently.
+// An ambiguity is a place in a JSON file that readers may understand differently.
 // It matters only where it touches a server.
-type slip struct {
+type ambiguity struct {
 	at    string
 	cause string
 }
 
-// maxSlips bounds the memory and the time that a damaged file takes.
-const maxSlips = 1000
+// maxAmbiguities bounds the memory and the time that a damaged file takes.
+const maxAmbiguities = 1000
 
-// slipWithin returns the cause of a slip at or below a pointer, or "".
-func (f parsedFile) slipWithin(at string) string {
-	for _, s := range f.slips {
+// ambiguityWithin returns the cause of an ambiguity at or below a pointer, or "".
+func (f parsedFile) ambiguityWithin(at string) string {
+	for _, s := range f.ambiguities {
 		if pointer.Within(s.at, at) {
 			return s.cause
 		}
@@ -35,9 +35,9 @@ func (f parsedFile) slipWithin(at string) string {
 	return ""
 }
 
-// checkAbove fails if a slip at or above a pointer may hide what stands there.
+// checkAbove fails if an ambiguity at or above a pointer may hide what stands there.
 func (f parsedFile) checkAbove(at string) error {
-	for _, s := range f.slips {
+	for _, s := range f.ambiguities {
 		if pointer.Within(at, s.at) {
 			return fmt.Errorf("%s: %s", f.Get(s.at).Place(), s.cause)
 		}
@@ -45,34 +45,34 @@ func (f parsedFile) checkAbove(at string) error {
 	return nil
 }
 
-// parseWithSlips reads JSON as JavaScript does: the last of a repeated key counts,
+// parseLeniently reads JSON as JavaScript does: the last of a repeated key counts,
 // and broken Unicode is replaced. It fails on any other mistake.
-func parseWithSlips(text []byte) (value any, slips []slip, ok bool) {
-	r := slipReader{decoder: jsontext.NewDecoder(bytes.NewBuffer(text),
+func parseLeniently(text []byte) (value any, ambiguities []ambiguity, ok bool) {
+	r := lenientReader{decoder: jsontext.NewDecoder(bytes.NewBuffer(text),
 		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))}
 	value, err := r.readValue()
 	if err != nil {
 		return nil, nil, false
 	}
 	_, err = r.decoder.ReadToken()
-	return value, r.slips, errors.Is(err, io.EOF)
+	return value, r.ambiguities, errors.Is(err, io.EOF)
 }
 
-type slipReader struct {
-	decoder *jsontext.Decoder
-	slips   []slip
+type lenientReader struct {
+	decoder     *jsontext.Decoder
+	ambiguities []ambiguity
 }
 
-func (r *slipReader) note(cause string) {
-	r.slips = append(r.slips, slip{at: string(r.decoder.StackPointer()), cause: cause})
+func (r *lenientReader) note(cause string) {
+	r.ambiguities = append(r.ambiguities, ambiguity{at: string(r.decoder.StackPointer()), cause: cause})
 }
 
-func (r *slipReader) readValue() (any, error) {
+func (r *lenientReader) readValue() (any, error) {
 	token, err := r.decoder.ReadToken()
 	if err != nil {
 		return nil, err
 	}
-	if r.decoder.StackDepth() > canon.MaxDepth || len(r.slips) > maxSlips {
+	if r.decoder.StackDepth() > canon.MaxDepth || len(r.ambiguities) > maxAmbiguities {
 		return nil, errors.New("past a limit")
 	}
 	switch token.Kind() {
@@ -95,7 +95,7 @@ func (r *slipReader) readValue() (any, error) {
 }
 
 // readMembers reads the rest of an object, with its closing brace.
-func (r *slipReader) readMembers() (any, error) {
+func (r *lenientReader) readMembers() (any, error) {
 	members := map[string]any{}
 	for r.decoder.PeekKind() == '"' {
 		name, err := r.readValue()
@@ -116,7 +116,7 @@ func (r *slipReader) readMembers() (any, error) {
 }
 
 // readItems reads the rest of an array, with its closing bracket.
-func (r *slipReader) readItems() (any, error) {
+func (r *lenientReader) readItems() (any, error) {
 	items := []any{}
 	for r.decoder.PeekKind() != ']' {
 		item, err := r.readValue()
