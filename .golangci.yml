@@ -18,7 +18,7 @@ linters:
       rules:
         leaves:
           list-mode: lax
-          files: ["**/finding/*", "**/internal/atomicfile/*", "**/internal/glob/*", "**/internal/lazy/*", "**/internal/pointer/*", "**/internal/syntaxhint/*", "**/internal/version/*", "!$test"]
+          files: ["**/finding/*", "**/internal/atomicfile/*", "**/internal/glob/*", "**/internal/lazy/*", "**/internal/parallel/*", "**/internal/pointer/*", "**/internal/syntaxhint/*", "**/internal/version/*", "!$test"]
           deny: &upwards
             - pkg: github.com/ssx-mcp/ssx
               desc: imports go downwards only; see docs/architecture.md
@@ -37,6 +37,7 @@ linters:
             - github.com/ssx-mcp/ssx/internal/glob
             - github.com/ssx-mcp/ssx/internal/lazy
             - github.com/ssx-mcp/ssx/internal/longarray
+            - github.com/ssx-mcp/ssx/internal/parallel
             - github.com/ssx-mcp/ssx/internal/pointer
         files:
           list-mode: lax
@@ -86,6 +87,7 @@ linters:
             - github.com/ssx-mcp/ssx/finding
             - github.com/ssx-mcp/ssx/internal/check/hidden
             - github.com/ssx-mcp/ssx/internal/check/suspect
+            - github.com/ssx-mcp/ssx/internal/parallel
             - github.com/ssx-mcp/ssx/internal/pointer
             - github.com/ssx-mcp/ssx/internal/schema
             - github.com/ssx-mcp/ssx/manifest
@@ -102,9 +104,11 @@ linters:
             - github.com/ssx-mcp/ssx/internal/document
             - github.com/ssx-mcp/ssx/internal/glob
             - github.com/ssx-mcp/ssx/internal/lazy
+            - github.com/ssx-mcp/ssx/internal/parallel
             - github.com/ssx-mcp/ssx/internal/pointer
             - github.com/ssx-mcp/ssx/internal/policy
             - github.com/ssx-mcp/ssx/internal/review
+            - github.com/ssx-mcp/ssx/internal/safetext
             - github.com/ssx-mcp/ssx/internal/schema
             - github.com/ssx-mcp/ssx/internal/version
             - github.com/ssx-mcp/ssx/keys
@@ -137,6 +141,7 @@ linters:
             - github.com/ssx-mcp/ssx/finding
             - github.com/ssx-mcp/ssx/internal/document
             - github.com/ssx-mcp/ssx/internal/lazy
+            - github.com/ssx-mcp/ssx/internal/parallel
             - github.com/ssx-mcp/ssx/internal/pointer
             - github.com/ssx-mcp/ssx/internal/review
             - github.com/ssx-mcp/ssx/internal/safetext
@@ -160,20 +165,25 @@ linters:
             - github.com/ssx-mcp/ssx/internal/safetext
             - github.com/ssx-mcp/ssx/internal/splice
             - github.com/ssx-mcp/ssx/internal/syntaxhint
+            - github.com/ssx-mcp/ssx/manifest
         protect:
           list-mode: lax
           files: ["**/internal/fleet/protect/*", "!$test"]
           deny: *upwards
           allow:
+            - github.com/ssx-mcp/ssx/finding
             - github.com/ssx-mcp/ssx/internal/atomicfile
             - github.com/ssx-mcp/ssx/internal/document
             - github.com/ssx-mcp/ssx/internal/fleet$
             - github.com/ssx-mcp/ssx/internal/fleet/clients
             - github.com/ssx-mcp/ssx/internal/fleet/config
             - github.com/ssx-mcp/ssx/internal/fleet/launch
+            - github.com/ssx-mcp/ssx/internal/home
             - github.com/ssx-mcp/ssx/internal/lazy
             - github.com/ssx-mcp/ssx/internal/pointer
+            - github.com/ssx-mcp/ssx/internal/safetext
             - github.com/ssx-mcp/ssx/internal/splice
+            - github.com/ssx-mcp/ssx/verify
         status:
           list-mode: lax
           files: ["**/internal/fleet/status/*", "!$test"]

@@ -57,6 +57,5 @@ func folderNote(entry clients.Entry) string {
 	if err != nil || !isEverywhere || entry.Launch.Dir != "" {
 		return ""
 	}
-	return fmt.Sprintf(`It will run in %s, wherever its client is, and "." will mean that folder. `+
-		"For another, give the entry a cwd and pin it again.", dir)
+	return fmt.Sprintf("It will run in %s, wherever its client is. For another folder, give it a cwd and pin it again.", dir)
 }
