@@ -1,10 +1,6 @@
 package schema
 
-import (
-	"fmt"
-	"maps"
-	"slices"
-)
+import "fmt"
 
 // CheckDeclared refuses a value with a key, at any depth, that the schema does not declare.
 // An object that allows other keys may have them, except those for which isReserved is true.
@@ -36,7 +32,7 @@ func (s *solver) undeclaredKey(declared *node, value any, isReserved func(string
 		}
 	case map[string]any:
 		// In order, so that a refusal names the same key each time.
-		for _, name := range slices.Sorted(maps.Keys(value)) {
+		for _, name := range sortedKeys(value) {
 			_, isNamed := s.scopeOf(declared).members[name]
 			below := s.declaredMember(declared, name)
 			if !isNamed && (below == s.nothing || isReserved(name)) {
