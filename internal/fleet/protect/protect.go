@@ -82,9 +82,7 @@ func Prepare(options Options) (*Plan, error) {
 		jobs = append(jobs, plan.jobsFor(server, guard, len(options.Names) > 0)...)
 	}
 	plan.edit(jobs)
-	for _, f := range loaded.Unwatched() {
-		plan.Warnings = append(plan.Warnings, fmt.Sprintf("%s: %s (%s)", f.File, f.Message, f.Rule))
-	}
+	plan.Warnings = loaded.UnwatchedWarnings()
 	if warning := trustWarning(loaded.Project); warning != "" && len(plan.Edits)+plan.Done > 0 {
 		plan.Warnings = append(plan.Warnings, warning)
 	}

@@ -50,8 +50,8 @@ func Read(project *config.Project, options Options) (*View, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, f := range loaded.Unwatched() {
-		v.warnings.add(fmt.Sprintf("%s: %s (%s)", f.File, f.Message, f.Rule))
+	for _, warning := range loaded.UnwatchedWarnings() {
+		v.warnings.add(warning)
 	}
 	v.readState(loaded, loaded.StateDir())
 	for i, dir := range options.StateDirs {
