@@ -29,7 +29,7 @@ func (f *Fleet) SeenFile(stateDir string) string {
 	if err != nil {
 		manifests = f.Project.Manifests // It is on another drive.
 	}
-	if manifests == "manifests" {
+	if manifests == config.DefaultManifests {
 		return file
 	}
 	sum := sha256.Sum256([]byte(filepath.ToSlash(manifests)))

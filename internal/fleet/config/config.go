@@ -13,6 +13,9 @@ import (
 // DefaultFile is the project's file where no other is named.
 const DefaultFile = "ssx.yaml"
 
+// DefaultManifests is the folder of the pins, beside the project's file, unless that names another.
+const DefaultManifests = "manifests"
+
 // A Project is a set of servers, with where their manifests are and whom to alert.
 type Project struct {
 	// File is the path that was loaded, and Dir is its folder.

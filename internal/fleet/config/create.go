@@ -28,7 +28,7 @@ type Found struct {
 // Find reads the client configs in a project's folder and, if asked, the user's own.
 // Beside those that have servers, it returns an error for each that cannot be read.
 func Find(dir string, includeUser bool) (found []Found, unreadable []error) {
-	empty := &Project{File: filepath.Join(dir, DefaultFile), Dir: dir, Manifests: filepath.Join(dir, "manifests")}
+	empty := &Project{File: filepath.Join(dir, DefaultFile), Dir: dir, Manifests: filepath.Join(dir, DefaultManifests)}
 	return empty.readMore(clients.Locate(dir, includeUser))
 }
 
@@ -36,10 +36,7 @@ func Find(dir string, includeUser bool) (found []Found, unreadable []error) {
 func (p *Project) readMore(files []clients.File) (found []Found, unreadable []error) {
 	dir := p.Dir
 	trial := &Project{File: p.File, Dir: dir, Manifests: p.Manifests}
-	var all []*Server
-	for _, entry := range p.imported {
-		all = append(all, trial.importedServers([]clients.Entry{entry.Entry})...)
-	}
+	var added []*Server
 	seen := map[string]bool{}
 	for _, file := range files {
 		// In the user's home, a project's config and the user's can be one file.
@@ -55,11 +52,19 @@ func (p *Project) readMore(files []clients.File) (found []Found, unreadable []er
 		}
 		if servers := trial.importedServers(entries); servers != nil {
 			found = append(found, Found{Client: file.Client, Path: path, Servers: servers})
-			all = append(all, servers...)
+			added = append(added, servers...)
 		}
 	}
+	// Each round of watch asks, and nearly always there is nothing to name.
+	if len(added) == 0 {
+		return nil, unreadable
+	}
+	var imported []*Server
+	for _, entry := range p.imported {
+		imported = append(imported, trial.importedServers([]clients.Entry{entry.Entry})...)
+	}
 	own := slices.DeleteFunc(slices.Clone(p.Servers), func(s *Server) bool { return !s.Own })
-	merge(own, all) // This gives the servers the names that they will have in the project.
+	merge(own, slices.Concat(imported, added)) // This gives the servers the names that they will have in the project.
 	return found, unreadable
 }
 

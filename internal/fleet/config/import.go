@@ -178,6 +178,9 @@ func canShareName(holder, s *Server) bool {
 
 // isSameServer compares all but the values that a digest leaves out.
 func isSameServer(a, b *Server) bool {
+	if a == b {
+		return true // That spares two digests, each of which may read a file.
+	}
 	// An unreadable env file is reported when the server is used.
 	first, _ := a.Digest()
 	second, _ := b.Digest()

@@ -35,7 +35,7 @@ func Load(path string) (*Project, error) {
 		return nil, err
 	}
 	p := &Project{File: path, Dir: filepath.Dir(path), content: data}
-	p.Manifests = p.resolve(cmp.Or(doc.Text("/manifests"), "manifests"))
+	p.Manifests = p.resolve(cmp.Or(doc.Text("/manifests"), DefaultManifests))
 	p.Trust = p.readTrust(doc.Get("/trust"))
 	p.Threshold = readThreshold(doc.Get("/threshold"))
 	p.guardSettings = readGuardSettings(doc.Get("/guard"))

@@ -73,13 +73,13 @@ func (p *Project) CheckKeeper(entry Entry) error {
 
 // checkProtected explains how an entry that ssx protect wrote has come to lead elsewhere.
 func (s *Server) checkProtected(entry clients.Entry) error {
-	if err := s.project.CheckKeeper(Entry{Entry: entry, Server: s.Name}); err != nil {
-		return err
-	}
 	if file := s.project.otherProject(entry); file != "" {
+		if err := s.project.CheckKeeper(Entry{Entry: entry, Server: s.Name}); err != nil {
+			return err
+		}
 		return Fault{"it points at " + file, protectAgain}
 	}
-	if s.project.isProtected(entry) && !s.Own && entry.Guard.Name() != s.Name {
+	if !s.Own && entry.Guard.Name() != s.Name && s.project.isProtected(entry) {
 		return s.renamed("it", entry.Guard.Name())
 	}
 	return nil
